@@ -77,7 +77,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - run: npm ci --no-audit --no-fund
+      - run: npm install --no-audit --no-fund
         working-directory: tests/e2e
       - name: Validate the marketplace and the plugin
         run: |
