@@ -1,0 +1,60 @@
+"""Telling the user's words from a harness's wrapping, and anything from Recall's own output."""
+
+import re
+
+from recall_memory import fence
+
+_WRAPPERS = (
+    "system-",
+    "system_",
+    "ide_",
+    "local-command-",
+    "bash-std",
+    "task-notification",
+    "teammate-message",
+    "user-prompt-submit-hook",
+    "environment_context",
+    fence.TAG,
+)
+_OWN_TOOLS = ("recall", "recall_get", "recall_context", "recall_messages", "recall_sessions")
+_OWN_SIGNS = (f"<{fence.TAG}-", "<!-- recall-", "<!-- turn ref=")
+_OWN_COMMAND = (
+    r"""(?:^|[\s;&|(/\\"'])(?:recall(?:\.py|\.exe)?["']?\s+(?:--cwd\s+(?:"[^"]*"|\S+)\s+)?"""
+    r"(?:save|show|log|note|pause|unpause|search|import|forget|share|view|doctor|get|sessions)\b"
+    r"|make_context\.py)"
+)
+_OWN_FILES = r"""(?:^|[\s/\\"'=])\.recall(?:[/\\\s"']|$)"""
+
+
+def own_words(prompt: str) -> str:
+    """`prompt` without the tagged blocks that a harness, an editor or Recall put around it."""
+    kept, done, unclosed = [], 0, set()
+    at = prompt.find("<")
+    while at >= 0:
+        if prompt.startswith(_WRAPPERS, at + 1) and (at == done or prompt[at - 1].isspace()):
+            closing = f"</{prompt[at + 1 : at + 60].partition('>')[0].split()[0]}>"
+            end = -1 if closing in unclosed or len(unclosed) > 20 else prompt.find(closing, at)
+            if end < 0:
+                unclosed.add(closing)
+            else:
+                kept.append(prompt[done:at])
+                done = end + len(closing)
+        at = prompt.find("<", max(at + 1, done))
+    return "".join([*kept, prompt[done:]]).replace(fence.UNTRUSTED, "").strip()
+
+
+def is_own_prompt(prompt: str) -> bool:
+    return prompt.startswith(("/recall:", "$recall:", "/recall-"))
+
+
+def is_own_call(tool: str, subject: str) -> bool:
+    """Whether a call to `tool` on a command line or a path runs Recall or reads its files."""
+    if "recall" in tool:
+        return tool.rpartition("__")[2] in _OWN_TOOLS or tool.removeprefix("recall_") in _OWN_TOOLS
+    if "recall" not in subject and "make_context" not in subject:
+        return False
+    return bool(re.search(_OWN_COMMAND, subject) or re.search(_OWN_FILES, subject))
+
+
+def is_own_output(output: str) -> bool:
+    return "<" in output and any(sign in output for sign in _OWN_SIGNS)

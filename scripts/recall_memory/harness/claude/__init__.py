@@ -1,0 +1,110 @@
+"""Claude Code: one JSON Lines transcript for each session, and one for each subagent."""
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import Optional
+
+from recall_memory import clock, files
+from recall_memory.harness import jsonl
+from recall_memory.harness.claude.conversation import NAME, Conversation
+from recall_memory.harness.protocol import Cursor, Json, Source
+from recall_memory.turn import Event, Kind, Turn
+
+_FOLDER_NAME_LIMIT = 200
+_UUID_LENGTH = 36
+
+
+def home() -> str:
+    return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.join(os.path.expanduser("~"), ".claude")
+
+
+def identify(path: str) -> Optional[Source]:
+    first = jsonl.first_with(path, "uuid")
+    if not first:
+        return None
+    stem = os.path.splitext(os.path.basename(path))[0]
+    is_renamed = len(stem) != _UUID_LENGTH
+    return Source(NAME, (is_renamed and jsonl.text_at(first, "sessionId")) or stem, path)
+
+
+def sources(folders: Optional[Sequence[str]]) -> Iterator[Source]:
+    prefixes = ("",) if folders is None else tuple(map(_folder_name, folders))
+    for folder in _entries(os.path.join(home(), "projects")):
+        if not folder.name.lower().startswith(prefixes):
+            continue
+        for entry in _entries(folder.path):
+            if entry.name.endswith(".jsonl") and not entry.name.startswith("agent-"):
+                yield Source(NAME, entry.name.removesuffix(".jsonl"), entry.path)
+            elif entry.is_dir():
+                for path in _transcripts_below(os.path.join(entry.path, "subagents")):
+                    yield Source(NAME, entry.name, path, subagent=True)
+
+
+def launch_folder(source: Source) -> str:
+    paths = (_parent_path(source), source.path) if source.subagent else (source.path,)
+    return next(filter(None, (jsonl.first_with(path, "cwd").get("cwd") for path in paths)), "")
+
+
+def version(source: Source) -> str:
+    return files.version(source.path)
+
+
+def read(source: Source, cursor: Cursor) -> Iterator[tuple[Turn, Cursor]]:
+    if source.subagent and not cursor:
+        cursor = {"head": _spawning_turn(source)}
+    with jsonl.open_transcript(source.path) as file:
+        if cursor.get("offset") and cursor["mark"] != jsonl.mark(file, cursor["offset"]):
+            cursor = {"head": cursor["head"]} if source.subagent else {}
+        conversation = Conversation(source, cursor)
+        for entry, after in conversation.entries(jsonl.records(file, cursor.get("offset", 0))):
+            yield entry, {**after, "mark": jsonl.mark(file, after["offset"])}
+
+
+def unwritten(cursor: Cursor, payload: Json) -> Optional[Turn]:
+    """Stop can fire before the last reply is on disk."""
+    reply = jsonl.text_at(payload, "last_assistant_message").strip()
+    prompt_ids = {payload.get("prompt_id"), cursor.get("prompt_id")} - {None, ""}
+    is_this_turn = cursor.get("head") and not cursor["own"] and len(prompt_ids) <= 1
+    if not reply or not is_this_turn or payload.get("hook_event_name", "Stop") != "Stop":
+        return None
+    return Turn(*cursor["head"])._replace(events=(Event(Kind.REPLY, "", reply, time=clock.now()),))
+
+
+def _folder_name(folder: str) -> str:
+    """Each UTF-16 unit that is no ASCII letter or digit becomes a dash."""
+    units = (c if c.isascii() and c.isalnum() else "-" * (1 + (ord(c) > 0xFFFF)) for c in folder)
+    return "".join(units)[:_FOLDER_NAME_LIMIT].lower()
+
+
+def _entries(folder: str) -> "list[os.DirEntry[str]]":
+    try:
+        return sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError:
+        return []
+
+
+def _transcripts_below(folder: str) -> Iterator[str]:
+    for entry in _entries(folder):
+        if entry.name.endswith(".jsonl"):
+            yield entry.path
+        elif entry.is_dir(follow_symlinks=False):
+            yield from _transcripts_below(entry.path)
+
+
+def _parent_path(source: Source) -> str:
+    return source.path.rpartition(f"{os.sep}subagents{os.sep}")[0] + ".jsonl"
+
+
+_turns_by_transcript: dict[str, tuple[str, list[list[str]]]] = {}
+
+
+def _spawning_turn(source: Source) -> list[str]:
+    """A subagent's work is filed under the turn that started it, and is excluded with it."""
+    parent = Source(NAME, source.session, _parent_path(source))
+    current = version(parent)
+    if _turns_by_transcript.get(parent.path, ("", []))[0] != current:
+        heads = [cursor["head"] for _, cursor in read(parent, {})] if current else []
+        _turns_by_transcript[parent.path] = (current, list(filter(None, heads)))
+    started = clock.normal(jsonl.first_with(source.path, "timestamp").get("timestamp", ""))
+    _, heads = _turns_by_transcript.get(parent.path, ("", []))
+    return next((head for head in reversed(heads) if Turn(*head).time <= started), [])  # type: ignore[arg-type]

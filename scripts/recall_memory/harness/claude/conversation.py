@@ -1,0 +1,219 @@
+"""Grouping a transcript's records into turns."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Optional
+
+from recall_memory import clock
+from recall_memory.harness import authorship, jsonl
+from recall_memory.harness.claude import tools
+from recall_memory.harness.claude.tools import content_text
+from recall_memory.harness.jsonl import object_at, objects_at, text_at
+from recall_memory.harness.protocol import Cursor, Json, Source
+from recall_memory.seal import fingerprint
+from recall_memory.turn import UNLOGGED, By, Event, Kind, Turn, numbered, ref_for
+
+NAME = "claude"
+_ENTRY_BYTES = 2_000_000  # Of transcript. Bounds the memory that one long turn takes.
+_REWIND_DEPTH = 100
+_HEAD_FIELDS = Turn._fields.index("events")
+
+
+class Conversation:
+    """Takes records in order. Its state between two reads is the cursor."""
+
+    def __init__(self, source: Source, cursor: Cursor) -> None:
+        self.source = source
+        self.offset: int = cursor.get("offset", 0)  # Stays before any call that lacks its result.
+        self.head: list[Any] = cursor.get("head", [])  # The open turn's fields, up to its events.
+        self.own: bool = cursor.get("own", False)  # The open turn is one of Recall's commands.
+        self.prompt_id: str = cursor.get("prompt_id", "")
+        self.lineage: str = cursor.get("lineage", "")  # "parent:ref " for each recent turn.
+        self.events: list[Event] = []
+        self.calls: dict[str, Json] = {}
+        self.slash_command: Optional[tuple[Json, str]] = None
+        self.finished: list[tuple[Turn, Cursor]] = []
+
+    def entries(self, records: Iterable[tuple[Json, int]]) -> Iterator[tuple[Turn, Cursor]]:
+        flushed = self.offset
+        for record, offset in records:
+            self._take(record)
+            if not self.calls and not self.slash_command:
+                self.offset = offset
+            if offset - flushed > _ENTRY_BYTES:
+                self._flush()
+            if self.finished:
+                yield from self.finished
+                self.finished, flushed = [], offset
+        self._flush()
+        yield from self.finished
+
+    def _take(self, record: Json) -> None:
+        kind = record.get("type")
+        if kind == "assistant":
+            self._assistant(record)
+        elif kind == "user" and not record.get("isCompactSummary"):
+            self._user(record)
+        elif kind == "attachment":
+            self._attachment(record)
+        elif kind == "system" and record.get("subtype") == "local_command":
+            self.slash_command = None
+        elif kind == jsonl.OVERSIZED:
+            self._add(record, [Event(Kind.ERROR, record["uuid"], "[… a record over 64 MB cut …]")])
+
+    def _assistant(self, record: Json) -> None:
+        self._confirm_slash_command()
+        message, record_id = object_at(record, "message"), _id(record)
+        if record.get("isApiErrorMessage"):
+            self._add(record, [Event(Kind.ERROR, record_id, content_text(message))])
+            return
+        events = []
+        if (reply := content_text(message).strip()) and message.get("model") != "<synthetic>":
+            events.append(Event(Kind.REPLY, record_id, reply))
+        blocks = objects_at(message, "content")
+        for block in blocks:
+            if thinking := text_at(block, "thinking"):
+                events.append(Event(Kind.REASONING, record_id, thinking))
+        calls = [b for b in blocks if b.get("type") == "tool_use" and not tools.is_own(b)]
+        self._add(record, events + [tools.call_event(record_id, call) for call in calls])
+        for call in calls:
+            self.calls[text_at(call, "id")] = call
+
+    def _user(self, record: Json) -> None:
+        message = object_at(record, "message")
+        results = [b for b in objects_at(message, "content") if b.get("type") == "tool_result"]
+        if results:
+            self._results(record, results)
+        elif record.get("isMeta"):
+            if not content_text(message).startswith("<local-command-"):
+                self._confirm_slash_command()
+        elif self._is_subagents(record):
+            self._add(record, [Event(Kind.SUBAGENT, _id(record), content_text(message))])
+        else:
+            self._said(record, content_text(message).strip())
+        if not self.slash_command:
+            self.prompt_id = text_at(record, "promptId") or self.prompt_id
+
+    def _results(self, record: Json, results: list[Json]) -> None:
+        events = []
+        for result in results:
+            if call := self.calls.pop(text_at(result, "tool_use_id"), None):
+                events += tools.result_events(_id(record), call, result, record)
+        self._add(record, events)
+
+    def _said(self, record: Json, text: str) -> None:
+        record_id = _id(record)
+        if text.startswith("[Request interrupted by user"):
+            self._add(record, [Event(Kind.INTERRUPT, record_id)])
+        elif text.startswith("<local-command-"):
+            self.slash_command = None  # The harness answered it, and the model never saw it.
+        elif text.startswith("<command-") and (name := _tagged(text, "command-name")):
+            command = f"/{name.lstrip('/')} {_tagged(text, 'command-args')}"
+            self.slash_command = record, command.strip()
+        elif text.startswith("<bash-input>"):
+            command = _tagged(text, "bash-input")
+            self._open(record, f"!{command}", own=authorship.is_own_call("", command))
+        elif text.startswith("<bash-std"):
+            self._add(record, [Event(Kind.OUTPUT, record_id, text)])
+        elif (words := authorship.own_words(text)) and _is_from_user(record):
+            self._open(record, words)
+        elif text:
+            self._open(record, "")
+            self._add(record, [Event(Kind.OUTPUT, record_id, text)])
+
+    def _attachment(self, record: Json) -> None:
+        attachment = object_at(record, "attachment")
+        if attachment.get("type") != "queued_command":
+            return
+        text = content_text({"content": attachment.get("prompt")})
+        is_typed = attachment.get("commandMode", "prompt") == "prompt" and _is_from_user(attachment)
+        words = authorship.own_words(text) if is_typed else ""
+        if not words:
+            self._add(record, [Event(Kind.OUTPUT, _id(record), text)])
+        elif self.own or not self.head:
+            self._open(record, words)
+        elif not authorship.is_own_prompt(words):
+            self._add(record, [Event(Kind.PROMPT, _id(record), words)])
+
+    def _confirm_slash_command(self) -> None:
+        if self.slash_command:
+            self._open(*self.slash_command)
+
+    def _open(self, record: Json, prompt: str, *, own: bool = False) -> None:
+        for call_id, call in self.calls.items():
+            self._add({}, tools.abandoned_events(call_id, call))
+        self._flush()
+        self.calls, self.slash_command = {}, None
+        time = clock.normal(text_at(record, "timestamp")) or clock.now()
+        ref, branch = ref_for(_id(record)), text_at(record, "gitBranch")
+        folder = Turn(*self.head).folder if self.head else text_at(record, "cwd")
+        by = By.SCRIPT if _is_scripted(record) else By.PERSON if prompt else By.HARNESS
+        turn = Turn(ref, time, self.source.session, NAME, branch * (branch != "HEAD"), folder, by)
+        self._follow_lineage(turn, text_at(record, "parentUuid") if prompt else "")
+        self.head = list(turn[:_HEAD_FIELDS])
+        self.own = own or authorship.is_own_prompt(prompt)
+        self.prompt_id = text_at(record, "promptId")
+        if prompt:
+            self._add(record, [Event(Kind.PROMPT, _id(record), prompt)])
+
+    def _follow_lineage(self, turn: Turn, parent_id: str) -> None:
+        """A second prompt under one parent is a rewind: it undoes the first and all since."""
+        parent = fingerprint(parent_id)[:8] if parent_id else "-"
+        earlier = self.lineage.partition(f"{parent}:{turn.ref} ")[
+            0
+        ]  # It may have been read before.
+        if parent_id and f"{parent}:" in earlier:
+            earlier, _, undone = earlier.partition(f"{parent}:")
+            mark = Event(Kind.UNDONE, turn.ref, time=turn.time)
+            for step in undone.split():
+                entry = turn._replace(ref=step.rpartition(":")[2], events=(mark,))
+                self.finished.append((entry, self._cursor()))
+        self.lineage = f"{earlier}{parent}:{turn.ref} "
+        if self.lineage.count(" ") > _REWIND_DEPTH:
+            self.lineage = self.lineage.partition(" ")[2]
+
+    def _add(self, record: Json, events: list[Event]) -> None:
+        if not events or (not self.head and "forkedFrom" in record):
+            return  # A branch starts with the end of a turn that its parent holds whole.
+        if not self.head:
+            self._open(record, "")
+        if self.own:
+            return
+        if self._is_subagents(record):
+            events = [e._replace(kind=Kind.SUBAGENT) if e.kind == Kind.REPLY else e for e in events]
+            events = [event for event in events if event.kind in UNLOGGED]
+        time = text_at(record, "timestamp")
+        time = time and clock.normal(time)
+        for kind, event_id, text, detail, status, _, _ in numbered(events):
+            if kind != Kind.OUTPUT or (text and not authorship.is_own_output(text)):
+                self.events.append(Event(kind, event_id, text, detail, status, time))
+
+    def _is_subagents(self, record: Json) -> bool:
+        return self.source.subagent or bool(record.get("isSidechain"))
+
+    def _flush(self) -> None:
+        head = self.head or ["", "", self.source.session, NAME]
+        self.finished.append((Turn(*head)._replace(events=tuple(self.events)), self._cursor()))
+        self.events = []
+
+    def _cursor(self) -> Cursor:
+        return {
+            name: getattr(self, name) for name in ("offset", "head", "own", "prompt_id", "lineage")
+        }
+
+
+def _id(record: Json) -> str:
+    return text_at(record, "uuid") or fingerprint(jsonl.all_text(record))
+
+
+def _tagged(text: str, tag: str) -> str:
+    return text.partition(f"<{tag}>")[2].rpartition(f"</{tag}>")[0].strip()
+
+
+def _is_from_user(record: Json) -> bool:
+    origin = object_at(record, "origin").get("kind", "human")
+    return origin == "human" and record.get("promptSource") != "system"
+
+
+def _is_scripted(record: Json) -> bool:
+    is_human = object_at(record, "origin").get("kind") == "human"
+    return record.get("entrypoint") == "sdk-cli" and not is_human

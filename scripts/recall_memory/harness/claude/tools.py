@@ -1,0 +1,114 @@
+"""What Claude Code's tool calls and their results mean."""
+
+from recall_memory.harness import authorship
+from recall_memory.harness.jsonl import all_text, object_at, objects_at, text_at
+from recall_memory.harness.protocol import Json
+from recall_memory.harness.shell import command_events
+from recall_memory.turn import Event, Kind, Status
+
+_SHELLS = ("Bash", "PowerShell")
+_FILE_TOOLS = {
+    "Read": Kind.READ,
+    "Write": Kind.CHANGED,
+    "Edit": Kind.CHANGED,
+    "MultiEdit": Kind.CHANGED,
+    "NotebookEdit": Kind.CHANGED,
+}
+_REFUSALS = ("The user doesn't want", "[Request interrupted", "Permission ", "<tool_use_error>")
+
+
+def content_text(message: Json) -> str:
+    """The text of a message or a result, whose content is a string or a list of blocks."""
+    content = message.get("content")
+    if isinstance(content, str):
+        return content
+    blocks = objects_at(message, "content")
+    text = "\n".join([text_at(block, "text") for block in blocks if block.get("type") == "text"])
+    return text or ("[image]" if any(block.get("type") == "image" for block in blocks) else "")
+
+
+def is_own(call: Json) -> bool:
+    arguments = object_at(call, "input")
+    subject = arguments.get("command") or arguments.get("file_path") or arguments.get("path")
+    return authorship.is_own_call(
+        text_at(call, "name"), subject if isinstance(subject, str) else ""
+    )
+
+
+def call_event(record_id: str, call: Json) -> Event:
+    return Event(Kind.CALL, record_id, f"{text_at(call, 'name')} {all_text(call.get('input'))}")
+
+
+def abandoned_events(call_id: str, call: Json) -> list[Event]:
+    """For a call that never got its result."""
+    if call.get("name") not in _SHELLS:
+        return []
+    return command_events(call_id, text_at(object_at(call, "input"), "command"), "", Status.STOPPED)
+
+
+def result_events(record_id: str, call: Json, result: Json, record: Json) -> list[Event]:
+    tool, arguments = text_at(call, "name"), object_at(call, "input")
+    output, data = content_text(result), object_at(record, "toolUseResult")
+    if authorship.is_own_output(output):
+        return []
+    failed = bool(result.get("is_error"))
+    refused = failed and output.startswith(_REFUSALS)
+    events = []
+    if tool in _SHELLS:
+        unfinished = refused or data.get("interrupted") or data.get("backgroundTaskId")
+        status = Status.STOPPED if unfinished else Status.FAILED if failed else Status.OK
+        events = command_events(record_id, text_at(arguments, "command"), output, status)
+    elif not failed:
+        events = _accomplished(record_id, tool, arguments, data, output)
+    if refused and (correction := _correction(output)):
+        return [*events, Event(Kind.PROMPT, record_id, correction)]
+    if events and events[0].kind == Kind.ANSWER:
+        return events
+    return [*events, Event(Kind.OUTPUT, record_id, output)]
+
+
+def _accomplished(
+    record_id: str, tool: str, arguments: Json, data: Json, output: str
+) -> list[Event]:
+    if tool in _FILE_TOOLS:
+        path = text_at(arguments, "file_path") or text_at(arguments, "notebook_path")
+        return [Event(_FILE_TOOLS[tool], record_id, path)]
+    if tool.endswith("AskUserQuestion"):
+        pairs = _answers(arguments, data, output)
+        return [Event(Kind.ANSWER, record_id, answer, question) for question, answer in pairs]
+    if tool == "ExitPlanMode":
+        return [Event(Kind.PLAN, record_id, text_at(data, "plan") or text_at(arguments, "plan"))]
+    if tool in ("TaskCreate", "TaskUpdate"):
+        created = output.partition("#")[2].partition(" ")[0]
+        number = arguments.get("taskId") or object_at(data, "task").get("id") or created
+        text = f"#{number} {text_at(arguments, 'subject')}".strip()
+        status = "pending" if tool == "TaskCreate" else text_at(arguments, "status")
+        return [Event(Kind.TASK, record_id, text, status=status)]
+    if tool == "TodoWrite":
+        return [Event(Kind.TASKS, record_id, checklist(objects_at(arguments, "todos")))]
+    return []
+
+
+def checklist(todos: list[Json]) -> str:
+    def line(todo: Json) -> str:
+        is_closed = todo.get("status") in ("completed", "cancelled")
+        return f"- [{'x' if is_closed else ' '}] {' '.join(text_at(todo, 'content').split())}"
+
+    return "\n".join(map(line, todos))
+
+
+def _answers(arguments: Json, data: Json, output: str) -> list[tuple[str, str]]:
+    if answers := object_at(data, "answers"):
+        return [(question, all_text(answer)) for question, answer in answers.items()]
+    questions = [text_at(item, "question") for item in objects_at(arguments, "questions")]
+    listed = (line.partition(". ") for line in output.split("\n"))
+    items = [answer for number, _, answer in listed if number.isdigit()]
+    if len(items) == len(questions):
+        return list(zip(questions, items))
+    return [("\n".join(questions), output)]
+
+
+def _correction(refusal: str) -> str:
+    """What the user typed on refusing a call. The harness speaks of them in the third person."""
+    said = authorship.own_words(refusal.partition("the user said:")[2])
+    return "" if said.startswith("The user ") else said

@@ -1,0 +1,97 @@
+"""Streaming a JSON Lines file that someone else is still writing."""
+
+import codecs
+import json
+from collections.abc import Iterator
+from typing import IO, Optional
+
+from recall_memory import files
+from recall_memory.harness.protocol import Json
+from recall_memory.seal import fingerprint
+
+MAX_LINE_BYTES = 64_000_000
+OVERSIZED = "recall-oversized"  # The type of the record that stands in for a longer line.
+_CHECKED_BYTES = 512
+_decode = json.JSONDecoder(strict=False).raw_decode
+
+
+def open_transcript(path: str) -> IO[bytes]:
+    return files.as_utf8(files.open_regular(path, follow=True))
+
+
+def records(file: IO[bytes], offset: int = 0) -> Iterator[tuple[Json, int]]:
+    """Each record from `offset` on, with the offset after it. Corrupt lines are passed over."""
+    file.seek(offset)
+    while line := file.readline(MAX_LINE_BYTES):
+        offset += len(line)
+        if len(line) < MAX_LINE_BYTES:
+            record = _parse(line)
+        else:
+            while line and not line.endswith(b"\n"):
+                line = file.readline(MAX_LINE_BYTES)
+                offset += len(line)
+            record = {"type": OVERSIZED, "uuid": f"{OVERSIZED}-{offset}"}
+        if record is not None:
+            yield record, offset
+        elif not line.endswith(b"\n"):
+            return  # Half written: its other half is no line of its own.
+
+
+def first_with(path: str, key: str) -> Json:
+    """The first record with a text under `key`, or {}."""
+    try:
+        with open_transcript(path) as file:
+            return next((record for record, _ in records(file) if text_at(record, key)), {})
+    except OSError:
+        return {}
+
+
+def mark(file: IO[bytes], offset: int) -> str:
+    """Tells whether what lies before `offset` is still the same, and not a replacement."""
+    position = file.tell()
+    file.seek(max(offset - _CHECKED_BYTES, 0))
+    before = file.read(min(offset, _CHECKED_BYTES))
+    file.seek(position)
+    return fingerprint(before)
+
+
+def text_at(record: Json, key: str) -> str:
+    value = record.get(key)
+    return value if isinstance(value, str) else ""
+
+
+def object_at(record: Json, key: str) -> Json:
+    value = record.get(key)
+    return value if isinstance(value, dict) else {}
+
+
+def objects_at(record: Json, key: str) -> list[Json]:
+    value = record.get(key)
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def all_text(value: object) -> str:
+    """Every string in a tool's arguments, a line each."""
+    found, pending = [], [value]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, str):
+            found.append(item)
+        elif isinstance(item, dict):
+            pending += reversed([_labelled(key, inner) for key, inner in item.items()])
+        elif isinstance(item, list):
+            pending += reversed(item)
+    return "\n".join(found)
+
+
+def _labelled(key: str, value: object) -> object:
+    """Keeps a name beside its value, since redaction knows some secrets by their names alone."""
+    return f"{key}: {value}" if isinstance(value, str) else value
+
+
+def _parse(line: bytes) -> Optional[Json]:
+    try:
+        record, _ = _decode(line.lstrip(codecs.BOM_UTF8 + b" \t\0").decode("utf-8", "replace"))
+    except (ValueError, RecursionError):
+        return None
+    return record if isinstance(record, dict) else None

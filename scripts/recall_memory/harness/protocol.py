@@ -1,0 +1,42 @@
+"""What a reader offers. Only readers know a harness's format."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Optional, Protocol
+
+from recall_memory.turn import Turn
+
+Json = dict[str, Any]
+Cursor = Json  # Opaque to all but its reader. It is stored, so it holds no conversation text.
+
+
+class Source(NamedTuple):
+    """One transcript. A session may have several."""
+
+    harness: str
+    session: str
+    path: str
+    subagent: bool = False  # Its entries carry the parent's refs, and only unlogged kinds.
+
+
+class Harness(Protocol):
+    def identify(self, path: str) -> Optional[Source]:
+        """The source in this file, if it is in the harness's format."""
+
+    def sources(self, folders: Optional[Sequence[str]]) -> Iterator[Source]:
+        """Cheaply, at least all that were launched in or below `folders`; with None, all."""
+
+    def launch_folder(self, source: Source) -> str:
+        """Where the session started, which decides its project; "" if that is not known yet."""
+
+    def version(self, source: Source) -> str:
+        """Changes whenever there is more to read; "" if the source is gone."""
+
+    def read(self, source: Source, cursor: Cursor) -> Iterator[tuple[Turn, Cursor]]:
+        """Entries after `cursor`, which is {} at first, each with the cursor to go on from.
+
+        Events may come again, with the same ids. An entry may have none, to move the cursor.
+        Text is whole and unredacted, and none of it is Recall's own output.
+        """
+
+    def unwritten(self, cursor: Cursor, payload: Json) -> Optional[Turn]:
+        """An entry for what a hook's payload knows and the transcript may not hold yet."""

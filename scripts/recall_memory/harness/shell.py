@@ -1,0 +1,37 @@
+"""What a finished command says about the work, whichever harness ran it."""
+
+import re
+
+from recall_memory.turn import Event, Kind, Status
+
+_COMMIT = r"(?m)^\[[^\]\n]* ([0-9a-f]{7,40})\] (.*)"
+_PULL_REQUEST = r"https?://[^\s/]+/\S{1,200}/(?:pull|merge_requests)/\d+"
+_TITLE = r"""\s(?:--title|-t)[ =](?:"([^"\n]+)"|'([^'\n]+)')"""
+_VERDICT = r"(?m)\b[1-9]\d{0,5} (?:fail(?:ed|ing|ures?)?|errors?)\b|^(?:--- )?FAIL(?:ED)?\b"
+_VERDICT_WITHIN = 1000
+
+
+def command_events(record_id: str, command: str, output: str, status: str) -> list[Event]:
+    """The command itself, then the commits and the pull request that it made."""
+    failed = status == Status.FAILED or (status == Status.OK and _hides_failure(command, output))
+    events = [Event(Kind.COMMAND, record_id, command, output if failed else "", status)]
+    if "git " in command and any(verb in command for verb in ("commit", "cherry-pick", "revert")):
+        how = Status.AMENDED if "--amend" in command else ""
+        for sha, subject in re.findall(_COMMIT, output):
+            events.append(Event(Kind.COMMIT, record_id, f"{sha} {subject}", status=how))
+    if ("pr create" in command or "mr create" in command) and (
+        url := re.search(_PULL_REQUEST, output)
+    ):
+        title = re.search(_TITLE, command)
+        text = f"{url[0]} {title[1] or title[2]}" if title else url[0]
+        events.append(Event(Kind.PULL_REQUEST, record_id, text))
+    return events
+
+
+def _hides_failure(command: str, output: str) -> bool:
+    """`make test | tail` succeeds whatever the tests do, so their verdict has to be read."""
+    if "|" not in command:
+        return False
+    ending = output[-_VERDICT_WITHIN:]
+    suspect = " fail" in ending or " error" in ending or "FAIL" in ending
+    return suspect and bool(re.search(_VERDICT, ending))

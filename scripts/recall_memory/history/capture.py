@@ -1,0 +1,145 @@
+"""Bringing the log up to date: reader, gate, append, and only then the cursor."""
+
+from collections.abc import Iterable, Iterator
+from typing import Optional
+
+from recall_memory import harness
+from recall_memory.errors import RecallError
+from recall_memory.harness.protocol import Cursor, Json, Source
+from recall_memory.history.condense import condensed
+from recall_memory.history.exclusions import Exclusions
+from recall_memory.history.gate import Gate
+from recall_memory.history.log import Log
+from recall_memory.project import Project
+from recall_memory.store import LOCAL
+from recall_memory.turn import Turn, join
+
+CURSORS = f"{LOCAL}/cursors"
+WATCHED_TRANSCRIPTS = 30
+_BATCH_CHARS = 1_000_000
+
+
+def watch(project: Project, source: Source, patience: float = 30) -> None:
+    """Note a session, so that any later hook catches it up however it ends."""
+    Exclusions(project.store).record_marker()
+    if project.config.capture_history and source.path not in project.store.load(CURSORS):
+        with project.store.lock(patience):
+            _register(project, source)
+
+
+def catch_up(
+    project: Project,
+    source: Optional[Source] = None,
+    payload: Optional[Json] = None,
+    *,
+    others: bool = True,
+    patience: float = 30,
+) -> int:
+    """Log what is new in `source`, then in the other watched sessions. Counts the new turns."""
+    if not project.config.capture_history:
+        Exclusions(project.store).record_marker()
+        return 0
+    if not source and not project.store.exists(CURSORS):
+        return 0
+    with project.store.lock(patience):
+        watched = _register(project, source)
+        states = [watched[source.path]] if source else []
+        if others:
+            states += [s for s in watched.values() if s not in states and _has_news(s)]
+        capture = Capture(project)
+        try:
+            for state in states:
+                is_hooked = source is not None and state is states[0]
+                _advance(capture, state, payload if is_hooked else None, is_hooked)
+        finally:
+            if states:
+                project.store.save(CURSORS, _newest(watched))
+        return len(capture.new_refs)
+
+
+def log_whole(project: Project, source: Source) -> int:
+    """Log all that a transcript holds and the log lacks, without watching it."""
+    with project.store.lock():
+        capture = Capture(project)
+        capture.log(entry for entry, _ in harness.reader(source.harness).read(source, {}))
+        return len(capture.new_refs)
+
+
+def read_whole(gate: Gate, source: Source) -> list[Turn]:
+    """A transcript's turns as the log would hold them, in memory only."""
+    return join(map(condensed, gate.entries(source)))
+
+
+def behind(project: Project) -> list[Source]:
+    """The watched transcripts that hold more than was read."""
+    return [Source(*s["source"]) for s in project.store.load(CURSORS).values() if _has_news(s)]
+
+
+def watched_sources(project: Project) -> list[Source]:
+    return [Source(*state["source"]) for state in project.store.load(CURSORS).values()]
+
+
+class Capture:
+    """One stretch of writing, under the lock. Repeating any of it is harmless."""
+
+    def __init__(self, project: Project) -> None:
+        self.gate = Gate(project, logged_only=True)
+        self.gate.exclusions.record_marker()
+        self.history = Log(project.store)
+        self.history.current.mend()
+        self.new_refs: set[str] = set()
+
+    def log(self, entries: Iterable[Turn]) -> None:
+        batch, size = [], 0
+        for entry in map(self.gate.admit, entries):
+            if entry.events:
+                batch.append(condensed(entry))
+                size += sum(len(event.text) + 100 for event in batch[-1].events)
+            if size > _BATCH_CHARS:
+                self.new_refs |= self.history.append(batch)
+                batch, size = [], 0
+        if batch:
+            self.new_refs |= self.history.append(batch)
+        self.gate.exclusions.add_turns(self.gate.opted_out)
+
+
+def _register(project: Project, source: Optional[Source]) -> dict[str, Json]:
+    watched = project.store.load(CURSORS)
+    if source and source.path not in watched:
+        watched[source.path] = {"source": source, "version": "", "cursor": {}}
+        project.store.save(CURSORS, watched)
+    elif source:
+        watched[source.path] = watched.pop(source.path)
+    return watched
+
+
+def _advance(capture: Capture, state: Json, payload: Optional[Json], is_hooked: bool) -> None:
+    source = Source(*state["source"])
+    reader = harness.reader(source.harness)
+    version = reader.version(source)
+    cursor: Cursor = state["cursor"]
+
+    def entries() -> Iterator[Turn]:
+        nonlocal cursor
+        try:
+            for entry, cursor in reader.read(source, state["cursor"]) if version else ():  # noqa: B020
+                yield entry
+        except (OSError, RecallError):
+            if is_hooked:
+                raise  # Another session's unreadable transcript is no reason to fail this one.
+            return
+        if payload and (late := reader.unwritten(cursor, payload)):
+            yield late
+
+    capture.log(entries())
+    state.update(version=version, cursor=cursor)
+
+
+def _has_news(state: Json) -> bool:
+    source = Source(*state["source"])
+    return harness.reader(source.harness).version(source) not in ("", state["version"])
+
+
+def _newest(watched: dict[str, Json]) -> dict[str, Json]:
+    old = list(watched)[:-WATCHED_TRANSCRIPTS]
+    return {path: state for path, state in watched.items() if path not in old or _has_news(state)}

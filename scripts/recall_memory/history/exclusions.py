@@ -1,0 +1,130 @@
+"""What was paused, opted out or forgotten: ids and times, never text."""
+
+import os
+from collections.abc import Iterable
+
+from recall_memory import clock, files
+from recall_memory.seal import fingerprint
+from recall_memory.store import STATE_FILE, Store
+from recall_memory.turn import Turn
+
+EXCLUDED = "excluded"
+PAUSE_MARKER = ".capture-paused"
+_OPEN = "~"  # Sorts after every time.
+
+
+class Exclusions:
+    """The `excluded` file, whose lines are only ever added, and the pause marker.
+
+    paused FROM [UNTIL]    session ID [UNTIL]    turn REF    before TIME
+
+    A later line about the same pause or session replaces the earlier one.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.pauses: dict[str, str] = {}
+        self.sessions: dict[str, str] = {}
+        self.refs: set[str] = set()
+        self.before = ""
+        self._text = store.read(EXCLUDED, STATE_FILE)
+        for line in self._text.split("\n"):
+            self._apply(line)
+        self.paused_since = self._marker_time()
+        self._unrecorded = self._marker_changes()
+        for line in self._unrecorded:
+            self._apply(line)
+
+    def __bool__(self) -> bool:
+        return bool(self.pauses or self.sessions or self.refs or self.before)
+
+    def is_forgotten(self, turn: Turn) -> bool:
+        return turn.ref in self.refs or turn.time < self.before or self.is_opted_out(turn)
+
+    def is_opted_out(self, turn: Turn) -> bool:
+        return bool(self.sessions) and turn.time < self.sessions.get(_word(turn.session), "")
+
+    def is_off(self, session: str) -> bool:
+        """Whether what happens now in `session` is to be left out."""
+        return bool(self.paused_since) or self.sessions.get(_word(session)) == _OPEN
+
+    def cutoff(self, turn: Turn) -> str:
+        """The time from which a turn is left out: that of the first pause that it meets."""
+        return min((start for start, end in self.pauses.items() if turn.time < end), default=_OPEN)
+
+    def record_marker(self) -> None:
+        """Write down a pause, so that it is known after its marker has gone."""
+        self._add(self._unrecorded)
+        self._unrecorded = []
+
+    def add_turns(self, refs: Iterable[str]) -> None:
+        self._add(f"turn {ref}" for ref in sorted(set(refs) - self.refs) if ref == _word(ref))
+
+    def add_before(self, time: str) -> None:
+        self._add([f"before {time}"])
+
+    def add_session(self, session: str, until: str = "") -> None:
+        self._add([f"session {_word(session)} {until}".rstrip()])
+
+    def _add(self, lines: Iterable[str]) -> None:
+        text = "".join(f"{line}\n" for line in lines)
+        if not text:
+            return
+        self.store.create()
+        path = self.store.path(EXCLUDED)
+        if self._text and not _is_appendable(path):
+            self.store.write(EXCLUDED, self._text.rstrip("\n") + "\n")
+        files.append(path, text.encode())
+        for line in text.split("\n"):
+            self._apply(line)
+
+    def _apply(self, line: str) -> None:
+        what, subject, until, *_ = *line.split(), "", "", ""
+        if not subject:
+            return
+        what = what.lower()
+        if what == "paused":
+            self.pauses[subject] = until or _OPEN
+        elif what == "session":
+            self.sessions[subject] = until or _OPEN
+        elif what == "turn":
+            self.refs.add(subject)
+        elif what == "before":
+            self.before = max(self.before, subject)
+
+    def _marker_time(self) -> str:
+        try:
+            made = clock.from_epoch(os.lstat(self.store.path(PAUSE_MARKER)).st_mtime)
+        except (FileNotFoundError, NotADirectoryError):
+            return ""
+        return min(made, clock.now())
+
+    def _marker_changes(self) -> list[str]:
+        unended = [start for start, end in self.pauses.items() if end == _OPEN]
+        if self.paused_since:
+            is_known = any(start <= self.paused_since for start in unended)
+            return [] if is_known else [f"paused {self.paused_since}"]
+        if not unended:
+            return []
+        # The marker was removed by hand, which was the last change to its folder or came before it.
+        removed = clock.from_epoch(os.stat(self.store.folder).st_mtime)
+        return [f"paused {start} {removed}" for start in unended]
+
+    def end_pause(self) -> None:
+        self.record_marker()
+        now = clock.now()
+        self._add([f"paused {start} {now}" for start, end in self.pauses.items() if end == _OPEN])
+        self.store.remove(PAUSE_MARKER)
+        self.paused_since = ""
+
+
+def _word(identifier: str) -> str:
+    is_word = identifier.isprintable() and " " not in identifier and 0 < len(identifier) <= 100
+    return identifier if is_word else fingerprint(identifier)
+
+
+def _is_appendable(path: str) -> bool:
+    """Not so after an editor saved it as UTF-16, or without its last line end."""
+    with files.open_regular(path) as file:
+        content = file.read()
+    return content.endswith(b"\n") and b"\0" not in content

@@ -1,0 +1,200 @@
+"""The log's Markdown, written and parsed back. docs/formats.md describes it.
+
+Structure stands in HTML comments on lines that start in a known way. Conversation text stands in
+a code span or behind ">", so it is verbatim and yet never starts a line.
+"""
+
+import codecs
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, Optional
+
+from recall_memory import clock
+from recall_memory.errors import RecallError
+from recall_memory.text import one_line, plain
+from recall_memory.turn import Event, Kind, Status, Turn
+
+VERSION = 1
+_VERSION_MARK = b"<!-- recall-format "
+HEADER = b"%s%d -->\n# Recall history\n\n" % (_VERSION_MARK, VERSION)
+_OPENING, _CLOSING = b"<!-- turn ", b"<!-- end "
+
+_PROSE_LABELS = {
+    Kind.PROMPT: "User",
+    Kind.ANSWER: "User answered",
+    Kind.REPLY: "Agent",
+    Kind.PLAN: "Approved plan",
+    Kind.TASKS: "Task list",
+}
+_ACTION_LABELS = {
+    Kind.READ: "Read",
+    Kind.CHANGED: "Changed",
+    Kind.COMMAND: "Ran",
+    Kind.TASK: "Task",
+    Kind.COMMIT: "Committed",
+    Kind.PULL_REQUEST: "Opened",
+    Kind.INTERRUPT: "Interrupted",
+    Kind.ERROR: "Error",
+    Kind.UNDONE: "Undone",
+    Kind.RESTORED: "Restored",
+}
+_PROSE_PAD, _CODE_PAD = " ", " " * 5
+_TURN_FIELDS = tuple(name for name in Turn._fields if name not in ("events", "extra"))
+
+
+class Span(NamedTuple):
+    """One entry as it lies in a file."""
+
+    offset: int
+    data: bytes
+    whole: bool
+
+
+def render(entry: Turn) -> bytes:
+    fields = [(name, getattr(entry, name)) for name in _TURN_FIELDS if getattr(entry, name)]
+    title = (clock.readable(entry.time), entry.author, entry.harness, entry.branch, entry.ref)
+    lines = [
+        _comment("turn", [*fields, *entry.extra]),
+        "## " + " · ".join(_label(part) for part in title if part),
+    ]
+    for event in entry.events:
+        is_action = event.kind in _ACTION_LABELS
+        if not (is_action and lines[-1].startswith("- ")):
+            lines.append("")
+        lines += _render_action(event) if is_action else _render_prose(event)
+    return "\n".join([*lines, "", f"<!-- end {_escape(entry.ref)} -->", "", ""]).encode()
+
+
+def spans(lines: Iterable[bytes], offset: int = 0) -> Iterator[Span]:
+    """The entries among `lines`, which start at `offset`. What lies between them is passed over."""
+    start, held = offset, []
+    for line in lines:
+        bare = line if offset else line.removeprefix(codecs.BOM_UTF8)
+        if bare.startswith(_OPENING):
+            if held:
+                yield Span(start, b"".join(held), whole=False)
+            start, held = offset + len(line) - len(bare), [bare]
+        elif held:
+            held.append(line)
+            if line.startswith(_CLOSING) and line.rstrip().endswith(b"-->"):
+                yield Span(start, b"".join(held), whole=True)
+                held = []
+        offset += len(line)
+    if held:
+        yield Span(start, b"".join(held), whole=False)
+
+
+def parse_head(data: bytes) -> Optional[Turn]:
+    """An entry without its events, or None if its first line is damaged."""
+    _, fields = _parse_comment(data.partition(b"\n")[0].decode("utf-8", "replace"))
+    known = {name: plain(fields.pop(name, "")) for name in _TURN_FIELDS}
+    return Turn(**known, events=(), extra=tuple(fields.items())) if known["ref"] else None
+
+
+def parse(data: bytes) -> Optional[Turn]:
+    head = parse_head(data)
+    if head is None:
+        return None
+    blocks: list[list[str]] = []
+    for line in plain(data.decode("utf-8", "replace")).split("\n"):
+        if line.startswith(("**", "- **")) and _parse_comment(line)[0]:
+            blocks.append([line])
+        elif blocks and line.startswith(">") and not line.startswith(">>>>>>>"):
+            blocks[-1].append(line)
+    return head._replace(events=tuple(map(_parse_event, blocks)))
+
+
+def require_known_version(name: str, start: bytes) -> None:
+    written = start.partition(_VERSION_MARK)[2].partition(b" ")[0]
+    is_header = _OPENING not in start.partition(_VERSION_MARK)[0]
+    if is_header and written.isdigit() and int(written) > VERSION:
+        raise RecallError(
+            f"{name} is in format {int(written)}, from a newer Recall, and is left untouched. "
+            "Update Recall to go on with it."
+        )
+
+
+def _render_prose(event: Event) -> list[str]:
+    label = _PROSE_LABELS.get(event.kind) or _label(event.kind)
+    question = [*_quoted(event.detail, ">>", _PROSE_PAD), ""] if event.detail else []
+    return [
+        f"**{label}** {_event_comment(event)}",
+        *question,
+        *_quoted(event.text, ">", _PROSE_PAD),
+    ]
+
+
+def _render_action(event: Event) -> list[str]:
+    head = f"- **{_ACTION_LABELS[event.kind]}**"
+    is_inline = bool(event.text) and "\n" not in event.text and "`" not in event.text
+    if is_inline:
+        head += f" `{event.text}`"
+    if event.status not in ("", Status.OK):
+        head += f" ({_label(event.status)})"
+    body = [] if is_inline else _quoted(event.text, ">", _CODE_PAD)
+    return [f"{head} {_event_comment(event)}", *body, *_quoted(event.detail, ">>", _CODE_PAD)]
+
+
+def _parse_event(block: list[str]) -> Event:
+    head, *quoted = block
+    kind, fields = _parse_comment(head)
+    pad = _CODE_PAD if head.startswith("- ") else _PROSE_PAD
+    inline = head.rpartition("<!-- ")[0].partition("`")[2].rpartition("`")[0]
+    text = [line[1:].removeprefix(pad) for line in quoted if not line.startswith(">>")]
+    detail = [line[2:].removeprefix(pad) for line in quoted if line.startswith(">>")]
+    event_id, status = fields.pop("id", ""), fields.pop("status", "")
+    extra = tuple(fields.items())
+    return Event(kind, event_id, inline or "\n".join(text), "\n".join(detail), status, extra=extra)
+
+
+def _quoted(text: str, quote: str, pad: str) -> list[str]:
+    return [quote + pad + line if line else quote for line in text.split("\n")] if text else []
+
+
+def _label(text: str) -> str:
+    """For decoration only, so it may lose what would disturb the line."""
+    return one_line(plain(text), 80).replace("`", "'").replace("<", "(")
+
+
+def _event_comment(event: Event) -> str:
+    fields = [field for field in (("id", event.id), ("status", event.status)) if field[1]]
+    return _comment(event.kind, [*fields, *event.extra])
+
+
+def _comment(kind: str, fields: list[tuple[str, str]]) -> str:
+    pairs = [f"{_escape(name)}={_escape(value)}" for name, value in fields]
+    return f"<!-- {' '.join([_escape(kind), *pairs])} -->"
+
+
+def _parse_comment(line: str) -> tuple[str, dict[str, str]]:
+    _, opened, inside = line.rpartition("<!-- ")
+    inside, closed, _ = inside.partition(" -->")
+    if not (opened and closed):
+        return "", {}
+    kind, *pairs = inside.split(" ")
+    fields = dict(pair.partition("=")[::2] for pair in pairs if pair)
+    if "%" in inside:
+        return _unescape(kind), {_unescape(k): _unescape(v) for k, v in fields.items()}
+    return kind, fields
+
+
+_RESERVED = frozenset("% =<>")
+
+
+def _escape(value: str) -> str:
+    if _RESERVED.isdisjoint(value) and value.isprintable():
+        return value
+    return "".join(
+        c
+        if c.isprintable() and c not in _RESERVED
+        else "".join(f"%{byte:02X}" for byte in c.encode("utf-8", "replace"))
+        for c in value
+    )
+
+
+def _unescape(value: str) -> str:
+    first, *rest = value.encode().split(b"%")
+    try:
+        decoded = first + b"".join(bytes([int(part[:2], 16)]) + part[2:] for part in rest)
+    except ValueError:
+        return value
+    return decoded.decode("utf-8", "replace")

@@ -1,0 +1,69 @@
+"""The one gate between a reader and everything that stores or returns its text."""
+
+from collections.abc import Iterator
+from typing import Optional
+
+from recall_memory import harness
+from recall_memory.harness.protocol import Cursor, Source
+from recall_memory.history.exclusions import Exclusions
+from recall_memory.project import Project
+from recall_memory.redact import redact
+from recall_memory.text import plain
+from recall_memory.turn import UNLOGGED, Event, Kind, Turn
+
+
+class Gate:
+    """Drops what was paused or forgotten, and redacts the rest. Writes nothing."""
+
+    def __init__(self, project: Project, *, logged_only: bool = False) -> None:
+        self.exclusions = Exclusions(project.store)
+        self.redacts = project.config.redact
+        self.skipped = UNLOGGED if logged_only else frozenset()
+        self.withheld: set[str] = set()  # The refs of turns that did not pass whole.
+        self.opted_out: set[str] = set()  # Those of them that a fork could bring back.
+
+    def read(
+        self, source: Source, cursor: Optional[Cursor] = None
+    ) -> Iterator[tuple[Turn, Cursor]]:
+        """A reader's entries as they pass. One that is kept out comes without its events."""
+        for entry, after in harness.reader(source.harness).read(source, cursor or {}):
+            yield self.admit(entry), after
+
+    def entries(self, source: Source) -> Iterator[Turn]:
+        """All of a transcript that passes."""
+        return (entry for entry, _ in self.read(source) if entry.events)
+
+    def admit(self, entry: Turn) -> Turn:
+        if not entry.events:
+            return entry
+        cutoff = "" if self.exclusions.is_forgotten(entry) else self.exclusions.cutoff(entry)
+        events = []
+        for event in entry.events:
+            if event.kind == Kind.UNDONE or (entry.time < cutoff and event.time < cutoff):
+                if event.kind not in self.skipped:
+                    events.append(self._cleaned(event))
+            else:
+                self.withheld.add(entry.ref)
+                if self.exclusions.is_opted_out(entry):
+                    self.opted_out.add(entry.ref)
+        return entry._replace(
+            session=plain(entry.session), branch=self.clean(entry.branch), events=tuple(events)
+        )
+
+    def clean(self, text: str) -> str:
+        """Escapes go first, since one in the middle of a secret would hide it."""
+        return redact(plain(text)) if self.redacts and text else plain(text)
+
+    def _cleaned(self, event: Event) -> Event:
+        kind, event_id, text, detail, status, _, extra = event
+        if kind == Kind.ANSWER and detail:
+            text = self._answer(detail, text)
+        detail = detail and self.clean(detail)
+        return Event(kind, event_id, self.clean(text), detail, status, extra=extra)
+
+    def _answer(self, question: str, answer: str) -> str:
+        """An answer of one word is a value, and the question is its name."""
+        if len(answer.split()) != 1:
+            return answer
+        name = question.rstrip(" ?:").rpartition("\n")[2]
+        return self.clean(f"{name}: {answer}").rpartition(" ")[2]

@@ -1,0 +1,169 @@
+"""The whole log: `history.md`, its rotated files and the team's."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, Optional
+
+from recall_memory import files
+from recall_memory.errors import RecallError
+from recall_memory.history import format, provenance
+from recall_memory.history.exclusions import Exclusions
+from recall_memory.history.logfile import LogFile, Row
+from recall_memory.seal import machine_key
+from recall_memory.store import Store
+from recall_memory.turn import By, Event, Kind, Turn, join
+
+HISTORY = "history.md"
+TEAM = "team"
+_MARKS = (Kind.UNDONE, Kind.RESTORED)
+
+
+class Session(NamedTuple):
+    id: str
+    started: str
+    latest: str  # When its last turn began.
+    branches: tuple[str, ...]
+    refs: tuple[str, ...]
+    by_person: bool  # Whether a person prompted any of it.
+    size: int  # In bytes of log, so it changes whenever the session does.
+
+
+class Log:
+    """A view as of now. With `read_only` it writes nothing, not even its tables."""
+
+    def __init__(self, store: Store, *, read_only: bool = False) -> None:
+        self.store = store
+        self.current = LogFile(store, HISTORY, read_only=read_only)
+        rotated = (n for n in store.names() if n.startswith("history-") and n.endswith(".md"))
+        self.own = [*(LogFile(store, name, read_only=read_only) for name in rotated), self.current]
+        self.problems: list[str] = []  # Why a file other than history.md is passed over.
+        try:
+            shared = [name for name in store.names(TEAM) if name.endswith(".md")]
+        except RecallError as error:
+            shared, self.problems = [], [str(error)]
+        self.team = [LogFile(store, name, read_only=read_only) for name in shared]
+        self._exclusions: Optional[Exclusions] = None
+
+    def version(self) -> str:
+        return " ".join(files.version(file.path) for file in self.own + self.team)
+
+    def sessions(self) -> list[Session]:
+        """Least recently active first."""
+        by_session: dict[str, list[Row]] = {}
+        for file in self.readable():
+            for row in file.rows():
+                by_session.setdefault(row.session, []).append(row)
+        sessions = (_session(name, rows) for name, rows in by_session.items())
+        return sorted(sessions, key=lambda session: session.latest)
+
+    def turns(self, refs: Iterable[str]) -> list[Turn]:
+        return self._joined(self.entries(refs))
+
+    def turns_of(self, session: str) -> list[Turn]:
+        rows = (row for file in self.readable() for row in file.rows_of_session(session))
+        return self.turns(row.ref for row in rows)
+
+    def all_turns(self) -> list[Turn]:
+        return self._joined(
+            self._attributed(file, (format.parse(span.data) for span in file.spans()))
+            for file in self.readable()
+        )
+
+    def entries(self, refs: Iterable[str]) -> Iterator[Iterator[Turn]]:
+        """For each file, its entries under these refs."""
+        wanted = dict.fromkeys(refs)
+        for file in self.readable():
+            rows = [row for ref in wanted for row in file.rows_of(ref)]
+            yield self._attributed(file, file.entries(rows))
+
+    def sealed_turns(self, refs: Iterable[str]) -> list[Turn]:
+        """Only what this machine logged, with the user's words as they were then."""
+        key = machine_key()
+        return self._joined(
+            (entry for entry in entries if provenance.is_intact(entry, key))
+            for entries in self.entries(refs)
+        )
+
+    def append(self, entries: Iterable[Turn]) -> set[str]:
+        """Under the lock, add what the log lacks. Returns the refs of the turns that are new."""
+        key = machine_key(create=True)
+        new_refs, fresh = set(), []
+        for entry in join(entries):
+            logged = self._logged_events(entry.ref)
+            events = _unseen(entry.events, logged)
+            if events and (logged or any(event.kind not in _MARKS for event in events)):
+                fresh.append(provenance.with_seal(entry._replace(events=events), key))
+                if not logged:
+                    new_refs.add(entry.ref)
+        if fresh:
+            self.current.append(fresh)
+        return new_refs
+
+    def readable(self) -> list[LogFile]:
+        """One bad file from a teammate must not take the user's own memory with it."""
+        self.current.table()
+        for file in self.own + self.team:
+            try:
+                file.table()
+            except RecallError as error:
+                self.problems.append(str(error))
+                (self.own if file in self.own else self.team).remove(file)
+        return self.own + self.team
+
+    def _logged_events(self, ref: str) -> list[Event]:
+        self.readable()
+        return [
+            event
+            for file in self.own
+            for entry in file.entries([row for row in file.rows_of(ref) if row.whole])
+            for event in entry.events
+        ]
+
+    def _attributed(self, file: LogFile, entries: Iterable[Optional[Turn]]) -> Iterator[Turn]:
+        key = machine_key()
+        for entry in filter(None, entries):
+            yield provenance.attributed(entry, key, shared=file in self.team)
+
+    def _joined(self, by_file: Iterable[Iterable[Turn]]) -> list[Turn]:
+        """Forgotten turns stay out even if git brings them back, and none speaks for another."""
+        exclusions = self._exclusions = self._exclusions or Exclusions(self.store)
+        authors: dict[str, str] = {}
+        return join(
+            entry
+            for entries in by_file
+            for entry in entries
+            if authors.setdefault(entry.ref, entry.author) == entry.author
+            and not exclusions.is_forgotten(entry)
+        )
+
+
+def _session(name: str, rows: list[Row]) -> Session:
+    rows.sort(key=lambda row: row.time)
+    refs, _, times, branches, prompters, _, sizes, _ = zip(*rows)
+    return Session(
+        id=name,
+        started=times[0],
+        latest=times[-1],
+        branches=tuple(dict.fromkeys(branches)),
+        refs=tuple(dict.fromkeys(refs)),
+        by_person=By.PERSON in prompters,
+        size=sum(sizes),
+    )
+
+
+def _unseen(events: tuple[Event, ...], logged: list[Event]) -> tuple[Event, ...]:
+    """A reply that came with a hook has no id, so it is matched by its text."""
+    known = {(event.kind, event.id) for event in logged if event.id}
+    replies = [event for event in logged if event.kind == Kind.REPLY]
+    early = [f"\n{reply.text}\n" for reply in replies if not reply.id]
+    unseen = []
+    for event in events:
+        if (event.kind, event.id) in known:
+            continue
+        if event.kind == Kind.REPLY:
+            if any(f"\n{event.text}\n" in text for text in early):
+                continue
+            if not event.id and replies and f"\n{event.text}".endswith(f"\n{replies[-1].text}"):
+                continue
+            replies.append(event)
+        unseen.append(event)
+    return tuple(unseen)

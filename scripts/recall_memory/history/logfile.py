@@ -1,0 +1,214 @@
+"""One file of the log, and the rebuildable table that says where its entries lie."""
+
+import io
+import os
+from collections.abc import Iterable, Iterator
+from typing import IO, NamedTuple, Optional
+
+from recall_memory import files
+from recall_memory.errors import RecallError
+from recall_memory.history import format
+from recall_memory.seal import fingerprint
+from recall_memory.store import LOCAL, Store
+from recall_memory.turn import Turn
+
+MAX_BYTES = 2_000_000_000
+TABLES = f"{LOCAL}/tables"
+_MAX_LINE_BYTES = 4_000_000
+_SEARCHES_BEFORE_MAPPING = 16
+
+
+class Row(NamedTuple):
+    ref: str
+    session: str
+    time: str
+    branch: str
+    by: str
+    offset: int
+    size: int
+    whole: bool
+
+
+class LogFile:
+    """The table is a line for each entry, then a line with the version of the file it describes."""
+
+    def __init__(self, store: Store, name: str, *, read_only: bool = False) -> None:
+        self.store, self.name, self.read_only = store, name, read_only
+        self.path = store.path(name)
+        self._table_name = f"{TABLES}/{fingerprint(name)}.tsv"
+        self._table: Optional[bytes] = None
+        self._stored_size = 0  # Of the stored table up to its last line, if it is current.
+        self._searches = 0
+        self._lines_by_ref: dict[bytes, list[bytes]] = {}
+
+    def open(self) -> IO[bytes]:
+        file = files.open_regular(self.path)
+        try:
+            files.require_within(self.path, os.fstat(file.fileno()).st_size, MAX_BYTES)
+            file = files.as_utf8(file)
+            format.require_known_version(self.path, file.read(200))
+        except RecallError:
+            file.close()
+            raise
+        file.seek(0)
+        return file
+
+    def spans(self) -> Iterator[format.Span]:
+        if os.path.lexists(self.path):
+            with self.open() as file:
+                yield from format.spans(iter(lambda: file.readline(_MAX_LINE_BYTES), b""))
+
+    def table(self) -> bytes:
+        if self._table is None:
+            stored, described = self._stored_table()
+            if described and described == files.version(self.path):
+                self._table, self._stored_size = stored, len(stored)
+            else:
+                self._table = self._rebuild_table()
+        return self._table
+
+    def rows(self) -> list[Row]:
+        return [_row(line) for line in self.table().split(b"\n") if line]
+
+    def rows_of_session(self, session: str) -> list[Row]:
+        rows = map(_row, self._lines_with(b"\t%s\t" % _cell(session)))
+        return [row for row in rows if _cell(row.session) == _cell(session)]
+
+    def rows_of(self, ref: str) -> list[Row]:
+        """A hook asks for a ref or two, which a search serves best; an import asks for all."""
+        self._searches += 1
+        if self._searches < _SEARCHES_BEFORE_MAPPING:
+            lines = self._lines_with(b"\n%s\t" % _cell(ref))
+        else:
+            if self._searches == _SEARCHES_BEFORE_MAPPING:
+                self._map(self.table())
+            lines = self._lines_by_ref.get(_cell(ref), [])
+        return list(map(_row, lines))
+
+    def entries(self, rows: list[Row]) -> Iterator[Turn]:
+        if not rows:
+            return
+        with self.open() as file:
+            for row in rows:
+                file.seek(row.offset)
+                entry = format.parse(file.read(row.size))
+                if entry and entry.ref == row.ref:
+                    yield entry
+
+    def mend(self) -> None:
+        """Before appending, under the lock: undo what a kill or an editor did to the file."""
+        if not os.path.lexists(self.path):
+            return
+        with self.open() as file:
+            if isinstance(file, io.BytesIO):
+                files.replace(self.path, [file.getvalue()])
+                return
+            described = self._stored_table(last_line_only=True)[1]
+            known_size = described.partition(":")[0]
+            if described == files.version(self.path) or not known_size.isdecimal():
+                return
+            file.seek(int(known_size))
+            added = list(format.spans(file, int(known_size)))
+        if added and not added[-1].whole:  # Its writer died before moving its cursor.
+            os.truncate(self.path, added[-1].offset)
+
+    def append(self, entries: Iterable[Turn]) -> None:
+        """Under the lock."""
+        table = self.table()
+        if not self._stored_size:
+            self._store_table(table, files.version(self.path))
+        offset = os.path.getsize(self.path) if os.path.exists(self.path) else 0
+        chunks = [self._separator(offset)]
+        offset += len(chunks[0])
+        lines = []
+        for entry in entries:
+            chunks.append(format.render(entry))
+            lines.append(_line(entry, format.Span(offset, chunks[-1][:-1], whole=True)))
+            offset += len(chunks[-1])
+        files.append(self.path, b"".join(chunks))
+        added = b"".join(lines)
+        with files.open_regular(self.store.path(self._table_name), "r+b") as file:
+            file.truncate(self._stored_size)
+            file.seek(self._stored_size)
+            file.write(added + _last_line(files.version(self.path)))
+        self._table = table + added
+        self._stored_size += len(added)
+        if self._searches >= _SEARCHES_BEFORE_MAPPING:
+            self._map(added)
+
+    def _separator(self, size: int) -> bytes:
+        if not size:
+            return format.HEADER
+        with files.open_regular(self.path) as file:
+            file.seek(size - 1)
+            return b"" if file.read(1) == b"\n" else b"\n\n"
+
+    def _stored_table(self, *, last_line_only: bool = False) -> tuple[bytes, str]:
+        try:
+            with files.open_regular(self.store.path(self._table_name)) as file:
+                size = os.fstat(file.fileno()).st_size
+                file.seek(max(size - 100, 0))
+                _, found, last = file.read(100).rpartition(b"\n#")
+                if not found or not last.endswith(b"\n") or size > MAX_BYTES:
+                    return b"", ""
+                file.seek(0)
+                table = b"" if last_line_only else file.read(size - len(last) - 1)
+                return table, last[:-1].decode("ascii", "replace")
+        except FileNotFoundError:
+            return b"", ""
+
+    def _rebuild_table(self) -> bytes:
+        described = files.version(self.path)
+        lines, is_settled = [b"\n"], True
+        for span in self.spans():
+            is_settled = span.whole
+            if head := format.parse_head(span.data):
+                lines.append(_line(head, span))
+        table = b"".join(lines)
+        # A torn end is left for `mend`, which knows it by the old table.
+        if described and is_settled and not self.read_only:
+            try:
+                self._store_table(table, described)
+            except OSError:
+                self._stored_size = 0
+        return table
+
+    def _store_table(self, table: bytes, described: str) -> None:
+        self.store.prepare()
+        path = self.store.path(self._table_name, create=True)
+        files.replace(path, [table, _last_line(described)])
+        self._stored_size = len(table)
+
+    def _lines_with(self, needle: bytes) -> list[bytes]:
+        table, lines = self.table(), []
+        at = table.find(needle)
+        while at >= 0:
+            end = table.find(b"\n", at + 1)
+            lines.append(table[table.rfind(b"\n", 0, at + 1) + 1 : end])
+            at = table.find(needle, end)
+        return lines
+
+    def _map(self, table: bytes) -> None:
+        for line in filter(None, table.split(b"\n")):
+            self._lines_by_ref.setdefault(line.partition(b"\t")[0], []).append(line)
+
+
+def _last_line(described: str) -> bytes:
+    return f"#{described or '0:'}\n".encode()
+
+
+def _cell(text: str) -> bytes:
+    return text.encode("utf-8", "replace").replace(b"\t", b" ").replace(b"\n", b" ")
+
+
+def _line(entry: Turn, span: format.Span) -> bytes:
+    texts = map(_cell, (entry.ref, entry.session, entry.time, entry.branch, entry.by))
+    return b"%s\t%d\t%d\t%d\n" % (b"\t".join(texts), span.offset, len(span.data), span.whole)
+
+
+def _row(line: bytes) -> Row:
+    try:
+        ref, session, time, branch, by, offset, size, whole = line.decode().split("\t")
+        return Row(ref, session, time, branch, by, int(offset), int(size), whole == "1")
+    except ValueError:
+        raise RecallError(f"A table in {TABLES} is damaged. Delete that folder.") from None

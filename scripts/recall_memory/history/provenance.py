@@ -1,0 +1,34 @@
+"""Whose an entry is. A seal names the machine that logged it and vouches for the user's words."""
+
+import json
+
+from recall_memory.seal import fingerprint
+from recall_memory.turn import USERS_WORDS, Turn
+
+
+def machine_name(key: bytes) -> str:
+    return fingerprint("machine", key)[:6]
+
+
+def with_seal(entry: Turn, key: bytes) -> Turn:
+    return entry._replace(seal=_seal(entry, key)) if key else entry
+
+
+def is_intact(entry: Turn, key: bytes) -> bool:
+    return bool(key) and not entry.author and entry.seal == _seal(entry, key)
+
+
+def attributed(entry: Turn, key: bytes, *, shared: bool) -> Turn:
+    """With an author if, and only if, it is someone else's."""
+    is_ours = bool(key) and entry.seal.startswith(f"{machine_name(key)}.")
+    if shared and is_ours and entry.seal == _seal(entry, key):
+        return entry._replace(author="")
+    if shared or (key and entry.seal and not is_ours):
+        return entry._replace(author=entry.author or "another machine")
+    return entry
+
+
+def _seal(entry: Turn, key: bytes) -> str:
+    words = [(e.kind, e.text, e.detail) for e in entry.events if e.kind in USERS_WORDS]
+    content = json.dumps([entry.ref, entry.time, entry.session, entry.by, words])
+    return f"{machine_name(key)}.{fingerprint(content, key)}"

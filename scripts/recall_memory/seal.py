@@ -1,0 +1,56 @@
+"""Proof that this machine wrote something, which a cloned repository cannot forge."""
+
+import os
+
+try:
+    from _blake2 import blake2s  # hashlib would load OpenSSL on every turn.
+except ImportError:
+    from hashlib import blake2s
+
+KEY_BYTES = 32
+
+
+def state_folder() -> str:
+    base = os.environ.get("XDG_STATE_HOME", "")
+    if not os.path.isabs(base):
+        base = os.path.join(os.path.expanduser("~"), ".local", "state")
+    return os.path.join(base, "recall")
+
+
+def fingerprint(content: "str | bytes", key: bytes = b"") -> str:
+    data = content.encode("utf-8", "surrogatepass") if isinstance(content, str) else content
+    return blake2s(data, digest_size=8, key=key).hexdigest()
+
+
+def machine_key(*, create: bool = False) -> bytes:
+    """The user's secret, kept outside every project; empty if there is none and can be none."""
+    path = os.path.join(state_folder(), "key")
+    try:
+        if create and not os.path.exists(path):
+            _create_key(path)
+        with open(path, "rb") as file:
+            return file.read(KEY_BYTES)
+    except OSError:
+        return b""
+
+
+def sealed(content: str, *, create: bool = False) -> str:
+    """A code for `content`. Without a key it rests on this installation's inode and its time."""
+    key = machine_key(create=create)
+    if not key:
+        installed = os.stat(__file__)
+        key = f"{installed.st_ino}{installed.st_ctime_ns}".encode()[-KEY_BYTES:]
+    return fingerprint(content, key)
+
+
+def _create_key(path: str) -> None:
+    os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+    draft = f"{path}.{os.getpid()}"
+    try:
+        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(os.urandom(KEY_BYTES))
+        os.link(draft, path)  # Unlike a rename, this lets only the first of several hooks win.
+    except FileExistsError:
+        pass
+    finally:
+        os.unlink(draft)

@@ -1,0 +1,107 @@
+"""A project's output folder. Nothing is read or written through a link in it."""
+
+import json
+import os
+from typing import IO, Any
+
+from recall_memory import files
+from recall_memory.errors import RecallError
+from recall_memory.seal import fingerprint, sealed
+
+LOCAL = ".local"
+SESSIONS = f"{LOCAL}/sessions"
+SMALL_FILE = 1_000_000
+STATE_FILE = 32_000_000
+IGNORE_ALL = "# Recall's files are private. `recall share` publishes chosen turns.\n*\n"
+
+
+class Store:
+    """Names are relative to the folder, with "/" between their parts."""
+
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+
+    def path(self, name: str, *, create: bool = False) -> str:
+        """Where `name` lies. With `create`, its folders are made."""
+        *folders, leaf = name.split("/")
+        path = self.folder
+        for folder in folders:
+            path = os.path.join(path, folder)
+            if os.path.islink(path):
+                raise RecallError(f"{path} is a link, which Recall does not follow. Remove it.")
+            if create and not os.path.isdir(path):
+                os.makedirs(path, mode=0o700, exist_ok=True)
+        return os.path.join(path, leaf)
+
+    def exists(self, name: str) -> bool:
+        return os.path.lexists(self.path(name))
+
+    def names(self, folder: str = "") -> list[str]:
+        prefix = f"{folder}/" if folder else ""
+        try:
+            return sorted(prefix + name for name in os.listdir(self.path(prefix + ".")))
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+
+    def read(self, name: str, limit: int = SMALL_FILE) -> str:
+        return files.read_text(self.path(name), limit)
+
+    def write(self, name: str, text: str) -> None:
+        files.replace(self.path(name, create=True), [text.encode()])
+
+    def append_line(self, name: str, line: str, limit: int = SMALL_FILE) -> None:
+        """Add a line to a file that drops its older half on reaching `limit` bytes."""
+        path = self.path(name, create=True)
+        files.append(path, line.encode() + b"\n")
+        if os.path.getsize(path) > limit:
+            with files.open_regular(path) as file:
+                file.seek(-limit // 2, os.SEEK_END)
+                newer = file.read().partition(b"\n")[2]
+            files.replace(path, [newer])
+
+    def remove(self, name: str) -> None:
+        path = self.path(name)
+        if os.path.isdir(path) and not os.path.islink(path):
+            for child in self.names(name):
+                self.remove(child)
+            os.rmdir(path)
+        else:
+            files.remove(path)
+
+    def load(self, name: str) -> dict[str, Any]:
+        """State that `save` wrote on this machine. Any other counts as empty."""
+        seal, _, content = self.read(name, STATE_FILE).partition("\n")
+        return json.loads(content) if seal and seal == sealed(self.folder + content) else {}
+
+    def save(self, name: str, state: dict[str, Any]) -> None:
+        content = json.dumps(state, separators=(",", ":"))
+        self.write(name, f"{sealed(self.folder + content, create=True)}\n{content}")
+
+    def create(self) -> None:
+        """Make the folder, unseen by git unless someone chose to commit their log."""
+        if not (self.exists(".gitignore") or self.exists("history.md")):
+            os.makedirs(self.folder, mode=0o700, exist_ok=True)
+            self._make_private()
+            self.write(".gitignore", IGNORE_ALL)
+
+    def prepare(self) -> None:
+        """Make the folder and its `.local/`."""
+        self.create()
+        if not self.exists(f"{LOCAL}/.gitignore"):
+            self.write(f"{LOCAL}/.gitignore", "*\n")
+
+    def lock(self, patience: float = 30) -> IO[bytes]:
+        """For a `with` block: the one lock that every writer of history takes."""
+        self.prepare()
+        return files.locked(self.path(f"{LOCAL}/lock"), patience)
+
+    def _make_private(self) -> None:
+        if os.name == "posix" and os.stat(self.folder).st_uid == os.getuid():
+            os.chmod(self.folder, 0o700)
+
+
+def session_folder(session: str) -> str:
+    """The name of a session's folder. An id that could be a path is replaced by its hash."""
+    letters = session.replace("-", "").replace("_", "")
+    is_safe = letters.isascii() and letters.isalnum() and len(session) <= 100
+    return f"{SESSIONS}/{session if is_safe else fingerprint(session)}"
