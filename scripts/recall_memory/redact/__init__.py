@@ -9,7 +9,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from recall_memory.redact.named import CUES, named_value
+from recall_memory.redact.named import value_of
+from recall_memory.redact.names import CUES, name_at
 from recall_memory.redact.rules import CJK_RULES, RULES, SHAPES, Rule
 from recall_memory.redact.values import MARK, NAME_CHARS, Span, compiled, is_stand_in
 
@@ -63,7 +64,8 @@ def _secrets(text: str) -> list[Span]:
 def _named_values(text: str, lowered: str, cue: str) -> Iterator[Span]:
     at = lowered.find(cue)
     while at >= 0:
-        span = named_value(text, lowered, at, cue)
+        name = name_at(text, lowered, at, cue)
+        span = value_of(name) if name else None
         if span:
             yield span
         at = lowered.find(cue, span[1] if span else at + 1)
@@ -87,6 +89,8 @@ def _placed_values(text: str, lowered: str, rule: Rule) -> Iterator[Span]:
 
 def _start_of(rule: Rule, lowered: str, at: int) -> int:
     """Where the rule's pattern is to match for the cue at this position, or -1."""
+    if rule.then and not any(lowered.find(word, at, at + _CONTEXT_CHARS) > 0 for word in rule.then):
+        return -1
     if not rule.after:
         return at
     window = max(at - _CONTEXT_CHARS, 0)
@@ -108,13 +112,12 @@ def _tokens(text: str, mask: str) -> Iterator[Span]:
             start += _escape_length(text[start - 1 : start + 8])
         taken = 0
         for part in text[start:end].replace("_", ".").replace("-", ".").split("."):
-            prefixes = _PREFIXES.get(part[:2])
-            if prefixes and start >= taken and text.startswith(prefixes, start):
-                for span in _token_at(text, start, prefixes):
-                    taken = span[1]
-                    yield span
+            if part[:2] in _PREFIXES and start >= taken:
+                taken = _token_end(text, start, _PREFIXES[part[:2]])
+                if taken:
+                    yield start, taken
             start += len(part) + 1
-        start = mask.find(_SHORTEST_TOKEN, max(end, taken))
+        start = mask.find(_SHORTEST_TOKEN, taken if taken > end else end)
 
 
 def _escape_length(head: str) -> int:
@@ -126,12 +129,13 @@ def _escape_length(head: str) -> int:
     return 5 if head.startswith("\\u00") else int(head[1] in "nt" or head[1:3] == "rn")
 
 
-def _token_at(text: str, start: int, prefixes: tuple[str, ...]) -> Iterator[Span]:
+def _token_end(text: str, start: int, prefixes: tuple[str, ...]) -> int:
     for prefix in prefixes:
         if text.startswith(prefix, start):
             match = compiled(_BODIES[prefix]).match(text, start + len(prefix))
-            if match and not is_stand_in(match[0]):
-                yield start, match.end()
+            if match:
+                return match.end()
+    return 0
 
 
 def _replace(text: str, spans: list[Span]) -> str:

@@ -6,6 +6,8 @@ In an example, {24} stands for a secret of 24 letters and digits, {x24} for hexa
 
 from __future__ import annotations
 
+from recall_memory.redact.values import BREAK
+
 # A long unbroken stretch sets a token apart from a hyphenated name with the same beginning.
 _MIXED = r"(?=[\w-]{0,60}?[A-Za-z0-9]{16})(?=[\w-]{0,60}?[A-Z0-9])[\w-]{16,}"
 _DOTTED = r"(?=[\w.-]{0,60}?[A-Za-z0-9]{16})(?=[\w.-]{0,60}?\d)[\w.~+/=-]{19,}[\w=-]"
@@ -62,13 +64,14 @@ SHAPES = (
     ("Shopify", "shpat_ shpss_ shpca_ shppa_", _PLAIN, "shpat_{x32}"),
     ("Twilio", "SK", _HEX, "SK{x32}"),
     ("SendGrid", "SG.", r"[\w-]{16,64}\.[\w-]{16,}", "SG.{22}.{43}"),
-    ("Mailgun", "key-", r"(?<![_.-]key-)[0-9a-z]{32}(?![\w-])", "key-{x32}"),
+    ("Mailgun", "key-", r"(?<![a-z][_.-]key-)[0-9a-z]{32}(?![\w-])", "key-{x32}"),
     ("Brevo", "xkeysib- xsmtpsib-", _MIXED, "xkeysib-{x64}-{16}"),
     ("Resend", "re_", r"(?=\w{0,40}\d)[A-Za-z0-9]{8}_?[A-Za-z0-9]{16,}", "re_{8}_{24}"),
     ("npm, RubyGems, NuGet, Artifactory", "npm_ rubygems_ oy2 AKCp cmVmdGtu", _PLAIN, "npm_{36}"),
     ("PyPI", "pypi-", _MIXED, "pypi-AgEIcHlwaS5vcmc{70}"),
     ("crates.io", "cio", r"(?=[A-Za-z]{0,31}\d)[A-Za-z0-9]{32}\b", "cio{32}"),
     ("Docker Hub", "dckr_pat_ dckr_oat_", r"[\w-]{20,}", "dckr_pat_{27}"),
+    ("Docker config in base64", "eyJhdXRocyI6 ewoJImF1dGhz", r"[\w+/=]{20,}", "eyJhdXRocyI6{80}"),
     ("Vault", "hvs. hvb. hvr.", _MIXED, "hvs.{90}"),
     ("Doppler, Terraform", "dp.pt. dp.st. dp.ct. dp.sa. atlasv1.", _DOTTED, "dp.st.dev.{43}"),
     ("1Password", "ops_eyJ", r"[\w+/=-]{30,}", "ops_eyJ{120}"),
@@ -86,6 +89,7 @@ class Rule:
     """A pattern that is tried wherever `cue` stands. Its last matching group is the secret.
 
     `after`: one of these must come shortly before the cue.
+    `then`: one of these must come shortly after it.
     `from_word`: the pattern starts at that word, not at the cue.
     `in_word`: the same, and no space may lie between the two.
     `each`: the secrets are this pattern's matches inside the first group.
@@ -98,30 +102,39 @@ class Rule:
         example: str,
         *,
         after: tuple[str, ...] = (),
+        then: tuple[str, ...] = (),
         from_word: bool = False,
         in_word: bool = False,
         each: str = "",
     ) -> None:
         self.cue, self.pattern, self.example, self.each = cue, pattern, example, each
-        self.after, self.from_word, self.in_word = after, from_word, in_word
+        self.after, self.then, self.from_word, self.in_word = after, then, from_word, in_word
 
 
-_BREAK = r"(?:\r?\n|(?:\\{1,4}r)?\\{1,4}n)"
 _ARGUMENT = r"""(?:\\?"([^"\n]{1,256}?)\\?"|'([^'\n]{1,256})'|(?!-)([^\s"'`\\;|]+))"""
 _SAME_COMMAND = r"(?:[^\n|;&]|\\\r?\n|(?<=\S)[;&|](?=\S)){0,300}?"
-_USER_AND_PASSWORD = (
+_LOGIN = (
     r"""[ =]?(?:\\?"[^\s:"]{0,99}:([^"\n]{1,256}?)\\?"|'[^\s:']{0,99}:([^'\n]{1,256})'"""
     r"""|[^\s:"']{0,99}:(?!//)([^\s"'`\\]+)|(\w{20,200}):)"""
 )
 # Lines of base64 up to the END line or the cut, with the quotes, line numbers and diff marks that
 # source files and tools put between them.
-_KEY_GAP = r"""(?:[\s"',+#>*|-]|\\{1,4}[nr"]?|\d{1,6}(?:\t|\u2192|[:|])){1,60}?"""
+_KEY_GAP = r"""(?:[\s"',+#>*|-]|\\(?:[nr]|(?![nr]))|\d{1,6}[\t\u2192:|]){1,60}?"""
 _KEY_LINE = r"(?:(?:[A-Za-z0-9+/]|\\/){16,}=*|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*)"
-_KEY_END = r"(?:[\w+/=]{1,15}(?=[^A-Za-z]{0,60}(?:[nr]\W{0,20}){0,2}(?:-----END|=\w{4}\s|\Z)))"
+_KEY_TAIL = r"(?!END\b|[A-Z]?[a-z]+ |\d+[\t\u2192:|.])[A-Za-z0-9/][\w+/=]{0,14}(?![\w+/=])"
 _PRIVATE_KEY = (
     rf"(?i:private key(?: block)?) ?-{{4,5}}(?:{_KEY_GAP})??"
-    rf"({_KEY_LINE}(?:{_KEY_GAP}(?:{_KEY_LINE}|{_KEY_END}))*)"
+    rf"({_KEY_LINE}(?:{_KEY_GAP}{_KEY_LINE})*(?:{_KEY_GAP}{_KEY_TAIL})?)"
 )
+_IN_URL = (
+    r""":(?://|\\/\\/)(?:[^\s:/"'?#\[]{0,128}:(?!\d{1,5}[/?#])"""
+    # A password may hold an unescaped @, so one before a full host name or a port is preferred.
+    r"""(?:([^\s"'<>,]{1,256}?)(?=@[\w-]{1,63}[.:])|([^\s"'<>]{1,256}?))"""
+    r"""|((?=[A-Za-z_-]{0,40}\d)[\w-]{20,256}))(?<!/)@(?=[\w\[$<{/])(?![^\s/@"',?]{0,99}@)"""
+    r"|thin:\w{1,32}/(\S{1,128})@"
+)
+_COOKIES = r"""([\w.-]{1,99}=(?:[^\s"'\\]|(?<=;) |(?<==)"[^\s"]{1,999}")+)"""
+_COOKIE = r"""(?<![\w-])(?!(?i:path|domain|expires|max-age|samesite)=)[\w-]+="?([^;\s"]+)"""
 
 
 def _flag(flag: str, programs: str, example: str, value: str = " ?" + _ARGUMENT) -> Rule:
@@ -141,21 +154,22 @@ RULES: dict[str, tuple[Rule, ...]] = {
         ),
         Rule(
             "putty-user-key-file",
-            r"(?s).{0,2000}?Private-Lines: \d{1,3}\s{1,2}([\w+/=]+(?:\r?\n[\w+/=]+(?![^\s]))*)",
+            r"(?s).{0,2000}?Private-Lines: \d{1,3}"
+            rf"{BREAK}([\w+/=]+(?:{BREAK}[\w+/=]+(?![^\r\n\\]))*)",
             "PuTTY-User-Key-File-3: ssh-ed25519\nPrivate-Lines: 2\n{64}\n{20}",
         ),
     ),
     "secret": (
         Rule(
             "kind: secret",
-            rf"kind: Secret\b(?s:(?!---|kind:).){{0,2000}}?(?:stringD|d)ata: *{_BREAK}"
-            rf"((?: +[^\r\n\\]*{_BREAK}?)+)",
+            rf"kind: Secret\b(?s:(?!---|kind:).){{0,2000}}?(?<!meta)(?:stringD|d)ata: *{BREAK}"
+            rf"((?: [^\r\n\\]*{BREAK}?)+)",
             "kind: Secret\nmetadata:\n  name: db\ndata:\n  url: {24}\n  tls.key: |\n    {40}\n",
             each=r"""(?:(?<=: )|(?<=    )(?=[\w+/=]+[\r\n\\]))["']?([^\s|>"'\\][^\r\n"'\\]*)""",
         ),
         Rule(
             "kind: secret",
-            rf"data: *{_BREAK}((?: +[^\r\n\\]{{0,300}}{_BREAK}){{1,30}})kind: Secret\b",
+            rf"data: *{BREAK}((?: [^\r\n\\]{{0,300}}{BREAK}){{1,30}})kind: Secret\b",
             "apiVersion: v1\ndata:\n  url: {24}\nkind: Secret\n",
             after=("data:",),
             from_word=True,
@@ -165,6 +179,7 @@ RULES: dict[str, tuple[Rule, ...]] = {
     "pass": (
         Rule("htpasswd -", r"htpasswd -\w{0,4}b\w{0,4} (?:\S{1,99} ){1,2}" + _ARGUMENT,
              "htpasswd -bc users.txt ana {12}"),
+        Rule(" pass:", " pass:" + _ARGUMENT, "openssl rsa -passin pass:{12}", after=(" -pass",)),
         Rule("chpasswd", r"""echo ["']?\w{1,32}:([^\s"']{1,99})["']? ?\| ?(?:sudo )?chpasswd""",
              "echo 'root:{12}' | chpasswd", after=("echo ",), from_word=True),
         Rule("password-stdin", r"echo (?:-n )?" + _ARGUMENT + r" ?\|[^\n|]{1,200}password-stdin",
@@ -178,13 +193,10 @@ RULES: dict[str, tuple[Rule, ...]] = {
             after=("requests.", "httpx.", "session.", "basic"),
         ),
     ),
-    "ook": (
-        Rule(
-            "cookie:",
-            r"""(?i)cookie: ?["']?([\w.-]{1,99}=(?:[^\s"'\\]|(?<=;) |(?<==)"[^\s"]{1,999}")+)""",
-            "Cookie: theme={8}; sid={32}",
-            each=r"""(?<![\w-])(?!(?i:path|domain|expires|max-age|samesite)=)[\w-]+="?([^;\s"]+)""",
-        ),
+    "cookie": (
+        Rule("cookie:", r"(?i)cookie: ?[\"']?" + _COOKIES, "Cookie: sid={32}", each=_COOKIE),
+    ),
+    "hook": (
         Rule(
             "hooks.slack.com/",
             r"hooks.slack.com/(?:services|workflows|triggers)/(?=[\w/]{0,40}\d|T0)([\w/]{20,})",
@@ -198,28 +210,25 @@ RULES: dict[str, tuple[Rule, ...]] = {
              "https://open.feishu.cn/open-apis/bot/v2/hook/{x32}", after=("/bot/v2", "zapier.com")),
     ),
     "@": (
-        # The last @ of the address ends the password, which may hold others unescaped.
-        Rule(
-            "@",
-            r""":(?://|\\/\\/)(?:[^\s:/"'?#]{0,128}:(?!\d{1,5}[/?#])([^\s"'<>]{1,512}?)"""
-            r"""|((?=[A-Za-z_-]{0,40}\d)[\w-]{20,256}))@(?=[\w\[$<{/])(?![^\s/@"',?]{0,99}@)""",
-            "postgres://app:{12}@db.example.com/app",
-            after=("://", ":\\/\\/"),
-            in_word=True,
-        ),
+        Rule("@", _IN_URL, "postgres://app:{12}@db.example.com/app",
+             after=("://", ":\\/\\/", "thin:"), in_word=True),
         Rule("@tcp(", r":(\S{1,128})@tcp\(", "app:{12}@tcp(db:3306)/app", after=(":",), in_word=True),
-        Rule("@", r"thin:\w{1,32}/(\S{1,128})@", "jdbc:oracle:thin:app/{12}@db:1521/app",
-             after=("thin:",), in_word=True),
     ),
     " -p": (
         _flag(" -p", "mysql|mariadb", "mysql -u root -p{12} app", _ARGUMENT),
         _flag(" -p", "sshpass", "sshpass -p {12} ssh host"),
-        _flag(" -p", " login |mongosh |mongo |mongodump |mongorestore ", "docker login -p {12}"),
-        _flag(" -P", "sqlcmd |mosquitto_|zip |ipmitool ", "sqlcmd -U sa -P {12}"),
+        _flag(" -p", " login|mongosh|mongo |mongodump|mongorestore", "docker login -p {12}"),
+        _flag(" -P", "sqlcmd|mosquitto_|zip|ipmitool", "sqlcmd -U sa -P {12}"),
     ),
-    " -u": (_flag(" -u", "curl", "curl -u ana:{12} https://example.com", _USER_AND_PASSWORD),),
-    "-user": (
-        _flag("-user", "curl", "curl --user ana:{12} https://example.com", _USER_AND_PASSWORD),
+    "curl ": (
+        Rule("curl ", _SAME_COMMAND + r" (?:-[A-Za-z]{0,4}u|--(?:proxy-)?user)" + _LOGIN,
+             "curl -u ana:{12} https://example.com", then=("u ", "-u")),
+        Rule("curl ", _SAME_COMMAND + r" -b \\?[\"']?" + _COOKIES, "curl -b sid={32} example.com",
+             then=(" -b ",), each=_COOKIE),
+    ),
+    "securestring ": (
+        Rule("securestring ", r"(?i)securestring (?:-string )?" + _ARGUMENT + " -AsPlainText",
+             "ConvertTo-SecureString '{12}' -AsPlainText"),
     ),
     "redis-cli": (
         Rule("redis-cli", _SAME_COMMAND + " -a " + _ARGUMENT, "redis-cli -h cache -a {12} ping"),
@@ -237,5 +246,7 @@ RULES: dict[str, tuple[Rule, ...]] = {
 _STATED = r"[^!-~\n]{0,4}[ :=]{0,3}[\"'`]?((?=[!-~]{0,40}[0-9!@#])[!#-&*-_a-~]{6,})"
 CJK_RULES = tuple(
     Rule(word, word + _STATED, word + link + "{12}。")
-    for word, link in (("密码", "是"), ("密碼", "："), ("密钥", "："), ("パスワード", "は"), ("비밀번호", "는 "))
+    for word, link in (
+        ("密码", "是"), ("密碼", "："), ("密钥", "："), ("パスワード", "は"), ("비밀번호", "는 "),
+    )
 )  # fmt: skip

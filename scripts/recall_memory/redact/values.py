@@ -13,6 +13,8 @@ LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 DIGITS = "0123456789"
 NAME_CHARS = LETTERS + DIGITS + "_-."
 
+BREAK = r"(?:\r?\n|(?:\\{1,4}r)?\\{1,4}n)"  # as itself, or escaped in a string
+
 Span = tuple[int, int]
 
 _NOUNS = ("pass", "pwd", "secret", "token", "key", "auth", "cred")
@@ -26,7 +28,8 @@ _NOT_VALUES = (
 )
 _FUNCTION_WORDS = (
     " a an the is are was be must should not to of for or and your you please enter in with from"
-    " if it this that at cannot required invalid incorrect missing password token key "
+    " if it this that at cannot required invalid incorrect missing password token key"
+    " flag option argument parameter "
 )
 
 
@@ -91,6 +94,8 @@ def is_code(value: str) -> bool:
     name = head[: len(head) - len(rest)].rstrip(".")
     if not is_dotted_name(name.replace("$", "")) or any(map(looks_random, name.split("."))):
         return False
+    if rest.startswith(("&&", "||")) and not any(char in DIGITS for char in value):
+        return True
     if rest[:1] in ("(", "[", "<", "{") or rest.startswith(("!(", "->")):
         closed = ")" in rest or "]" in rest or ">" in rest
         return closed or not any(char in DIGITS for char in value) or len(rest) == 1
