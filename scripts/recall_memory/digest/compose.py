@@ -1,0 +1,104 @@
+"""The digest: a pure function of the turns, the notes, the settings and git's state."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from recall_memory import clock
+from recall_memory.config import Config
+from recall_memory.digest import changes, commands, prose, reports, requests, rules, sessions
+from recall_memory.digest.decisions import decisions
+from recall_memory.digest.fact import Fact
+from recall_memory.digest.layout import Page, Section
+from recall_memory.git import GitState
+from recall_memory.text import counted, plain
+from recall_memory.turn import Turn
+
+_NOTE_CHARS = 600
+
+
+class Digest(NamedTuple):
+    text: str
+    engine: str  # Which summarizer path ran: "python" or "numpy".
+
+
+def compose(
+    turns: Sequence[Turn],
+    *,
+    config: Config,
+    budget: int,
+    notes: str = "",
+    branch: str = "",
+    git: Callable[[], GitState] = GitState,
+    engine: str = "auto",
+) -> Digest:
+    """At most `budget` characters, and none if there is nothing to say."""
+    logged = sessions.grouped(turns)
+    work = max(logged, key=lambda session: sessions.claim(session, branch), default=[])
+    others = [s for s in logged if s is not work and not sessions.is_scripted(s)]
+    if sessions.is_scripted(work):
+        others = [session for session in logged if session is not work]
+    everything = _in_order([work, *others])
+    others = others[: sessions.OTHER_SESSIONS]
+    said = reports.read(work, config.max_input_chars, engine)
+    sections = [
+        Section("Pinned notes", _pinned(notes), exact=True),
+        Section("Goal", requests.goal(work)),
+        Section("Latest request", requests.latest_request(work)),
+        Section("Rules", rules.standing_rules(everything), exact=True),
+        Section("Decisions", decisions(_in_order([work, *others]))),
+        Section("Still failing", commands.open_failures(work), exact=True),
+        Section("Done", said.done, "; "),
+        Section("Commits", changes.commits(work), exact=True),
+        Section("Summary", said.summary, limit=config.summary_sentences),
+        Section("Where it left off", said.left_off, "; "),
+        Section("Next steps", changes.open_tasks(work) + said.next_steps, "; "),
+        Section("Files", changes.files_in_hand(work), ", ", exact=True),
+        Section("Commands", commands.worth_repeating(work), ", ", exact=True),
+        Section("Other sessions", _of_others(others, everything), "; ", exact=True),
+    ]
+    if config.include_git and (work or notes.strip()):
+        sections.append(Section("Git", _of_git(git()), "; ", exact=True))
+    return Digest(Page(_opening(work), everything, budget).fill(sections), said.engine)
+
+
+def _in_order(some: Sequence[sessions.Session]) -> list[Turn]:
+    return sorted((turn for session in some for turn in session), key=lambda turn: turn.time)
+
+
+def _opening(work: sessions.Session) -> str:
+    if not work:
+        return ""
+    last = work[-1]
+    whose = f" by {prose.clipped(last.author, 40)}" * bool(last.author)
+    where = f" on branch {prose.clipped(last.branch, 80)}" * bool(last.branch)
+    return f"Latest work{whose}: {clock.readable(last.time)}{where}, {counted(len(work), 'turn')}."
+
+
+def _pinned(notes: str) -> list[Fact]:
+    lines = (line.strip() for line in plain(notes).split("\n"))
+    kept = [line.removeprefix("- ").removeprefix("* ") for line in lines if line.strip("-* ")]
+    kept = [line for line in kept if not line.startswith(("# ", "## ", "<!--"))]
+    return [
+        Fact(prose.clipped(line, _NOTE_CHARS), "", 4.0 + place / len(kept), place)
+        for place, line in enumerate(kept)
+    ]
+
+
+def _of_others(others: Sequence[sessions.Session], everything: Sequence[Turn]) -> list[Fact]:
+    found = []
+    for age, session in enumerate(others):
+        worth = 1.6 / (1 + age / 3)
+        since = [turn for turn in everything if turn.time > session[-1].time]
+        found += sessions.dated_line(session, worth)
+        found += [f._replace(worth=0.8 * worth) for f in sessions.open_threads(session, since)]
+    return found
+
+
+def _of_git(state: GitState) -> list[Fact]:
+    *files, totals = state.diff_stat or ("",)
+    found = [Fact(totals, "", 1.5, 0, "Uncommitted")]
+    found += [Fact(f, "", 0.9 / (1 + n / 3), 1 + n, "Uncommitted") for n, f in enumerate(files)]
+    return found + [
+        Fact(commit, "", 1.2 / (1 + n / 2), 100 + n, "Recent commits")
+        for n, commit in enumerate(state.commits)
+    ]

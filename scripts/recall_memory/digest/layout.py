@@ -1,0 +1,79 @@
+"""Choosing the facts that fit the budget, and setting them out as Markdown."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Optional
+
+from recall_memory.digest import prose
+from recall_memory.digest.fact import Fact
+from recall_memory.digest.terms import share, subject
+from recall_memory.turn import Turn
+
+WORTH_SHOWING = 0.3
+_ESSENTIAL = 5.0  # A fact worth this much is shortened to fit, where another is left out.
+_REPEAT = 0.8
+_LINE_CHARS = 360
+_SHORTEST_CHARS = 60
+_STOPS = tuple(".!?:;…。！？؟")
+
+
+class Section(NamedTuple):
+    heading: str
+    facts: Sequence[Fact]
+    joiner: str = ""  # What joins one turn's facts on a line. With none, each has its own line.
+    limit: Optional[int] = None
+    exact: bool = False  # Its facts are names, which sharing words does not make repeats.
+
+
+class Page:
+    """The digest as it fills, most useful facts first."""
+
+    def __init__(self, opening: str, turns: Sequence[Turn], budget: int) -> None:
+        self.opening = opening if len(opening) < budget // 2 else ""
+        self.order = {turn.ref: number for number, turn in enumerate(turns)}
+        self.authors = {turn.ref: prose.clipped(turn.author, 40) for turn in turns if turn.author}
+        self.budget = budget
+        self.chosen: dict[str, list[Fact]] = {}
+        self.texts: dict[str, str] = {}
+        self.said: list[frozenset[str]] = []
+
+    def fill(self, sections: Sequence[Section]) -> str:
+        offers = [(fact, section) for section in sections for fact in section.facts]
+        for fact, section in sorted(offers, key=lambda offer: -offer[0].worth):
+            if fact.worth < WORTH_SHOWING:
+                break
+            self._offer(fact, section)
+        parts = [self.texts[s.heading] for s in sections if s.heading in self.texts]
+        return "\n".join([f"{self.opening}\n"] * bool(self.opening) + parts) if parts else ""
+
+    def _room(self) -> int:
+        return self.budget - len(self.opening) - 1 - sum(len(t) + 1 for t in self.texts.values())
+
+    def _offer(self, fact: Fact, section: Section) -> None:
+        chosen = self.chosen.setdefault(section.heading, [])
+        room = self._room()
+        if fact.worth >= _ESSENTIAL:
+            fact = fact._replace(text=prose.clipped(fact.text, max(room // 3, _SHORTEST_CHARS)))
+        if len(chosen) == section.limit or not 0 < len(fact.text) < room:
+            return
+        about = frozenset() if section.exact else subject(fact.text)
+        if any(share(about, other) >= _REPEAT for other in self.said):
+            return
+        text = self._rendered(section, [*chosen, fact])
+        if len(text) - len(self.texts.get(section.heading, "")) < room:
+            chosen.append(fact)
+            self.texts[section.heading] = text
+            self.said.append(about)
+
+    def _rendered(self, section: Section, facts: list[Fact]) -> str:
+        lines: list[tuple[str, Fact]] = []
+        for fact in sorted(facts, key=lambda fact: (self.order.get(fact.ref, -1), fact.place)):
+            line, last = lines[-1] if lines else ("", fact)
+            is_run = line and section.joiner and (last.ref, last.label) == (fact.ref, fact.label)
+            if is_run and len(line) + len(fact.text) < _LINE_CHARS:
+                joiner = " " if line.endswith(_STOPS) else section.joiner
+                lines[-1] = f"{line}{joiner}{fact.text}", fact
+            else:
+                author = f"({self.authors[fact.ref]}) " if fact.ref in self.authors else ""
+                lines.append((f"{author}{fact.label}{': ' * bool(fact.label)}{fact.text}", fact))
+        body = "".join(f"- {line}{f' [{fact.ref}]' * bool(fact.ref)}\n" for line, fact in lines)
+        return f"## {section.heading}\n{body}"

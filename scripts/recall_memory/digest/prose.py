@@ -1,0 +1,134 @@
+"""From Markdown to sentences that can stand alone on a line."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_BREAK = re.compile(r"[.!?؟।][\"')”]?\s+|[。！？]+[」）]?\s*")
+_ABBREVIATIONS = ("e.g.", "i.e.", " vs.", " cf.", " approx.", "z.B.", " Mr.", " Dr.", "...")
+_ITEM = re.compile(r"(?:[-*+•]|\d{1,2}[.)])\s+(?:\[[ xX]\]\s+)?")
+_LINK = re.compile(r"\[([^\[\]]{1,200})\]\(([^()\s]{1,300})\)")
+_COLONS = (":", "：")
+_QUESTION_MARKS = ("?", "？", "؟")
+_LABEL_CHARS = 60
+_INLINE_CODE_CHARS = 120
+_INLINE_CODE_LINES = 2
+
+
+class Sentence(NamedTuple):
+    text: str
+    label: str = ""  # The heading or lead-in that it stands under.
+    block: int = 0  # Which paragraph, list item or table row it is in.
+    opens: bool = True  # Whether it is the first of its block.
+    listed: bool = False
+
+
+def split(text: str) -> list[str]:
+    """The sentences of one line. Code spans, brackets and abbreviations are not broken."""
+    found, start, checked, ticks, depth = [], 0, 0, 0, 0
+    for match in _BREAK.finditer(text):
+        end = match.end()
+        piece, checked = text[checked:end], end
+        ticks += piece.count("`")
+        depth = max(depth + piece.count("(") - piece.count(")"), 0)
+        piece = piece.rstrip()
+        is_inside = (ticks % 2 or depth) and end - start < 400
+        if not (is_inside or piece.endswith(_ABBREVIATIONS) or piece[:-1].isdigit()):
+            found.append(text[start:end].rstrip())
+            start, ticks, depth = end, 0, 0
+    return [*found, text[start:]] if start < len(text) else found
+
+
+def sentences(markdown: str) -> list[Sentence]:
+    found = []
+    heading = label = ""
+    blocks = list(_blocks(markdown))
+    for number, (kind, text) in enumerate(blocks):
+        if kind == "heading":
+            heading = label = text if len(text) <= _LABEL_CHARS else ""
+            continue
+        parts = split(text)
+        if kind == "text":
+            label = heading
+            if text.endswith(_COLONS) and len(parts[-1]) <= _LABEL_CHARS:
+                lead_in = parts.pop()[:-1].rstrip()
+                if number + 1 < len(blocks) and blocks[number + 1][0] == "item":
+                    label = lead_in
+        is_item = kind == "item"
+        for at, part in enumerate(parts):
+            found.append(Sentence(part, label if is_item else heading, number, not at, is_item))
+    return found
+
+
+def is_question(sentence: str) -> bool:
+    return sentence.rstrip(")\"' ").endswith(_QUESTION_MARKS)
+
+
+def clipped(text: str, limit: int) -> str:
+    """One line within `limit`, cut at the end of a sentence, or else marked and between words."""
+    line = " ".join(text[: limit * 4].split())
+    if len(line) <= limit:
+        return line
+    end = 0
+    for part in split(line[: limit + 1])[:-1]:
+        end = line.index(part, end) + len(part)
+    if limit // 3 <= end <= limit:
+        return line[:end]
+    head = line[: limit - 2]
+    if " " in head[limit // 2 :]:
+        head = head.rpartition(" ")[0]
+    return head.rstrip(",;: ") + "…" + "`" * (head.count("`") % 2)
+
+
+def _blocks(markdown: str) -> Iterator[tuple[str, str]]:
+    """Each heading, item and paragraph. A short code block joins the line that introduces it."""
+    kind = text = ""
+    for number, stretch in enumerate(f"\n{markdown}".replace("  ```", "\n```").split("\n```")):
+        lines = stretch.split("\n")[1:]
+        if number % 2:
+            code = [line.strip() for line in lines if line.strip()]
+            is_short = len(code) <= _INLINE_CODE_LINES and len(stretch) <= _INLINE_CODE_CHARS
+            if code and is_short and text.endswith(_COLONS):
+                text += " " + ", ".join(f"`{line}`" for line in code)
+            continue
+        for following in _lines(lines):
+            if text:
+                yield kind, text
+            kind, text = following
+    if text:
+        yield kind, text
+
+
+def _lines(lines: list[str]) -> Iterator[tuple[str, str]]:
+    wrapped = ""
+    for at, written in enumerate(lines):
+        line = wrapped + written.strip()
+        after = lines[at + 1].lstrip() if at + 1 < len(lines) else ""
+        is_wrapped = 60 < len(written) <= 120 and after[:1].islower() and line[-1:] not in ".:|"
+        wrapped = f"{line} " if is_wrapped and len(line) < 2000 else ""
+        if wrapped or not line.strip("-*_=|: "):
+            continue
+        if line[0] == "#" and line.lstrip("#")[:1] == " ":
+            yield "heading", _unmarked(line.lstrip("# ")).rstrip(":")
+        elif line[0] == "|":
+            if not after.startswith(("|-", "| -", "|:", "| :")):
+                first, *rest = (cell.strip() for cell in _unmarked(line).strip("|").split("|"))
+                yield "item", f"{first}: {', '.join(filter(None, rest))}".strip(": ")
+        elif item := _ITEM.match(line):
+            yield "item", _unmarked(line[item.end() :])
+        elif line[:2] == "**" == line[-2:] and line.count("**") == 2 and line[-3] not in ".!?。":
+            yield "heading", _unmarked(line).rstrip(":：")
+        else:
+            yield "text", _unmarked(line.lstrip("> "))
+
+
+def _unmarked(line: str) -> str:
+    if "](" in line:
+        line = _LINK.sub(
+            lambda link: f"{link[1]} ({link[2]})" if "//" in link[2] else link[1], line
+        )
+    if "**" not in line:
+        return line
+    parts = line.split("`")
+    parts[::2] = [part.replace("**", "") for part in parts[::2]]
+    return "`".join(parts).strip()

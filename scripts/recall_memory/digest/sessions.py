@@ -1,0 +1,72 @@
+"""Which session leads the digest, and what is kept of the others."""
+
+from collections.abc import Sequence
+
+from recall_memory.digest import changes, commands, prompts, prose, replies, requests
+from recall_memory.digest.fact import Fact
+from recall_memory.turn import By, Kind, Turn
+
+OTHER_SESSIONS = 5
+_PROMPTS_OF_A_DISCUSSION = 3
+_ACTIONS_OF_AN_INQUIRY = 12
+_LINE_CHARS = 130
+
+Session = Sequence[Turn]
+
+
+def grouped(turns: Sequence[Turn]) -> list[list[Turn]]:
+    """Sessions without their undone turns, the most recently active first."""
+    by_id: dict[tuple[str, str], list[Turn]] = {}
+    for turn in sorted(turns, key=lambda turn: turn.time):
+        if turn.events and not turn.undone:
+            key = turn.session, turn.author
+            by_id[key] = by_id.pop(key, [])
+            by_id[key].append(turn)
+    return list(reversed(by_id.values()))
+
+
+def is_real_work(turns: Session) -> bool:
+    """Whether one session's turns are more than a passing question or a scripted run."""
+    return not is_scripted(turns) and has_substance([turn for turn in turns if not turn.undone])
+
+
+def is_scripted(turns: Session) -> bool:
+    prompters = {turn.by for turn in turns}
+    return By.SCRIPT in prompters and By.PERSON not in prompters
+
+
+def claim(turns: Session, branch: str) -> tuple[bool, bool, bool]:
+    """Of the sessions with the highest claim, the latest leads."""
+    is_here = not branch or any(turn.branch in (branch, "") for turn in turns)
+    return not is_scripted(turns), has_substance(turns), is_here
+
+
+def dated_line(turns: Session, worth: float) -> list[Fact]:
+    """What a session was for, and how it ended."""
+    last = turns[-1]
+    where = f", {prose.clipped(last.branch, 60)}" * bool(last.branch)
+    ending = " ".join(s.text for s in replies.sentences(replies.closing(last))[:2])
+    for goal in requests.goal(turns)[:1]:
+        text = f"{last.time[:10]}{where}: {prose.clipped(goal.text, _LINE_CHARS)}"
+        text += f" → {prose.clipped(ending, _LINE_CHARS)}" * bool(ending)
+        return [Fact(text, goal.ref, worth)]
+    return []
+
+
+def open_threads(turns: Session, since: Sequence[Turn]) -> list[Fact]:
+    """Its unfinished tasks, and its failures that no turn `since` has cleared."""
+    refs = {turn.ref for turn in turns}
+    failures = [fact for fact in commands.open_failures([*turns, *since]) if fact.ref in refs]
+    tasks = changes.open_tasks(turns)[:3]
+    return [
+        *(fact._replace(label="Left failing", place=1) for fact in failures[:2]),
+        *(fact._replace(label="Left to do", place=2 + fact.place) for fact in tasks),
+    ]
+
+
+def has_substance(turns: Session) -> bool:
+    if any(turn.of(Kind.CHANGED, Kind.COMMIT, Kind.PULL_REQUEST, Kind.PLAN) for turn in turns):
+        return True
+    asked = sum(len(prompts.of(turn)) for turn in turns)
+    actions = sum(len(turn.of(Kind.COMMAND, Kind.READ, Kind.TASK, Kind.TASKS)) for turn in turns)
+    return asked >= _PROMPTS_OF_A_DISCUSSION or actions >= _ACTIONS_OF_AN_INQUIRY
