@@ -7,10 +7,10 @@ or moves past what it read, which keeps time linear.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
-from recall_memory.redact.named import value_of
-from recall_memory.redact.names import CUES, name_at
+from recall_memory.redact.names import CUES, Name, name_at
 from recall_memory.redact.rules import CJK_RULES, RULES, SHAPES, Rule
 from recall_memory.redact.values import MARK, NAME_CHARS, Span, compiled, is_stand_in
 
@@ -65,10 +65,18 @@ def _named_values(text: str, lowered: str, cue: str) -> Iterator[Span]:
     at = lowered.find(cue)
     while at >= 0:
         name = name_at(text, lowered, at, cue)
-        span = value_of(name) if name else None
+        span = _value_finder()(name) if name else None
         if span:
             yield span
         at = lowered.find(cue, span[1] if span else at + 1)
+
+
+@cache
+def _value_finder() -> Callable[[Name], Span | None]:
+    # Half of this package's import time, which text that names no secret need not pay.
+    from recall_memory.redact.named import value_of
+
+    return value_of
 
 
 def _placed_values(text: str, lowered: str, rule: Rule) -> Iterator[Span]:

@@ -6,8 +6,11 @@ from recall_memory.redact import values
 from recall_memory.redact.names import ANYTHING, PASSWORD, Name
 from recall_memory.redact.values import DIGITS, NAME_CHARS, Span, compiled
 
-_OPENING = r"""(?:[bruf@]|SecretStr\()?(?:(\\{0,7}["'])\1\1|(\\{0,7}["'`]))"""
-_SCHEME = r"(?i)(?:bearer|basic|token|digest|negotiate|ntlm|api-?key|bot|key|ssws) {1,9}"
+_OPENING = r"""(?:[bruf@\[]|SecretStr\()?(?:(\\{0,7}["'])\1\1|(\\{0,7}["'`]))"""
+_SCHEME = (
+    r"(?i)(?:bearer|basic|token|digest|negotiate|ntlm|api-?key|bot|key|ssws"
+    r"|oauth|aws4-[\w-]{1,20}) {1,9}"
+)
 _BARE = r"""(?:(?![&;,]\w[\w .-]{0,30}=|,\w{1,30}:|\\{1,7}[nr"']|</|["'`](?!\w))\S)"""
 _LONGEST_QUOTED = 16384
 _LONGEST_JUDGED = 200
@@ -20,7 +23,7 @@ def read(name: Name, start: int, need: int, *, is_config: bool = False) -> Span 
     if ('"' in head or "'" in head or "`" in head) and (m := compiled(_OPENING).match(text, start)):
         start, quote = m.end(), m[2] or m[1] * 3
     may_have_scheme = name.noun in ("authorization", "auth", "token", "key")
-    if may_have_scheme and " " in text[start : start + 10]:
+    if may_have_scheme and " " in text[start : start + 18]:
         scheme = compiled(_SCHEME).match(text, start)
         if scheme:
             start, is_config = scheme.end(), name.noun == "authorization"
@@ -47,7 +50,7 @@ def is_secret(name: Name, value: str, need: int) -> bool:
     is_plain_key = name.spelling.lower() == "key" and not name.before.endswith(("?", "&"))
     if is_plain_key and values.is_digest_or_uuid(value):
         return False
-    if len(value) < 16 or value.strip(NAME_CHARS + "+/=") or not values.looks_random(value):
+    if len(value) < 16 or value.strip(NAME_CHARS + "+/=,") or not values.looks_random(value):
         return False
     parts = value.replace("_", "-").replace(".", "-").replace("/", "-").split("-")
     return sum(part.isalpha() and part.islower() and len(part) > 3 for part in parts) < 2
@@ -59,7 +62,7 @@ def bare_end(text: str, start: int, repeat: str) -> int:
     if not value.isascii():
         # Chinese and Japanese put no space between a value and the rest of the sentence.
         value = value[: next((at for at, char in enumerate(value) if char >= "\u3000"), None)]
-    return start + len(value.rstrip(",;)}]\\"))
+    return start + len(value.removesuffix("):").rstrip(",;)}]\\"))
 
 
 def _quoted(name: Name, start: int, quote: str, need: int, is_config: bool) -> Span | None:
@@ -78,6 +81,8 @@ def _quoted(name: Name, start: int, quote: str, need: int, is_config: bool) -> S
     is_label = not is_config and _letters(value) in (_letters(name.spelling), name.noun)
     if "${" in value or value.startswith(("'", '"')) or names_a_variable or is_label:
         return None
+    if name.noun == "token" and len(value) >= 16 and value.replace("-", "").isalpha():
+        need = ANYTHING if value.islower() and value[0] != "-" and need == PASSWORD else need
     return (start, end) if is_secret(name, value, need) else None
 
 
@@ -87,7 +92,13 @@ def _bare(name: Name, start: int, need: int, is_config: bool) -> Span | None:
     value = text[start:end]
     if not is_secret(name, value, need) or (name.noun == "cookie" and "=" in value.rstrip("=")):
         return None
-    if values.is_code(value) or values.is_code(text[start : end + 1].strip()):
+    is_env_line = is_config and name.spelling.isupper() and text[start - 1] == "="
+    if is_env_line and value.istitle() and values.is_dotted_name(value):
+        return start, end
+    if values.is_code(value) or values.is_code(text[start : end + 1].rstrip().removesuffix("\\")):
+        return None
+    is_type = value[0].isupper() and "Key" in value and value.isalnum() and value[-1].isalpha()
+    if name.spelling.endswith(value) or (is_type and not is_config):
         return None
     if value[0] in "[{(" and not values.looks_random(value):
         return None

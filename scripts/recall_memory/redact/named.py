@@ -10,7 +10,8 @@ from recall_memory.redact.values import BREAK, Span, compiled
 _QUOTE = r"""\\{0,7}["']"""
 _GAP = r"(?:\s|\\{1,4}[nrt]){0,80}"
 _ASSIGNED = (
-    r"""(?:\[\d*\]|[\\"'`\]*]{0,9})(?:(?:: ?&?| )[\w\[\]|]{1,24}(?: \| \w{1,9})? (?== ))?"""
+    r"""(?:\[\d*\]|[\\"'`\]*]{0,9})"""
+    r"""(?:(?:: ?&?(?:'static )?| )[\w\[\]|]{1,24}(?: \| \w{1,9})? (?== ))?"""
     r"[ \t]{0,40}(?:=>|[:?]=|=(?![=~])|:(?!:)|：)(?:\*\* )?[ \t]{0,40}"
 )
 _VALUE_FIELD = (
@@ -18,13 +19,17 @@ _VALUE_FIELD = (
 )
 _ELEMENT = (
     rf"(?:{_QUOTE}|(?: [\w:]{{1,20}}=[^\s<>]{{1,200}}){{1,3}}|</key>{_GAP}<string)?>{_GAP}"
-    rf"(?:<!\[CDATA\[)?([^<>\n]{{1,4096}}?)(?:\]\]>)?{_GAP}</"
+    rf"(?:<value>)?"
+    rf"(?:<!\[CDATA\[)?([^<>\n]{{0,4096}}?[^<>\s])(?:\]\]>)?{_GAP}</"
 )
 _ARGUMENT = rf"(?:{_QUOTE},|\(|(?:{_QUOTE}\]?\)?)? (?:or|\|\||\?\?|[=!]==?)) ?(?={_QUOTE})"
 _BLOCK = rf"[|>][+-]? {{0,9}}{BREAK}( {{1,80}})([^\s\\][^\r\n\\]*(?:{BREAK}\1[^\r\n\\]+)*)"
 _BELOW = rf"[\\(]?{BREAK}[ \t]{{0,80}}(?={_QUOTE}|[^\s:=\\]{{6,999}}={{0,2}}(?:{BREAK}|\Z))"
 
-_LINKING_WORDS = ("is", "was", "to", "be", "now", "as", "=", "-", "|", "->", "--body", "--value")
+_LINKING_WORDS = (
+    "is", "was", "to", "be", "as", "=", "-", "->", "now", "still", "just", "currently", "actually",
+    "--body", "--value",
+)  # fmt: skip
 _QUALIFYING_WORDS = ("for", "of", "on", "i", "we", "you", "has", "will", "should", "set", "here")
 
 
@@ -49,7 +54,7 @@ def value_of(name: Name) -> Span | None:
     if is_argument and ('"' in link[:9] or "'" in link[:9]):
         argument = compiled(_ARGUMENT).match(text, end)
         return _argument(name, argument.end(), argument[0]) if argument else None
-    spaced = ahead.lstrip("`*\"'").removeprefix(":")
+    spaced = ahead.removeprefix("'s").lstrip("`*\"'").removeprefix(":")
     if not spaced.startswith((" ", "\t")):
         return None
     words = spaced.partition("\n")[0].partition("\\n")[0].split(None, 8)[:8]
@@ -91,6 +96,7 @@ def _after_keyword(name: Name, words: list[str]) -> Span | None:
     first, before = words[0], name.before
     if name.spelling.startswith("-"):
         is_help = name.text.startswith(("  ", "`", '"', "'"), name.end)
+        is_help = is_help or before.lower().endswith(("the ", " and ", " or ", " a "))
         is_word = first.isalpha() and (first.isupper() or values.is_sentence(first + " -"))
         if first.startswith("-") or is_word or name.spelling.startswith("--no-"):
             return None
@@ -119,6 +125,7 @@ def _stated(name: Name, words: list[str]) -> Span | None:
             if span:
                 return span
         is_linked = word.lower() in _LINKING_WORDS or word.endswith(":")
+        is_linked = is_linked or (word == "|" and number == 0)
         if word.endswith((".", ",", ";")):
             break
         if number == 0 and not is_linked and word.lower() not in _QUALIFYING_WORDS:

@@ -82,6 +82,8 @@ def name_at(text: str, lowered: str, at: int, cue: str) -> Name | None:
 def _need(before: str, prefix: str, noun: str, suffix: str) -> int:
     if noun in ("sig", "signature"):
         return PASSWORD if before in ("?", "&", ";") and not suffix else NEVER
+    if suffix == "s":
+        return RANDOM
     if suffix and f" {suffix} " not in _VARIANTS:
         return NEVER if suffix.endswith(_ABOUT) or noun in ("key", "auth", "pw") else RANDOM
     if noun not in ("key", "token", "pass", "pw"):
@@ -94,7 +96,7 @@ def _need(before: str, prefix: str, noun: str, suffix: str) -> int:
     if noun == "key":
         return PASSWORD if prefix.isupper() else RANDOM
     is_private = prefix.isupper() or qualifier.endswith(("refresh", "db", "store", "require"))
-    return ANYTHING if is_private else PASSWORD
+    return ANYTHING if is_private or before in ("?", "&") else PASSWORD
 
 
 def _last_word(prefix: str) -> str:

@@ -180,12 +180,22 @@ RULES: dict[str, tuple[Rule, ...]] = {
         Rule("htpasswd -", r"htpasswd -\w{0,4}b\w{0,4} (?:\S{1,99} ){1,2}" + _ARGUMENT,
              "htpasswd -bc users.txt ana {12}"),
         Rule(" pass:", " pass:" + _ARGUMENT, "openssl rsa -passin pass:{12}", after=(" -pass",)),
+        Rule(" as the password",
+             r"""\w+ ["'`]?(?=\S{0,63}\d)([^\s"'`]{6,64})["'`]? as the password""",
+             "use {12} as the password", after=("use ", "with ", "try "), from_word=True),
         Rule("chpasswd", r"""echo ["']?\w{1,32}:([^\s"']{1,99})["']? ?\| ?(?:sudo )?chpasswd""",
              "echo 'root:{12}' | chpasswd", after=("echo ",), from_word=True),
         Rule("password-stdin", r"echo (?:-n )?" + _ARGUMENT + r" ?\|[^\n|]{1,200}password-stdin",
              "echo {12} | docker login --password-stdin", after=("echo ",), from_word=True),
     ),
     "auth": (
+        Rule(
+            "authorization:",
+            r"(?i)authorization: ?(?:digest|oauth|aws4)([^\n]{1,999})",
+            'Authorization: Digest username="ana", response="{x32}"',
+            then=("signature=", "response="),
+            each=r"""(?i:signature|response)=\\?"?([\w%+/=-]{8,})""",
+        ),
         Rule(
             "auth",
             r"""(?i)auth ?=? ?\(["'][^"'\n]{0,99}["'], ?["']([^"'\n]{1,256})["']\)""",
@@ -212,12 +222,14 @@ RULES: dict[str, tuple[Rule, ...]] = {
     "@": (
         Rule("@", _IN_URL, "postgres://app:{12}@db.example.com/app",
              after=("://", ":\\/\\/", "thin:"), in_word=True),
-        Rule("@tcp(", r":(\S{1,128})@tcp\(", "app:{12}@tcp(db:3306)/app", after=(":",), in_word=True),
+        Rule("@tcp(", r":(\S{1,128})@tcp\(", "app:{12}@tcp(db:3306)/app",
+             after=(":",), in_word=True),
     ),
     " -p": (
         _flag(" -p", "mysql|mariadb", "mysql -u root -p{12} app", _ARGUMENT),
         _flag(" -p", "sshpass", "sshpass -p {12} ssh host"),
-        _flag(" -p", " login|mongosh|mongo |mongodump|mongorestore", "docker login -p {12}"),
+        _flag(" -p", "docker login|podman login|registry login|az login|oc login|cf login|mongosh",
+              "docker login -p {12}", r" (?!\d{1,5}:)" + _ARGUMENT),
         _flag(" -P", "sqlcmd|mosquitto_|zip|ipmitool", "sqlcmd -U sa -P {12}"),
     ),
     "curl ": (

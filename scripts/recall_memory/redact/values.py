@@ -43,7 +43,7 @@ def compiled(pattern: str) -> re.Pattern[str]:
 def is_stand_in(value: str) -> bool:
     """A placeholder, a variable to be expanded, or what is left of a secret already removed."""
     lowered = value.lower()
-    if not value or MARK[:-1] in value or f" {lowered} " in _NOT_VALUES:
+    if not value or MARK[:-1] in value or f" {lowered.rstrip('?')} " in _NOT_VALUES:
         return True
     if value.startswith(("${", "$(", "{{", "#{", "%(", "%{", "<%", "\\$", "{$", "op://", "arn:")):
         return True
@@ -83,21 +83,26 @@ def is_location(value: str) -> bool:
     if value[1:3] in (":\\", ":/") or value.endswith((".pem", ".key", ".json", ".txt", ".p12")):
         return True
     if value.startswith("/") and not value.endswith("=") and "+" not in value:
-        return not looks_random(value.split("/")[1])
+        _, first, *others = value.split("/")
+        return not (looks_random(first) if others else looks_like_password(first))
     return "/" in value and value.islower() and not looks_random(value)
 
 
 def is_code(value: str) -> bool:
     """A call, a lookup, an attribute or a generic type."""
-    head = value.lstrip("&*!@(")
+    head = value.lstrip("&*!@({")
     rest = head.lstrip(LETTERS + DIGITS + "_.?:$")
     name = head[: len(head) - len(rest)].rstrip(".")
-    if not is_dotted_name(name.replace("$", "")) or any(map(looks_random, name.split("."))):
+    if not is_dotted_name(name.replace("$", "")):
+        return False
+    if rest == "(" or rest.startswith(('("', "('", '["', "['", '(b"', "(b'")):
+        return True
+    if "_" not in name.partition(".")[0] and any(map(looks_random, name.split("."))):
         return False
     if rest.startswith(("&&", "||")) and not any(char in DIGITS for char in value):
         return True
     if rest[:1] in ("(", "[", "<", "{") or rest.startswith(("!(", "->")):
-        closed = ")" in rest or "]" in rest or ">" in rest
+        closed = any(closer in rest for closer in ")]>") and rest[-1] not in DIGITS
         return closed or not any(char in DIGITS for char in value) or len(rest) == 1
     if rest not in ("", "!"):
         return False
@@ -117,6 +122,8 @@ def is_digest_or_uuid(value: str) -> bool:
 
 def looks_random(value: str) -> bool:
     """Letters and digits that change kind more often than those of words do."""
+    if len(value) >= 32 and not value.strip("0123456789abcdef"):
+        return True
     changes = length = 0
     previous = ""
     for char in value[:64]:
@@ -133,6 +140,9 @@ def looks_random(value: str) -> bool:
 def looks_like_password(value: str) -> bool:
     """Not a word, a name, a number, a version or a quantity."""
     if len(value) < 6 or " " in value or not any(char in LETTERS for char in value):
+        return False
+    is_colour = value[0] == "#" and not value[1:].lower().strip("0123456789abcdef")
+    if is_colour or value.startswith(("[", "^", ":")):
         return False
     if looks_random(value):
         return True
