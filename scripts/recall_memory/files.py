@@ -119,6 +119,13 @@ def version(path: str) -> str:
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ino}"
 
 
+def modified(path: str) -> float:
+    try:
+        return os.path.getmtime(path)
+    except OSError:
+        return 0.0
+
+
 def locked(path: str, patience: float) -> IO[bytes]:
     """A file that holds the lock until it is closed. The system frees a dead holder's lock."""
     file = open_regular(path, "ab")

@@ -19,7 +19,7 @@ class Project:
         self.root = checkout.in_main_checkout(self.worktree)
         self.settings = config.load(self.root, self.worktree)
         self.config = self.settings.config
-        self.store = Store(_output_folder(self.root, self.config.output_dir))
+        self.store = Store(_output_folder(self.root, self.config.output_dir), self.root)
 
     def owns(self, folder: str) -> bool:
         """Whether a session that was launched in `folder` belongs here."""

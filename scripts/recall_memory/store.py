@@ -10,16 +10,22 @@ from recall_memory.seal import fingerprint, sealed
 
 LOCAL = ".local"
 SESSIONS = f"{LOCAL}/sessions"
+WINDOWS = f"{LOCAL}/windows"
+GREETED = f"{LOCAL}/greeted"
+FORK_MARKER = "forked"  # In a session's folder, like the next.
+SUMMARIES = "cycle_history.jsonl"
 SMALL_FILE = 1_000_000
 STATE_FILE = 32_000_000
 IGNORE_ALL = "# Recall's files are private. `recall share` publishes chosen turns.\n*\n"
+IGNORE_ALL_BUT_TEAM = IGNORE_ALL + "!/team/\n!/team/*.md\n"
 
 
 class Store:
     """Names are relative to the folder, with "/" between their parts."""
 
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, root: str = "") -> None:
         self.folder = folder
+        self.root = root or os.path.dirname(folder)
 
     def path(self, name: str, *, create: bool = False) -> str:
         """Where `name` lies. With `create`, its folders are made."""
@@ -36,12 +42,19 @@ class Store:
     def exists(self, name: str) -> bool:
         return os.path.lexists(self.path(name))
 
+    def is_regular(self, name: str) -> bool:
+        return os.path.isfile(self.path(name)) and not os.path.islink(self.path(name))
+
     def names(self, folder: str = "") -> list[str]:
         prefix = f"{folder}/" if folder else ""
         try:
             return sorted(prefix + name for name in os.listdir(self.path(prefix + ".")))
         except (FileNotFoundError, NotADirectoryError):
             return []
+
+    def folders(self, folder: str) -> list[str]:
+        paths = ((name, self.path(name)) for name in self.names(folder))
+        return [name for name, path in paths if os.path.isdir(path) and not os.path.islink(path)]
 
     def read(self, name: str, limit: int = SMALL_FILE) -> str:
         return files.read_text(self.path(name), limit)
@@ -82,7 +95,7 @@ class Store:
         if not (self.exists(".gitignore") or self.exists("history.md")):
             os.makedirs(self.folder, mode=0o700, exist_ok=True)
             self._make_private()
-            self.write(".gitignore", IGNORE_ALL)
+            self.write(".gitignore", IGNORE_ALL_BUT_TEAM if self.exists("team") else IGNORE_ALL)
 
     def prepare(self) -> None:
         """Make the folder and its `.local/`."""

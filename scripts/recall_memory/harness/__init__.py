@@ -9,6 +9,7 @@ from recall_memory.harness.protocol import Harness, Source
 from recall_memory.project import Project
 
 HARNESSES = ("claude",)
+_FORMATS = ("backup", *reversed(HARNESSES))  # Claude Code's is the loosest, so it is tried last.
 
 
 def reader(name: str) -> Harness:
@@ -17,8 +18,13 @@ def reader(name: str) -> Harness:
     return cast(Harness, sys.modules[module])
 
 
+def writer_of(path: str) -> str:
+    """The harness behind a hook, by the name of its transcript, which may not exist yet."""
+    return HARNESSES[0]
+
+
 def identify(path: str) -> Optional[Source]:
-    return next(filter(None, (reader(name).identify(path) for name in HARNESSES)), None)
+    return next(filter(None, (reader(name).identify(path) for name in _FORMATS)), None)
 
 
 def identify_or_refuse(path: str) -> Source:
@@ -32,9 +38,8 @@ def identify_or_refuse(path: str) -> Source:
 
 
 def sources_of(project: Project, names: tuple[str, ...] = HARNESSES) -> Iterator[Source]:
-    """The project's transcripts. Two projects can share a folder of them, so the records decide."""
+    """The project's transcripts, newest first. Projects can share a folder, so records decide."""
     folders = project.folders()
-    for harness in map(reader, names):
-        for source in harness.sources(folders):
-            if project.owns(harness.launch_folder(source)):
-                yield source
+    candidates = [source for name in names for source in reader(name).sources(folders)]
+    candidates.sort(key=lambda source: reader(source.harness).modified(source), reverse=True)
+    return (s for s in candidates if project.owns(reader(s.harness).launch_folder(s)))

@@ -31,6 +31,12 @@ class Harness(Protocol):
     def version(self, source: Source) -> str:
         """Changes whenever there is more to read; "" if the source is gone."""
 
+    def modified(self, source: Source) -> float:
+        """When it last changed, in seconds since 1970."""
+
+    def is_headless(self, source: Source) -> bool:
+        """Asked in a hook: whether nobody is there to answer a question."""
+
     def read(self, source: Source, cursor: Cursor) -> Iterator[tuple[Turn, Cursor]]:
         """Entries after `cursor`, which is {} at first, each with the cursor to go on from.
 

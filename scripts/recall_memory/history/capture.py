@@ -5,7 +5,7 @@ from typing import Optional
 
 from recall_memory import harness
 from recall_memory.errors import RecallError
-from recall_memory.harness.protocol import Cursor, Json, Source
+from recall_memory.harness.protocol import Json, Source
 from recall_memory.history.condense import condensed
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.history.gate import Gate
@@ -36,24 +36,24 @@ def catch_up(
     patience: float = 30,
 ) -> int:
     """Log what is new in `source`, then in the other watched sessions. Counts the new turns."""
-    if not project.config.capture_history:
-        Exclusions(project.store).record_marker()
-        return 0
-    if not source and not project.store.exists(CURSORS):
+    exclusions = Exclusions(project.store)
+    exclusions.record_marker()
+    if not project.config.capture_history or not (source or project.store.exists(CURSORS)):
         return 0
     with project.store.lock(patience):
         watched = _register(project, source)
-        states = [watched[source.path]] if source else []
-        if others:
-            states += [s for s in watched.values() if s not in states and _has_news(s)]
+        if exclusions.paused_since:
+            return 0
+        hooked = watched[source.path] if source else None
+        # The others go first: a fork must not take its parent's turns for its own.
+        states = [s for s in watched.values() if others and s is not hooked and _has_news(s)]
         capture = Capture(project)
-        try:
-            for state in states:
-                is_hooked = source is not None and state is states[0]
-                _advance(capture, state, payload if is_hooked else None, is_hooked)
-        finally:
-            if states:
-                project.store.save(CURSORS, _newest(watched))
+        for state in states:
+            _advance_other(capture, state)
+        if hooked:
+            _advance(capture, hooked, payload)
+        if hooked or states:
+            project.store.save(CURSORS, _newest(watched))
         return len(capture.new_refs)
 
 
@@ -61,6 +61,8 @@ def log_whole(project: Project, source: Source) -> int:
     """Log all that a transcript holds and the log lacks, without watching it."""
     with project.store.lock():
         capture = Capture(project)
+        if capture.gate.exclusions.paused_since:
+            return 0
         capture.log(entry for entry, _ in harness.reader(source.harness).read(source, {}))
         return len(capture.new_refs)
 
@@ -113,26 +115,29 @@ def _register(project: Project, source: Optional[Source]) -> dict[str, Json]:
     return watched
 
 
-def _advance(capture: Capture, state: Json, payload: Optional[Json], is_hooked: bool) -> None:
+def _advance(capture: Capture, state: Json, payload: Optional[Json] = None) -> None:
     source = Source(*state["source"])
     reader = harness.reader(source.harness)
-    version = reader.version(source)
-    cursor: Cursor = state["cursor"]
+    reached = {"version": reader.version(source), "cursor": state["cursor"]}
 
     def entries() -> Iterator[Turn]:
-        nonlocal cursor
-        try:
-            for entry, cursor in reader.read(source, state["cursor"]) if version else ():  # noqa: B020
+        if reached["version"]:
+            for entry, cursor in reader.read(source, state["cursor"]):
+                reached["cursor"] = cursor
                 yield entry
-        except (OSError, RecallError):
-            if is_hooked:
-                raise  # Another session's unreadable transcript is no reason to fail this one.
-            return
-        if payload and (late := reader.unwritten(cursor, payload)):
+        if payload and (late := reader.unwritten(reached["cursor"], payload)):
             yield late
 
     capture.log(entries())
-    state.update(version=version, cursor=cursor)
+    state.update(reached)
+
+
+def _advance_other(capture: Capture, state: Json) -> None:
+    """One unreadable transcript must not stop the rest. It stays behind, for the doctor to see."""
+    try:
+        _advance(capture, state)
+    except (OSError, RecallError):
+        return
 
 
 def _has_news(state: Json) -> bool:

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 
 from recall_memory import clock, files
 from recall_memory.seal import fingerprint
-from recall_memory.store import STATE_FILE, Store
+from recall_memory.store import LOCAL, STATE_FILE, Store
 from recall_memory.turn import Turn
 
 EXCLUDED = "excluded"
 PAUSE_MARKER = ".capture-paused"
+PURGE_PENDING = f"{LOCAL}/purge-pending"
 _OPEN = "~"  # Sorts after every time.
 
 
@@ -46,7 +47,10 @@ class Exclusions:
 
     def is_off(self, session: str) -> bool:
         """Whether what happens now in `session` is to be left out."""
-        return bool(self.paused_since) or self.sessions.get(_word(session)) == _OPEN
+        return bool(self.paused_since) or self.has_opted_out(session)
+
+    def has_opted_out(self, session: str) -> bool:
+        return self.sessions.get(_word(session)) == _OPEN
 
     def cutoff(self, turn: Turn) -> str:
         """The time from which a turn is left out: that of the first pause that it meets."""
@@ -56,6 +60,21 @@ class Exclusions:
         """Write down a pause, so that it is known after its marker has gone."""
         self._add(self._unrecorded)
         self._unrecorded = []
+
+    def begin_pause(self) -> None:
+        if not self.paused_since:
+            self.record_marker()
+            self.store.create()
+            self.store.write(PAUSE_MARKER, "Recall captures nothing while this file exists.\n")
+            self.paused_since = self._marker_time()
+        self._add(self._unrecorded or self._marker_changes())
+
+    def end_pause(self) -> None:
+        self.record_marker()
+        now = clock.now()
+        self._add([f"paused {start} {now}" for start, end in self.pauses.items() if end == _OPEN])
+        self.store.remove(PAUSE_MARKER)
+        self.paused_since = ""
 
     def add_turns(self, refs: Iterable[str]) -> None:
         self._add(f"turn {ref}" for ref in sorted(set(refs) - self.refs) if ref == _word(ref))
@@ -109,13 +128,6 @@ class Exclusions:
         # The marker was removed by hand, which was the last change to its folder or came before it.
         removed = clock.from_epoch(os.stat(self.store.folder).st_mtime)
         return [f"paused {start} {removed}" for start in unended]
-
-    def end_pause(self) -> None:
-        self.record_marker()
-        now = clock.now()
-        self._add([f"paused {start} {now}" for start, end in self.pauses.items() if end == _OPEN])
-        self.store.remove(PAUSE_MARKER)
-        self.paused_since = ""
 
 
 def _word(identifier: str) -> str:

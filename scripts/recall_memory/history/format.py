@@ -64,6 +64,13 @@ def render(entry: Turn) -> bytes:
     return "\n".join([*lines, "", f"<!-- end {_escape(entry.ref)} -->", "", ""]).encode()
 
 
+def readable(turn: Turn) -> str:
+    """As it is rendered, without the comments."""
+    lines = render(turn).decode().split("\n")
+    shown = (line if line[:1] == ">" else line.rsplit("<!-- ", 1)[0].rstrip() for line in lines)
+    return "\n".join(shown).strip()
+
+
 def spans(lines: Iterable[bytes], offset: int = 0) -> Iterator[Span]:
     """The entries among `lines`, which start at `offset`. What lies between them is passed over."""
     start, held = offset, []

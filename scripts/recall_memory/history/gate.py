@@ -50,6 +50,10 @@ class Gate:
             session=plain(entry.session), branch=self.clean(entry.branch), events=tuple(events)
         )
 
+    def cleaned(self, turn: Turn) -> Turn:
+        """For a turn from the log, which may have been edited by hand or come with a clone."""
+        return turn._replace(events=tuple(map(self._cleaned, turn.events)))
+
     def clean(self, text: str) -> str:
         """Escapes go first, since one in the middle of a secret would hide it."""
         return redact(plain(text)) if self.redacts and text else plain(text)

@@ -62,6 +62,10 @@ class Log:
         rows = (row for file in self.readable() for row in file.rows_of_session(session))
         return self.turns(row.ref for row in rows)
 
+    def latest(self, count: int) -> list[Turn]:
+        rows = sorted((row for file in self.readable() for row in file.rows()), key=_time)
+        return self.turns(list(dict.fromkeys(row.ref for row in reversed(rows)))[:count])
+
     def all_turns(self) -> list[Turn]:
         return self._joined(
             self._attributed(file, (format.parse(span.data) for span in file.spans()))
@@ -121,7 +125,7 @@ class Log:
     def _attributed(self, file: LogFile, entries: Iterable[Optional[Turn]]) -> Iterator[Turn]:
         key = machine_key()
         for entry in filter(None, entries):
-            yield provenance.attributed(entry, key, shared=file in self.team)
+            yield provenance.attributed(entry, key, self.store.root, shared=file in self.team)
 
     def _joined(self, by_file: Iterable[Iterable[Turn]]) -> list[Turn]:
         """Forgotten turns stay out even if git brings them back, and none speaks for another."""
@@ -136,8 +140,12 @@ class Log:
         )
 
 
+def _time(row: Row) -> str:
+    return row.time
+
+
 def _session(name: str, rows: list[Row]) -> Session:
-    rows.sort(key=lambda row: row.time)
+    rows.sort(key=_time)
     refs, _, times, branches, prompters, _, sizes, _ = zip(*rows)
     return Session(
         id=name,

@@ -2,6 +2,7 @@
 
 import json
 
+from recall_memory.project import is_within
 from recall_memory.seal import fingerprint
 from recall_memory.turn import USERS_WORDS, Turn
 
@@ -18,12 +19,17 @@ def is_intact(entry: Turn, key: bytes) -> bool:
     return bool(key) and not entry.author and entry.seal == _seal(entry, key)
 
 
-def attributed(entry: Turn, key: bytes, *, shared: bool) -> Turn:
-    """With an author if, and only if, it is someone else's."""
-    is_ours = bool(key) and entry.seal.startswith(f"{machine_name(key)}.")
-    if shared and is_ours and entry.seal == _seal(entry, key):
-        return entry._replace(author="")
-    if shared or (key and entry.seal and not is_ours):
+def attributed(entry: Turn, key: bytes, root: str, *, shared: bool) -> Turn:
+    """With an author if it is someone else's.
+
+    A new key alone does not make it so, since a rebuilt container has one; nor does a new folder.
+    """
+    is_foreign = (
+        bool(key and entry.seal)
+        and not entry.seal.startswith(machine_name(key))
+        and not is_within(entry.folder, root)
+    )
+    if shared or is_foreign:
         return entry._replace(author=entry.author or "another machine")
     return entry
 

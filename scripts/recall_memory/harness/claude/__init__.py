@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from typing import Optional
+from typing import Any, Optional
 
 from recall_memory import clock, files
 from recall_memory.harness import jsonl
@@ -47,6 +47,14 @@ def launch_folder(source: Source) -> str:
 
 def version(source: Source) -> str:
     return files.version(source.path)
+
+
+def modified(source: Source) -> float:
+    return files.modified(source.path)
+
+
+def is_headless(source: Source) -> bool:
+    return os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk-")
 
 
 def read(source: Source, cursor: Cursor) -> Iterator[tuple[Turn, Cursor]]:
@@ -95,10 +103,10 @@ def _parent_path(source: Source) -> str:
     return source.path.rpartition(f"{os.sep}subagents{os.sep}")[0] + ".jsonl"
 
 
-_turns_by_transcript: dict[str, tuple[str, list[list[str]]]] = {}
+_turns_by_transcript: dict[str, tuple[str, list[list[Any]]]] = {}
 
 
-def _spawning_turn(source: Source) -> list[str]:
+def _spawning_turn(source: Source) -> list[Any]:
     """A subagent's work is filed under the turn that started it, and is excluded with it."""
     parent = Source(NAME, source.session, _parent_path(source))
     current = version(parent)
@@ -107,4 +115,4 @@ def _spawning_turn(source: Source) -> list[str]:
         _turns_by_transcript[parent.path] = (current, list(filter(None, heads)))
     started = clock.normal(jsonl.first_with(source.path, "timestamp").get("timestamp", ""))
     _, heads = _turns_by_transcript.get(parent.path, ("", []))
-    return next((head for head in reversed(heads) if Turn(*head).time <= started), [])  # type: ignore[arg-type]
+    return next((head for head in reversed(heads) if Turn(*head).time <= started), [])

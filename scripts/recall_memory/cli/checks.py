@@ -1,0 +1,143 @@
+"""What `recall doctor` looks at. No finding holds conversation text."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from recall_memory import __version__, clock, files, harness
+from recall_memory.config import Config
+from recall_memory.digest import saved
+from recall_memory.errors import RecallError
+from recall_memory.history import capture, trace
+from recall_memory.history.exclusions import PURGE_PENDING, Exclusions
+from recall_memory.history.log import Log
+from recall_memory.project import Project
+from recall_memory.store import LOCAL
+from recall_memory.text import counted
+
+OK, NOTE, PROBLEM = "ok", "note", "problem"
+Command = Callable[[str], str]  # How this user would type one.
+
+
+class Finding(NamedTuple):
+    check: str
+    status: str
+    detail: str
+    remedy: str = ""
+
+
+def interpreter() -> Finding:
+    version = ".".join(map(str, sys.version_info[:3]))
+    detail = f"Recall {__version__}, Python {version} on {sys.platform}, {sys.executable}"
+    return Finding("interpreter", OK, detail)
+
+
+def settings(project: Project, command: Command) -> Iterator[Finding]:
+    yield Finding("project", OK, project.root)
+    for key in Config._fields:
+        value, origin = getattr(project.config, key), project.settings.origins.get(key, "default")
+        yield Finding(
+            "setting",
+            OK,
+            f"{key} = {str(value).lower() if isinstance(value, bool) else value} ({origin})",
+        )
+    for key in project.settings.unknown:
+        yield Finding("setting", PROBLEM, f"{key!r} is no setting", "Remove it, or update Recall.")
+    if not project.config.capture_history:
+        yield Finding("capture", NOTE, "off, by capture_history", "Set it to true for a log.")
+
+
+def pause(project: Project, command: Command) -> Iterator[Finding]:
+    since = Exclusions(project.store).paused_since
+    if since:
+        detail = f"paused since {clock.readable(since)}"
+        yield Finding("pause", PROBLEM, detail, f"{command('unpause')} ends it.")
+    else:
+        yield Finding("pause", OK, "not paused")
+    if project.store.exists(PURGE_PENDING):
+        remedy = "Run it again, or start a session, which finishes it."
+        yield Finding("forget", PROBLEM, "a forget was interrupted", remedy)
+
+
+def store(project: Project, command: Command) -> Iterator[Finding]:
+    """Tries a write, since permissions alone tell nothing of a full disk."""
+    paths = (project.store.path(LOCAL), project.store.folder, project.root)
+    folder = next(path for path in paths if os.path.isdir(path) and not os.path.islink(path))
+    if project.config.capture_history:
+        probe = os.path.join(folder, f".recall-probe-{os.getpid()}")
+        try:
+            files.replace(probe, [b"probe"])
+        finally:
+            files.remove(probe)
+        yield Finding("store", OK, f"{project.store.folder} can be written")
+    project.store.names(LOCAL)
+    for name in (saved.CONTEXT, "notes.md", "TODO.md"):
+        project.store.read(name)
+
+
+def log(project: Project, command: Command) -> Iterator[Finding]:
+    history = Log(project.store, read_only=True)
+    sessions = history.sessions()
+    turns = counted(len({ref for session in sessions for ref in session.refs}), "turn")
+    yield Finding("log", OK, f"{turns} in {counted(len(sessions), 'session')}")
+    written = files.modified(history.current.path)
+    last = clock.from_epoch(written)
+    yield Finding(
+        "last capture", OK, f"{clock.readable(last)}, {clock.age(last)}" if written else "never"
+    )
+    for problem in history.problems:
+        yield Finding("log", PROBLEM, "a file is passed over", problem)
+
+
+def transcripts(project: Project, command: Command) -> Iterator[Finding]:
+    logged = {session.id for session in Log(project.store, read_only=True).sessions()}
+    watched = {source.session for source in capture.watched_sources(project)}
+    known = logged | watched | set(Exclusions(project.store).sessions)
+    unlogged = 0
+    for name in harness.HARNESSES:
+        sessions = {source.session for source in harness.sources_of(project, (name,))}
+        unlogged += len(sessions - known)
+        yield Finding("harness", OK, f"{name}: {counted(len(sessions), 'session')} here")
+    if not project.config.capture_history:
+        return
+    if unlogged:
+        detail = f"{counted(unlogged, 'session')} not yet logged"
+        yield Finding("transcripts", NOTE, detail, f"{command('import')} logs them.")
+    if behind := capture.behind(project):
+        detail = f"{counted(len(behind), 'session')} with records that are not yet logged"
+        yield Finding(
+            "transcripts", NOTE, detail, f"The next hook, or {command('save')}, logs them."
+        )
+    if not unlogged and not behind:
+        yield Finding("transcripts", OK, "all are logged")
+
+
+def index(project: Project, command: Command) -> Iterator[Finding]:
+    yield Finding("index", OK, "not checked")
+
+
+def errors(project: Project, command: Command) -> Iterator[Finding]:
+    failures = trace.unresolved(project.root, project.store)
+    for failure in {(f["event"], f["error"]): f for f in failures}.values():
+        detail = f"{failure['event']} failed {clock.age(failure['time'])}"
+        yield Finding("errors", PROBLEM, detail, failure["error"])
+    if not failures:
+        yield Finding("errors", OK, "none outstanding")
+
+
+def examine(folder: str, command: Command) -> list[Finding]:
+    findings = [interpreter()]
+    try:
+        project = Project(folder)
+    except RecallError as error:
+        return [*findings, Finding("settings", PROBLEM, "cannot be used", str(error))]
+    for check in (settings, pause, store, log, transcripts, index, errors):
+        try:
+            for finding in check(project, command):
+                findings.append(finding)
+        except (OSError, RecallError) as error:
+            findings.append(
+                Finding(check.__name__, PROBLEM, "cannot be used", trace.describe(error))
+            )
+    return findings

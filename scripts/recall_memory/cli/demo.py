@@ -1,0 +1,29 @@
+"""`recall demo`."""
+
+import os
+import tempfile
+from argparse import Namespace
+
+from recall_memory import harness
+from recall_memory.cli.console import Console
+from recall_memory.cli.parser import Parser
+from recall_memory.config import Config
+from recall_memory.digest import saved
+from recall_memory.history import capture
+from recall_memory.project import Project
+
+SAMPLE = os.path.join(os.path.dirname(os.path.dirname(__file__)), "sample", "session.jsonl")
+
+
+def add_arguments(parser: Parser) -> None:
+    """It takes none."""
+
+
+def run(args: Namespace, out: Console) -> int:
+    with tempfile.TemporaryDirectory() as folder:
+        os.mkdir(os.path.join(folder, ".recall"))
+        project = Project(folder)
+        project.config = Config(include_git=False)
+        capture.log_whole(project, harness.identify_or_refuse(SAMPLE))
+        out.line(saved.build(project).text)
+    return 0

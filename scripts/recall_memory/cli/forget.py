@@ -1,0 +1,92 @@
+"""`recall forget`."""
+
+from argparse import Namespace
+
+from recall_memory import clock
+from recall_memory.cli.console import Console
+from recall_memory.cli.parser import Parser, nonblank
+from recall_memory.digest import saved
+from recall_memory.errors import RecallError
+from recall_memory.history import forget, selection
+from recall_memory.history.selection import Criteria
+from recall_memory.project import Project
+from recall_memory.text import counted, one_line
+from recall_memory.turn import Turn
+
+EXAMPLES = """\
+  recall forget --match "acme merger"     preview the turns that hold this text
+  recall forget --ref k3f9x2ab --yes      erase one turn
+  recall forget --before 2026-01-01 --yes"""
+_PREVIEWED = 20
+_OUT_OF_REACH = (
+    "Out of Recall's reach: the harness's own transcripts, git history, and teammates' files "
+    "in team/, whose turns are only hidden."
+)
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("--session", type=nonblank, metavar="ID", help="a whole session")
+    parser.add_argument("--ref", type=nonblank, nargs="+", action="extend", help="these turns")
+    parser.add_argument(
+        "--match", type=nonblank, nargs="+", metavar="TEXT", help="turns with this text"
+    )
+    parser.add_argument("--before", type=nonblank, metavar="DATE", help="YYYY-MM-DD, local time")
+    parser.add_argument("--yes", action="store_true", help="erase, rather than preview")
+
+
+def run(args: Namespace, out: Console) -> int:
+    project = Project(args.cwd)
+    criteria = _criteria(project, args)
+    turns = selection.chosen_turns(project, criteria)
+    lines = forget.loose_lines(project.store, criteria)
+    if not turns and not lines:
+        out.line("Nothing matches, so nothing was erased.")
+        return 0
+    amount = counted(len(turns), "turn") + f" and {counted(len(lines), 'other line')}" * bool(lines)
+    if args.yes:
+        erase(project, criteria, turns)
+    out.line(f"{'Erased' if args.yes else 'This would erase'} {amount}:")
+    listed = [(turn.ref, _preview(turn, with_text=not args.yes)) for turn in turns]
+    listed += [(line.file, "" if args.yes else one_line(line.text, 70)) for line in lines]
+    for name, preview in listed[:_PREVIEWED]:
+        out.line("  ", (name, "bold"), f"  {preview}".rstrip())
+    if len(listed) > _PREVIEWED:
+        out.line(f"  and {len(listed) - _PREVIEWED:,} more")
+    if args.yes:
+        out.line(
+            "They are gone from the log, digests, backups, summaries and index, and stay gone."
+        )
+    out.line(_OUT_OF_REACH)
+    if not args.yes:
+        out.line("Nothing has changed yet. Add --yes to erase.")
+    return 0
+
+
+def erase(project: Project, criteria: Criteria, turns: list[Turn]) -> None:
+    """Forget, and replace a saved digest with one made without those turns."""
+    had_digest = project.store.is_regular(saved.CONTEXT) and not saved.load(project).edited
+    if had_digest:
+        project.store.remove(saved.CONTEXT)
+    forget.forget(project, criteria, turns)
+    if had_digest and (context := saved.build(project)).text:
+        saved.write(project, context)
+
+
+def _criteria(project: Project, args: Namespace) -> Criteria:
+    before = clock.normal(args.before or "")
+    if args.before and not before:
+        raise RecallError(f"{args.before!r} is not a date. Write it as 2026-01-31.")
+    criteria = Criteria(
+        session=selection.whole_session_id(project, args.session) if args.session else "",
+        refs=tuple(ref.strip("[]").lower()[:8] for ref in args.ref or ()),
+        text=" ".join(args.match or ()),
+        before=min(before, clock.now()),
+    )
+    if criteria == Criteria():
+        raise RecallError("Say what to forget, with --session, --ref, --match or --before.")
+    return criteria
+
+
+def _preview(turn: Turn, *, with_text: bool) -> str:
+    text = one_line(turn.events[0].text, 70) if with_text and turn.events else ""
+    return f"{clock.readable(turn.time)}  {text}"

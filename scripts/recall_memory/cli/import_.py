@@ -1,0 +1,36 @@
+"""`recall import`."""
+
+from argparse import Namespace
+
+from recall_memory import harness
+from recall_memory.cli.console import Console
+from recall_memory.cli.parser import Parser
+from recall_memory.errors import RecallError
+from recall_memory.history import capture, trace
+from recall_memory.history.exclusions import Exclusions
+from recall_memory.project import Project
+from recall_memory.text import counted
+
+
+def add_arguments(parser: Parser) -> None:
+    """It takes none."""
+
+
+def run(args: Namespace, out: Console) -> int:
+    project = Project(args.cwd)
+    if not project.config.capture_history:
+        raise RecallError("capture_history is false, so no log is kept. Search works without one.")
+    if Exclusions(project.store).paused_since:
+        raise RecallError(f"Capture is paused. Run {out.command('unpause')} first.")
+    sources = [source for source in harness.sources_of(project) if not source.subagent]
+    new_turns = failures = 0
+    for done, source in enumerate(reversed(sources)):
+        out.progress("Importing", done, len(sources))
+        try:
+            new_turns += capture.log_whole(project, source)
+        except (OSError, RecallError) as error:
+            failures += 1
+            out.notice(f"Session {source.session} was not imported: {trace.describe(error)}")
+    sessions = counted(len({source.session for source in sources}), "session")
+    out.line(f"Logged {counted(new_turns, 'new turn')} from {sessions}.")
+    return 1 if failures else 0

@@ -1,0 +1,42 @@
+"""`recall log`."""
+
+from argparse import Namespace
+
+from recall_memory.cli.console import Console
+from recall_memory.cli.parser import Parser, positive
+from recall_memory.fence import fence
+from recall_memory.history import format
+from recall_memory.history.gate import Gate
+from recall_memory.history.log import Log
+from recall_memory.project import Project
+from recall_memory.turn import Turn
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("--limit", type=positive, default=5, metavar="N", help="turns (default: 5)")
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print an array of turns")
+    form.add_argument("--fenced", action="store_true", help="mark it as data, for a model")
+
+
+def run(args: Namespace, out: Console) -> int:
+    project = Project(args.cwd)
+    gate = Gate(project)
+    turns = list(map(gate.cleaned, Log(project.store, read_only=True).latest(args.limit)))
+    text = "\n\n".join(map(format.readable, turns))
+    if args.json:
+        out.json(list(map(_as_json, turns)))
+    elif turns:
+        out.line(fence(text) if args.fenced else text)
+    else:
+        out.line(f"The log is empty. {out.command('import')} takes in earlier sessions.")
+    return 0
+
+
+def _as_json(turn: Turn) -> dict[str, object]:
+    names = ("ref", "time", "session", "harness", "branch", "by", "author", "undone")
+    events = [
+        {name: getattr(event, name) for name in ("kind", "text", "detail", "status")}
+        for event in turn.events
+    ]
+    return {**{name: getattr(turn, name) for name in names}, "events": events}

@@ -1,0 +1,46 @@
+"""An argument parser that prints through the console and never ends the process."""
+
+import argparse
+from typing import Any, NoReturn, Optional
+
+from recall_memory.cli.console import Console
+
+
+class Exit(Exception):  # noqa: N818
+    def __init__(self, status: int) -> None:
+        self.status = status
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, out: Console, name: str, description: str, examples: str) -> None:
+        super().__init__(
+            prog=out.command(name).strip("`"),
+            description=description,
+            epilog=examples and f"examples:\n{examples}",
+            # A width of its own spares the import of shutil.
+            formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=88),
+            allow_abbrev=False,
+        )
+        self._out = out
+
+    def print_help(self, file: Any = None) -> None:
+        self._out.line(self.format_help().rstrip())
+
+    def error(self, message: str) -> NoReturn:
+        self._out.notice(f"{self.prog}: {message}. See `{self.prog} --help`.")
+        raise Exit(2)
+
+    def exit(self, status: int = 0, message: Optional[str] = None) -> NoReturn:
+        raise Exit(status)
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or len(text) > 9 or not int(text):
+        raise argparse.ArgumentTypeError("give a whole number above 0")
+    return int(text)
+
+
+def nonblank(text: str) -> str:
+    if not text.strip():
+        raise argparse.ArgumentTypeError("this cannot be empty")
+    return text.strip()

@@ -1,0 +1,45 @@
+"""`recall pause`."""
+
+from argparse import Namespace
+
+from recall_memory.cli.console import Console
+from recall_memory.cli.forget import erase
+from recall_memory.cli.parser import Parser
+from recall_memory.errors import RecallError
+from recall_memory.history import selection
+from recall_memory.history.exclusions import Exclusions
+from recall_memory.project import Project
+
+EXAMPLES = """\
+  recall pause                  nothing in this project is captured until `recall unpause`
+  recall pause --session ID     nothing of that session is kept, its past turns included"""
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument(
+        "--session",
+        nargs="?",
+        const="",
+        metavar="ID",
+        help="in a slash command, no ID means this one",
+    )
+
+
+def run(args: Namespace, out: Console) -> int:
+    project = Project(args.cwd)
+    if args.session is None:
+        Exclusions(project.store).begin_pause()
+        out.line(
+            f"Paused. What happens until {out.command('unpause')} is never logged or searched."
+        )
+        return 0
+    criteria = selection.Criteria(session=named_session(project, args.session, out))
+    erase(project, criteria, selection.chosen_turns(project, criteria))
+    out.line("Nothing of that session is kept, from its first prompt on. Others go on.")
+    return 0
+
+
+def named_session(project: Project, given: str, out: Console) -> str:
+    if not (given.strip() or out.session):
+        raise RecallError("--session needs an id. `recall sessions` lists them.")
+    return selection.whole_session_id(project, given.strip() or out.session)

@@ -1,0 +1,46 @@
+"""`recall share`."""
+
+import os
+from argparse import Namespace
+from pathlib import Path
+
+from recall_memory import git
+from recall_memory.cli.console import Console
+from recall_memory.cli.parser import Parser, nonblank
+from recall_memory.errors import RecallError
+from recall_memory.history import capture, selection, share
+from recall_memory.history.log import Log
+from recall_memory.project import Project
+from recall_memory.text import counted, one_line, plain
+
+EXAMPLES = """\
+  recall share                  all of this clone's turns
+  recall share --session ID     one session's; `recall sessions` lists the ids"""
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument(
+        "--session", type=nonblank, nargs="+", action="extend", metavar="ID", help="only these"
+    )
+    parser.add_argument("--author", type=nonblank, metavar="NAME", help="default: git's user.name")
+
+
+def run(args: Namespace, out: Console) -> int:
+    project = Project(args.cwd)
+    capture.catch_up(project)
+    sessions = {selection.whole_session_id(project, part) for part in args.session or ()}
+    for unknown in sessions - {session.id for session in Log(project.store).sessions()}:
+        raise RecallError(f"The log has no session {unknown}. `recall sessions` lists them.")
+    author = args.author or (project.config.include_git and git.author_name(Path(project.root)))
+    if not author:
+        raise RecallError("Shared turns carry your name. Set git's user.name, or give --author.")
+    shared = share.share(project, one_line(plain(author), 80), sessions)
+    if not shared.turns:
+        out.line("There is nothing new to share.")
+        return 0
+    path = os.path.relpath(shared.file, project.start)
+    out.line(f"Copied {counted(shared.turns, 'turn')} to {path}, as {author}.")
+    if shared.redacted:
+        out.line(f"A second scan removed secrets in {counted(shared.redacted, 'place')}.")
+    out.line("Read it before you commit it: no scan knows all that is private.")
+    return 0

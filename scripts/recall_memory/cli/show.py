@@ -1,0 +1,24 @@
+"""`recall show`."""
+
+from argparse import Namespace
+
+from recall_memory.cli.console import Console
+from recall_memory.cli.parser import Parser
+from recall_memory.digest import saved
+from recall_memory.fence import fence
+from recall_memory.history.gate import Gate
+from recall_memory.project import Project
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("--fenced", action="store_true", help="mark it as data, for a model")
+
+
+def run(args: Namespace, out: Console) -> int:
+    project = Project(args.cwd)
+    text = Gate(project).clean(saved.current(project).text)
+    if text:
+        out.line(fence(text) if args.fenced else text)
+    else:
+        out.line(f"No digest yet. {out.command('import')} takes in earlier sessions.")
+    return 0

@@ -1,0 +1,1 @@
+"""The handover note, made from the log."""

@@ -1,0 +1,55 @@
+"""A session's backup: all of its conversation that passed the gate, tool output included."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from recall_memory import files
+from recall_memory.harness import backup
+from recall_memory.harness.protocol import Source
+from recall_memory.history.gate import Gate
+from recall_memory.project import Project
+from recall_memory.store import SESSIONS, Store, session_folder
+from recall_memory.turn import Turn
+
+FOLDER = "transcript_backups"
+_GZIP_FRAMING = 16 + zlib.MAX_WBITS
+
+
+def extend(project: Project, source: Source) -> None:
+    """Add a gzip member with what came since the last backup."""
+    store, folder = project.store, session_folder(source.session)
+    with store.lock():
+        path = store.path(f"{folder}/{FOLDER}/transcript.jsonl.gz", create=True)
+        state = store.load(f"{folder}/backup-cursor")
+        is_known = state.get("version") == files.version(path)
+        reached = {source.path: state["cursors"].get(source.path, {}) if is_known else {}}
+
+        def entries() -> Iterator[Turn]:
+            for entry, cursor in Gate(project).read(source, reached[source.path]):
+                reached[source.path] = cursor
+                yield entry
+
+        files.replace(path, chain(_content(path) if is_known else (), packed(entries())))
+        cursors = {**state["cursors"], **reached} if is_known else reached
+        store.save(f"{folder}/backup-cursor", {"version": files.version(path), "cursors": cursors})
+
+
+def all_in(store: Store) -> list[str]:
+    names = (
+        name for folder in store.folders(SESSIONS) for name in store.names(f"{folder}/{FOLDER}")
+    )
+    return [store.path(name) for name in names if name.endswith(".gz")]
+
+
+def packed(entries: Iterable[Turn]) -> Iterator[bytes]:
+    compressor = zlib.compressobj(3, wbits=_GZIP_FRAMING)
+    for entry in entries:
+        if entry.events:
+            yield compressor.compress(backup.line(entry))
+    yield compressor.flush()
+
+
+def _content(path: str) -> Iterator[bytes]:
+    with files.open_regular(path) as file:
+        yield from iter(lambda: file.read(1 << 20), b"")

@@ -1,0 +1,27 @@
+"""Lines that the user pinned to every digest."""
+
+from recall_memory.errors import RecallError
+from recall_memory.history.gate import Gate
+from recall_memory.project import Project
+
+NOTES = "notes.md"
+
+
+def pin(project: Project, text: str) -> str:
+    """Add `text` as one line, unless it is there already. Returns the line as it is stored."""
+    line = " ".join(Gate(project).clean(text).split())
+    if not line:
+        raise RecallError("The note is empty. Give its text after the command.")
+    with project.store.lock():
+        lines = project.store.read(NOTES).splitlines()
+        if f"- {line}" not in lines:
+            project.store.write(NOTES, "\n".join([*lines, f"- {line}", ""]))
+    return line
+
+
+def pinned(project: Project) -> str:
+    """A file that cannot be read counts as empty here; the doctor names it."""
+    try:
+        return Gate(project).clean(project.store.read(NOTES))
+    except RecallError:
+        return ""

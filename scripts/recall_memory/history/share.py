@@ -1,0 +1,73 @@
+"""Publishing this clone's turns to a file of its own, which no other clone writes."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from recall_memory.history.log import TEAM, Log
+from recall_memory.history.logfile import LogFile
+from recall_memory.project import Project
+from recall_memory.redact import redact
+from recall_memory.seal import sealed
+from recall_memory.store import IGNORE_ALL, IGNORE_ALL_BUT_TEAM, Store
+from recall_memory.turn import Event, Turn
+
+
+class Shared(NamedTuple):
+    file: str
+    turns: int
+    redacted: int  # Events in which the second scan found a secret.
+
+
+def share(project: Project, author: str, sessions: Collection[str] = ()) -> Shared:
+    store = project.store
+    with store.lock():
+        log = Log(store)
+        log.readable()
+        own = (file for file in log.team if is_this_clones(project, file))
+        target = next(own, None) or LogFile(store, _file_name(project, author))
+        target.mend()
+        entries, redacted = [], 0
+        for turn in log.all_turns():
+            if turn.author or (sessions and turn.session not in sessions):
+                continue
+            unshared = _unshared(log, turn)
+            events = tuple(map(_scanned, unshared))
+            redacted += sum(before != after for before, after in zip(unshared, events))
+            if events:
+                entries.append(turn._replace(events=events, author=author, folder="", seal=""))
+        if entries:
+            store.path(target.name, create=True)
+            _let_git_see_team(store)
+            LogFile(store, target.name).append(entries)
+    return Shared(target.path, len(entries), redacted)
+
+
+def is_this_clones(project: Project, file: LogFile) -> bool:
+    return file.name.endswith(f"-{_clone_id(project)}.md")
+
+
+def _clone_id(project: Project) -> str:
+    return sealed(project.root, create=True)[:8]
+
+
+def _file_name(project: Project, author: str) -> str:
+    words = "".join(c if c.isascii() and c.isalnum() else " " for c in author.lower()).split()
+    return f"{TEAM}/{'-'.join(words)[:40] or 'clone'}-{_clone_id(project)}.md"
+
+
+def _unshared(log: Log, turn: Turn) -> list[Event]:
+    copies = (entry for file in log.team for entry in file.entries(file.rows_of(turn.ref)))
+    shared = {(event.kind, event.id or event.text) for entry in copies for event in entry.events}
+    return [
+        event for event in turn.events if (event.kind, event.id or redact(event.text)) not in shared
+    ]
+
+
+def _scanned(event: Event) -> Event:
+    """Whatever the settings say: redaction may have been off, or have learnt more since."""
+    return event._replace(text=redact(event.text), detail=redact(event.detail))
+
+
+def _let_git_see_team(store: Store) -> None:
+    if store.read(".gitignore") == IGNORE_ALL:
+        store.write(".gitignore", IGNORE_ALL_BUT_TEAM)

@@ -1,0 +1,71 @@
+"""What a harness tells a hook."""
+
+import os
+from collections.abc import Callable
+from typing import Optional, TypeVar
+
+from recall_memory import harness
+from recall_memory.harness.jsonl import text_at
+from recall_memory.harness.protocol import Json, Source
+from recall_memory.history import capture, trace
+from recall_memory.history.exclusions import Exclusions
+from recall_memory.project import Project, is_within
+
+_Result = TypeVar("_Result")
+
+
+class HookCall:
+    def __init__(self, payload: Json) -> None:
+        self.payload = payload
+        self.session = self.field("session_id")
+        self.source = self._source()
+        self.folder = self._launch_folder()
+        self.window = os.environ.get("CLAUDE_PID", "")  # It outlasts /clear; the session does not.
+        self.outcome = "ok"  # For the session's events.jsonl.
+        self.failures: list[str] = []
+        self._project: Optional[Project] = None
+
+    @property
+    def project(self) -> Project:
+        self._project = self._project or Project(self.folder)
+        return self._project
+
+    def field(self, name: str) -> str:
+        return text_at(self.payload, name)
+
+    def may_store(self) -> bool:
+        """Whether this session's own files may be written."""
+        is_on = bool(self.session) and self.project.config.capture_history
+        return is_on and not Exclusions(self.project.store).is_off(self.session)
+
+    def attempt(self, step: Callable[[], _Result]) -> Optional[_Result]:
+        """Run a step whose failure must stop neither the session nor the steps after it."""
+        try:
+            return step()
+        except Exception as error:
+            self.failures.append(trace.describe(error))
+            return None
+
+    def capture(self, *, others: bool = True, patience: float = 30) -> None:
+        logged = capture.catch_up(
+            self.project, self.source, self.payload, others=others, patience=patience
+        )
+        self.outcome = f"logged {logged}"
+
+    def _source(self) -> Optional[Source]:
+        path = os.path.expanduser(self.field("transcript_path"))
+        if not path:
+            return None
+        self.session = self.session or os.path.splitext(os.path.basename(path))[0]
+        return Source(harness.writer_of(path), self.session, os.path.abspath(path))
+
+    def _launch_folder(self) -> str:
+        """The payload's `cwd` follows `cd`. A session resumed from elsewhere stays in its project."""
+        first = (
+            harness.reader(self.source.harness).launch_folder(self.source) if self.source else ""
+        )
+        first = os.path.realpath(first) if os.path.isabs(first) and os.path.isdir(first) else ""
+        given = os.environ.get("CLAUDE_PROJECT_DIR", "")
+        if given and (not first or is_within(first, os.path.realpath(given))):
+            return given
+        return first or self.field("cwd") or os.getcwd()

@@ -1,0 +1,18 @@
+"""SessionEnd, which may be killed after a second. The most urgent step comes first."""
+
+from recall_memory.digest import saved
+from recall_memory.hooks.call import HookCall
+from recall_memory.recovery import handoff, retention
+
+
+def handle(call: HookCall) -> None:
+    project = call.project
+    hands_off = call.field("reason") == "clear" and call.may_store()
+    if hands_off:
+        handoff.leave(project.store, call.window, call.session)
+    call.capture(others=False, patience=1)
+    if hands_off:
+        handoff.write(project, call.session)
+    if call.may_store():
+        saved.save_if_automatic(project)
+        retention.prune(project.store)

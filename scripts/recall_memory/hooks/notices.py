@@ -1,0 +1,56 @@
+"""What the user should hear at a start, because silence would mislead them."""
+
+from functools import partial
+
+from recall_memory import clock, harness
+from recall_memory.history import trace
+from recall_memory.history.exclusions import Exclusions
+from recall_memory.history.log import Log
+from recall_memory.hooks.call import HookCall
+from recall_memory.store import GREETED
+
+_CAPTURING_EVENTS = ("Stop", "SessionEnd", "PreCompact")
+
+
+def at_start(call: HookCall) -> list[str]:
+    checks = (_pause, _settings, _earlier_sessions, _failure)
+    return [call.attempt(partial(check, call)) or "" for check in checks]
+
+
+def _pause(call: HookCall) -> str:
+    exclusions = Exclusions(call.project.store)
+    if exclusions.paused_since:
+        began = clock.age(exclusions.paused_since)
+        return f"Recall was paused {began} and logs nothing; /recall:unpause ends the pause."
+    if exclusions.has_opted_out(call.session):
+        return "Recall does not log this session; /recall:unpause --session changes that."
+    return ""
+
+
+def _settings(call: HookCall) -> str:
+    config, origins, unknown = call.project.settings
+    said = [f"Recall has no setting {key!r}, and ignores it." for key in unknown[:3]]
+    if not config.redact and origins["redact"] == "project":
+        said.append("This project's recall.config.json turns redaction off: secrets get logged.")
+    return " ".join(said)
+
+
+def _earlier_sessions(call: HookCall) -> str:
+    """Said once, at the first start."""
+    project = call.project
+    if not call.source or project.store.exists(GREETED) or not call.may_store():
+        return ""
+    project.store.write(GREETED, "")
+    known = {call.session, *(session.id for session in Log(project.store).sessions())}
+    sources = harness.sources_of(project, (call.source.harness,))
+    if all(source.session in known for source in sources):
+        return ""
+    return "Recall: this project has earlier sessions, which /recall:import adds to its memory."
+
+
+def _failure(call: HookCall) -> str:
+    if call.failures:
+        return f"Recall has trouble. {call.failures[0]} See /recall:doctor."
+    failures = trace.unresolved(call.project.root, call.project.store)
+    count = sum(failure["event"] in _CAPTURING_EVENTS for failure in failures)
+    return f"Recall's capture has failed {count} times. See /recall:doctor." if count > 1 else ""

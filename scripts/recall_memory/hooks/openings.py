@@ -1,0 +1,146 @@
+"""What the model is told at each kind of start."""
+
+import time
+from typing import NamedTuple
+
+from recall_memory import clock, harness
+from recall_memory.digest import saved
+from recall_memory.fence import UNTRUSTED, fence
+from recall_memory.history import capture
+from recall_memory.history.gate import Gate
+from recall_memory.history.log import Log
+from recall_memory.hooks import opt_out
+from recall_memory.hooks.call import HookCall
+from recall_memory.recovery import handoff, sections, todo
+
+HARNESS_CAP = 10_000  # UTF-16 units. Claude Code shows only a preview of anything longer.
+_DIGEST_CHARS = 8000
+_TODO_CHARS = 700
+_FENCE_CHARS = 80
+_SEARCH = (
+    "For anything else that was said or run, search with the `recall` tool (MCP server `recall`); "
+    "`recall_get` gives the text behind a [ref]."
+)
+_ASK = """\
+In your first reply, ask the user briefly whether to (1) resume from this context and (2) keep \
+logging this session with Recall. If their message is a concrete request, do that first and ask \
+at the end. Ask only once. If they say no to (2), run exactly this, which is pre-approved:
+{command}"""
+_CLEARED = (
+    "The user cleared the conversation on purpose. What follows is background only: "
+    "do not pick this work up by yourself, and wait for their next request."
+)
+_IN_FORCE = (
+    "The conversation was just compacted. The block below holds this user's own earlier words, "
+    "their request and their standing rules, and these are still in force. Go on with whatever "
+    "part of the request is unfinished, without asking whether to."
+)
+
+
+class Opening(NamedTuple):
+    context: str = ""  # For the model.
+    notice: str = ""  # For the user.
+
+
+def for_start(call: HookCall, why: str) -> Opening:
+    if why == "compact":
+        return _after_compaction(call)
+    if call.project.config.on_start == "off":
+        return Opening()
+    if why in ("resume", "fork"):
+        return _since_last_turn(call)
+    return _after_clear(call) if why == "clear" else _fresh(call)
+
+
+def _fresh(call: HookCall) -> Opening:
+    context = saved.current(call.project, _DIGEST_CHARS)
+    if not context.text:
+        return Opening(_framed(call, "", ""))
+    when = f" (last turn {clock.age(context.through)})" if clock.to_epoch(context.through) else ""
+    edited = ", as you edited it" if context.edited else ""
+    return Opening(
+        _framed(
+            call, f"Recall's digest of earlier work here{when}.", context.text, _question(call)
+        ),
+        f"Recall: loaded the digest of earlier work{when}{edited}. /recall:show prints it.",
+    )
+
+
+def _question(call: HookCall) -> str:
+    source = call.source
+    if call.project.config.on_start != "ask" or not source or not call.may_store():
+        return ""
+    if harness.reader(source.harness).is_headless(source):
+        return ""
+    return _ASK.format(command=opt_out.command(call))
+
+
+def _after_clear(call: HookCall) -> Opening:
+    text = handoff.take(call.project, call.window)
+    what = "this window's work" if text else "the digest of earlier work"
+    text = text or saved.current(call.project, _DIGEST_CHARS).text
+    notice = f"Recall: {what} is at hand, as background." if text else ""
+    return Opening(_framed(call, _CLEARED, text), notice)
+
+
+def _since_last_turn(call: HookCall) -> Opening:
+    """The conversation is there already, so only what other sessions did meanwhile is added."""
+    project, log = call.project, Log(call.project.store, read_only=True)
+    others = [session for session in log.sessions() if session.id != call.session]
+    since = _last_turn_time(call, log) if others else ""
+    refs = (ref for session in others[-10:] if session.latest > since for ref in session.refs)
+    turns = [turn for turn in log.turns(refs) if turn.time > since] if since else []
+    text = saved.build(project, turns, limit=_DIGEST_CHARS // 3).text if turns else ""
+    if not text:
+        return Opening()
+    lead = "What other sessions did in this project since this one's last turn."
+    return Opening(_framed(call, lead, text), "Recall: added what other sessions did meanwhile.")
+
+
+def _last_turn_time(call: HookCall, log: Log) -> str:
+    """A new fork has no turns of its own, and may have no transcript yet."""
+    turns = log.turns_of(call.session)
+    if not turns and call.source and harness.reader(call.source.harness).version(call.source):
+        turns = capture.read_whole(Gate(call.project, logged_only=True), call.source)
+    if turns:
+        return turns[-1].time
+    idle = call.payload.get("seconds_since_last_response")
+    return clock.from_epoch(time.time() - idle) if isinstance(idle, (int, float)) else ""
+
+
+def _after_compaction(call: HookCall) -> Opening:
+    from recall_memory.recovery import brief
+
+    if not call.source:
+        return Opening()
+    made = brief.make(call.project, call.source, tuple(todo.open_items(call.project)))
+    parts = [fence(_cut(made.in_force, HARNESS_CAP * 3 // 4), _IN_FORCE)] if made.in_force else []
+    room = HARNESS_CAP - _units("".join([*parts, UNTRUSTED, _SEARCH])) - _FENCE_CHARS
+    if made.reference:
+        parts.append(fence(_cut(made.reference, room)))
+    if not parts:
+        return Opening()
+    return Opening("\n\n".join([*parts, _SEARCH]), "Recall: restored your request and rules.")
+
+
+def _framed(call: HookCall, lead: str, text: str, closing: str = "") -> str:
+    """`text` and the open TODO items, fenced, and within the cap with all that frames them."""
+    todos = sections.render({"TODO": todo.open_items(call.project)}, _TODO_CHARS)
+    if not (text or todos):
+        return ""
+    frame, closing = f"{lead} {UNTRUSTED}".strip(), f"{_SEARCH}\n{closing}".strip()
+    room = HARNESS_CAP - _units(frame + todos + closing) - _FENCE_CHARS
+    body = _cut(Gate(call.project).clean(text), room)
+    return fence(f"{body}\n\n{todos}", frame) + f"\n{closing}"
+
+
+def _cut(text: str, room: int) -> str:
+    if _units(text) <= room:
+        return text
+    kept = text.encode("utf-16-le")[: 2 * max(room - 20, 0)].decode("utf-16-le", "ignore")
+    whole_lines = kept.rpartition("\n")[0]
+    return (whole_lines if len(whole_lines) > len(kept) // 2 else kept) + "\n[… cut …]"
+
+
+def _units(text: str) -> int:
+    return len(text.encode("utf-16-le", "replace")) // 2

@@ -1,0 +1,27 @@
+"""PreCompact. Each step stands alone, and none can stop the compaction."""
+
+from recall_memory.fence import fence
+from recall_memory.history import backups
+from recall_memory.hooks.call import HookCall
+from recall_memory.recovery import brief, retention, todo
+
+_FOR_THE_SUMMARIZER = (
+    "The block below holds the user's standing rules, in their own earlier words. "
+    "Carry each into the summary word for word."
+)
+
+
+def handle(call: HookCall) -> str:
+    """What it returns joins the harness's request for a summary."""
+    source, project = call.source, call.project
+    if not source:
+        return ""
+    call.attempt(call.capture)
+    made = None
+    if call.attempt(call.may_store):
+        call.attempt(lambda: backups.extend(project, source))
+        made = call.attempt(lambda: brief.write(project, source))
+        call.attempt(lambda: todo.stamp(project.store))
+        call.attempt(lambda: retention.prune(project.store))
+    made = made or brief.make(project, source)
+    return fence(made.rules, _FOR_THE_SUMMARIZER) if made and made.rules else ""

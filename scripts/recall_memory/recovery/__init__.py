@@ -1,0 +1,1 @@
+"""What a window gets back after compaction and /clear."""

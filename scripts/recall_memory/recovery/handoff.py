@@ -1,0 +1,55 @@
+"""/clear. The new session is not told which one it follows, but it has the same window."""
+
+import time
+
+from recall_memory import clock
+from recall_memory.digest import saved
+from recall_memory.history.log import Log
+from recall_memory.project import Project
+from recall_memory.recovery import sections
+from recall_memory.seal import fingerprint
+from recall_memory.store import WINDOWS, Store, session_folder
+
+HANDOFF = "handoff.md"
+_HANDOVER_SECONDS = 5 * clock.MINUTE
+
+
+def leave(store: Store, window: str, session: str) -> None:
+    store.prepare()
+    store.save(_window_file(window), {"session": session, "time": time.time()})
+
+
+def write(project: Project, session: str) -> None:
+    with project.store.lock():
+        if text := _make(project, session):
+            project.store.write(f"{session_folder(session)}/{HANDOFF}", f"{saved.BANNER}{text}\n")
+
+
+def take(project: Project, window: str) -> str:
+    """The work of the session that was just cleared in this window, or ""."""
+    left = project.store.load(_window_file(window))
+    if not left or time.time() - left["time"] > _HANDOVER_SECONDS:
+        return ""
+    project.store.remove(_window_file(window))
+    written = project.store.read(f"{session_folder(left['session'])}/{HANDOFF}")
+    return written.removeprefix(saved.BANNER) or _make(project, left["session"])
+
+
+def _make(project: Project, session: str) -> str:
+    """This session's digest and no other's, but for the rules that the user gave elsewhere."""
+    from recall_memory.digest import facts
+    from recall_memory.digest.gather import rule_refs
+
+    log = Log(project.store)
+    turns = log.turns_of(session)
+    if not turns:
+        return ""
+    text = saved.build(project, turns).text
+    rules = facts.standing_rules(log.turns(rule_refs(log)))
+    elsewhere = [f"{rule.text} [{rule.ref}]" for rule in rules if rule.text not in text]
+    budget = project.config.max_context_chars // 6
+    return f"{text}\n\n{sections.render({'Other standing rules': elsewhere}, budget)}".strip()
+
+
+def _window_file(window: str) -> str:
+    return f"{WINDOWS}/{fingerprint(window)}"
