@@ -1,0 +1,21 @@
+"""`recall mcp`."""
+
+import os
+import sys
+from argparse import Namespace
+
+from recall_memory.cli.console import Console
+from recall_memory.cli.parser import Parser
+from recall_memory.mcp.server import serve
+from recall_memory.mcp.tools import Tools
+
+
+def add_arguments(parser: Parser) -> None:
+    pass
+
+
+def run(args: Namespace, out: Console) -> int:
+    folder = args.cwd if args.cwd != "." else os.environ.get("CLAUDE_PROJECT_DIR") or "."
+    tools = Tools(os.path.abspath(folder), os.environ.get("CLAUDE_CODE_SESSION_ID", ""))
+    serve(sys.stdin.buffer, sys.stdout.buffer, tools)
+    return 0

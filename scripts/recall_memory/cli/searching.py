@@ -1,0 +1,49 @@
+"""What `search`, `get` and `sessions` share."""
+
+import os
+import time
+from argparse import Namespace
+
+from recall_memory.cli.console import Console
+from recall_memory.cli.parser import Parser, positive
+from recall_memory.project import Project
+from recall_memory.search.filters import Filters, moment
+from recall_memory.search.refresh import Effort
+from recall_memory.search.searcher import SCOPES, Searcher
+
+_SECONDS_BETWEEN_BARS = 0.2
+
+
+def add_common(parser: Parser) -> None:
+    parser.add_argument("--scope", choices=SCOPES, help="default: the search_scope setting")
+    parser.add_argument("--json", action="store_true", help="print a JSON array")
+
+
+def add_filters(parser: Parser, limit: int) -> None:
+    parser.add_argument(
+        "--limit", type=positive, default=limit, metavar="N", help=f"at most N (default: {limit})"
+    )
+    parser.add_argument("--since", default="", metavar="WHEN", help="2026-03-01, 12h, 3d or 2w")
+    parser.add_argument("--until", default="", metavar="WHEN", help="only before this time")
+    parser.add_argument(
+        "--file", default="", metavar="PATH", help="only turns that read or changed PATH"
+    )
+
+
+def filters(args: Namespace) -> Filters:
+    return Filters(since=moment(args.since), until=moment(args.until), file=args.file)
+
+
+def searcher(args: Namespace, out: Console) -> Searcher:
+    drawn = time.monotonic()
+
+    def progress(done: int, total: int) -> None:
+        nonlocal drawn
+        if time.monotonic() > drawn + _SECONDS_BETWEEN_BARS:
+            drawn = time.monotonic()
+            out.progress("Indexing", done, total)
+
+    project = Project(args.cwd)
+    session = out.session or os.environ.get("CLAUDE_CODE_SESSION_ID", "")
+    effort = Effort(progress=progress, session=session)
+    return Searcher(project, args.scope or project.config.search_scope, effort)

@@ -1,0 +1,1 @@
+"""The search tools, served over the Model Context Protocol."""

@@ -1,0 +1,102 @@
+"""The five tools as the agent sees them. Every word here is paid for in each session."""
+
+from typing import Any
+
+from recall_memory.config import CHOICES
+from recall_memory.errors import RecallError
+from recall_memory.harness.protocol import Json
+from recall_memory.search.filters import shown
+from recall_memory.search.records import ROLES
+
+CURRENT_SESSION = "current_session"  # Set by a hook or a shim, and not advertised.
+_TEXT: Json = {"type": "string"}
+_NUMBER: Json = {"type": "integer"}
+_SCOPE: Json = {**_TEXT, "enum": list(CHOICES["search_scope"])}
+_ROLE: Json = {**_TEXT, "enum": list(ROLES)}
+
+
+def _tool(name: str, description: str, required: list[str], **properties: Json) -> Json:
+    schema = {"type": "object", "properties": properties}
+    return {
+        "name": name,
+        "description": description,
+        "inputSchema": {**schema, "required": required} if required else schema,
+        "annotations": {"readOnlyHint": True, "openWorldHint": False},
+        "_meta": {"anthropic/alwaysLoad": True},
+    }
+
+
+TOOLS = [
+    _tool(
+        "recall",
+        "Search past sessions, and this one before compaction: prompts, replies, commands, "
+        'output. Matches words, so give synonyms in `also`. "Quotes" mean a phrase.',
+        ["query"],
+        query=_TEXT,
+        also={"type": "array", "items": _TEXT, "description": "Other wordings"},
+        scope=_SCOPE,
+        role=_ROLE,
+        since={**_TEXT, "description": "2026-03-01 or 3d"},
+        until=_TEXT,
+        file=_TEXT,
+        session=_TEXT,
+        limit=_NUMBER,
+    ),
+    _tool(
+        "recall_get",
+        "Exact text behind a ref; its whole turn without the .suffix.",
+        ["ref"],
+        ref=_TEXT,
+        offset=_NUMBER,
+    ),
+    _tool("recall_context", "Messages around a ref.", ["ref"], ref=_TEXT, limit=_NUMBER),
+    _tool(
+        "recall_messages",
+        "Page through a session (default: this one).",
+        [],
+        session=_TEXT,
+        role=_ROLE,
+        offset=_NUMBER,
+    ),
+    _tool("recall_sessions", "List sessions, newest first.", [], scope=_SCOPE, limit=_NUMBER),
+]
+NAMES = [tool["name"] for tool in TOOLS]
+
+# A tool also takes another's argument where that makes sense, such as `since` for the sessions.
+_ARGUMENTS: dict[str, Json] = {CURRENT_SESSION: _TEXT}
+for _each in TOOLS:
+    _ARGUMENTS |= _each["inputSchema"]["properties"]
+
+
+def checked(name: str, given: object) -> Json:
+    """The arguments in their types. Models send "5" for 5, and null or "" for nothing."""
+    if not isinstance(given, dict):
+        raise RecallError("The arguments must be a JSON object.")
+    schema = TOOLS[NAMES.index(name)]["inputSchema"]
+    for unknown in given.keys() - _ARGUMENTS.keys():
+        known = ", ".join(schema["properties"])
+        raise RecallError(f"{name} has no argument {shown(unknown)}. It takes: {known}.")
+    arguments = {key: _typed(key, value) for key, value in given.items() if value not in (None, "")}
+    for key in schema.get("required", ()):
+        if not arguments.get(key, "").strip():
+            raise RecallError(f"{name} needs `{key}`.")
+    return arguments
+
+
+def _typed(key: str, value: Any) -> Any:
+    schema = _ARGUMENTS[key]
+    if schema["type"] == "integer":
+        digits = str(value).removesuffix(".0")
+        if digits.isdecimal() and len(digits) < 16:
+            return int(digits)
+        wanted = "a whole number, 0 or more"
+    elif schema["type"] == "array":
+        items = value if isinstance(value, list) else [value]
+        if all(isinstance(item, str) for item in items):
+            return items
+        wanted = "a list of strings"
+    elif isinstance(value, str) and value in schema.get("enum", [value]):
+        return value
+    else:
+        wanted = f"one of {', '.join(schema['enum'])}" if "enum" in schema else "a string"
+    raise RecallError(f"`{key}` must be {wanted}.")

@@ -1,0 +1,164 @@
+"""What the tools answer: compact, bounded, and fenced wherever it is stored text."""
+
+import os
+import time
+from collections.abc import Iterable
+from typing import Callable, NamedTuple, Optional
+
+from recall_memory import harness
+from recall_memory.errors import RecallError
+from recall_memory.fence import fence
+from recall_memory.harness.protocol import Json
+from recall_memory.mcp.schemas import CURRENT_SESSION, checked
+from recall_memory.project import Project
+from recall_memory.search import present
+from recall_memory.search.browse import Message
+from recall_memory.search.filters import Filters, moment
+from recall_memory.search.refresh import Effort
+from recall_memory.search.searcher import Searcher
+from recall_memory.search.storage import Storage
+from recall_memory.text import one_line, plain, shortened
+
+PAGE_CHARS = 12_000
+INDEXING_SECONDS = 5
+_MAX_WORDINGS = 6
+_MESSAGE_CHARS = 1_000
+
+
+class Answer(NamedTuple):
+    stored: str  # Goes inside the fence.
+    advice: str = ""
+
+
+class Tools:
+    def __init__(self, folder: str, session: str = "") -> None:
+        self.folder, self.session = folder, session
+        self._threads: dict[str, str] = {}
+        self._storage: Optional[Storage] = None  # Kept for the sake of an index in memory.
+
+    def call(self, name: str, given: object, thread: str = "") -> str:
+        """`thread` is the session's id where the harness sends it with the call."""
+        arguments = checked(name, given)
+        project = Project(self._launch_folder(thread) if thread else self.folder)
+        if not self._storage or self._storage.project.root != project.root:
+            self._storage = Storage(project)
+        session = plain(thread or arguments.get(CURRENT_SESSION) or self.session)
+        effort = Effort(deadline=time.monotonic() + INDEXING_SECONDS, session=session)
+        searcher = Searcher(project, _scope(project, name, arguments), effort, self._storage)
+        stored, advice = _HANDLERS[name](searcher, arguments)
+        notices = [one_line(plain(notice), 400) for notice in searcher.notices[:5]]
+        return "\n".join(filter(None, [stored and fence(stored), advice, *notices]))
+
+    def _launch_folder(self, thread: str) -> str:
+        """Codex starts the server in the plugin's own folder, which is no clue to the project."""
+        if thread not in self._threads:
+            for reader in map(harness.reader, harness.HARNESSES):
+                try:
+                    ours = (source for source in reader.sources(None) if source.session == thread)
+                    folder = next(filter(os.path.isabs, map(reader.launch_folder, ours)), "")
+                except (OSError, RecallError):
+                    continue
+                if folder:
+                    return self._threads.setdefault(thread, folder)
+        if thread not in self._threads and _is_the_plugins(self.folder):
+            raise RecallError(
+                "This session has no transcript, so its project is unknown. "
+                "Run `recall search` in the project's folder instead."
+            )
+        return self._threads.get(thread, self.folder)
+
+
+def _is_the_plugins(folder: str) -> bool:
+    return os.path.realpath(__file__).startswith(os.path.join(os.path.realpath(folder), "scripts"))
+
+
+def _scope(project: Project, name: str, arguments: Json) -> str:
+    """A ref or a session's id is looked up as widely as the agent may search."""
+    is_allowed = project.config.allow_global_search
+    asked: str = arguments.get("scope", "")
+    if asked == "global" and not is_allowed:
+        raise RecallError(
+            'The global scope is off. Only the user can turn it on, with "allow_global_search": '
+            "true in ~/.config/recall/config.json. Search this project instead."
+        )
+    usual = project.config.search_scope if name in ("recall", "recall_sessions") else "global"
+    return asked or (usual if is_allowed or usual != "global" else "project")
+
+
+def _filters(arguments: Json) -> Filters:
+    since, until = (moment(arguments.get(key, "")) for key in ("since", "until"))
+    role, file, session = (arguments.get(key, "") for key in ("role", "file", "session"))
+    return Filters(since, until, role, file, session)
+
+
+def _limit(arguments: Json, usual: int, most: int) -> int:
+    return int(min(arguments.get("limit") or usual, most))
+
+
+def _search(searcher: Searcher, arguments: Json) -> Answer:
+    wordings = list(dict.fromkeys([arguments["query"], *arguments.get("also", ())]))
+    hits = searcher.search(wordings[:_MAX_WORDINGS], _filters(arguments), _limit(arguments, 8, 25))
+    if not hits:
+        return Answer("", f"Nothing found in the {searcher.scope} scope. Try other words.")
+    shown = (f"{present.heading(h.head, h.record, h.project)}\n{h.snippet.text}" for h in hits)
+    return Answer("\n\n".join(_fitting(shown)), "recall_get(ref) gives the full text.")
+
+
+def _get(searcher: Searcher, arguments: Json) -> Answer:
+    text = present.transcript(searcher.get(arguments["ref"]))
+    start = arguments.get("offset", 0)
+    if start >= len(text):
+        raise RecallError(f"`offset` is past the end: there are {len(text)} characters.")
+    end = start + PAGE_CHARS
+    if end >= len(text):
+        return Answer(text[start:])
+    end = text.rfind("\n", end - 500, end) + 1 or end
+    return Answer(text[start:end], f"{len(text) - end} more characters: offset={end}")
+
+
+def _context(searcher: Searcher, arguments: Json) -> Answer:
+    messages = searcher.context(arguments["ref"], _limit(arguments, 3, 10))
+    room = min(_MESSAGE_CHARS, PAGE_CHARS // len(messages) - 100)
+    return Answer(present.transcript([_cut(message, room) for message in messages]))
+
+
+def _messages(searcher: Searcher, arguments: Json) -> Answer:
+    start, count = arguments.get("offset", 0), _limit(arguments, 30, 100)
+    session, role = arguments.get("session", ""), arguments.get("role", "")
+    found = [_cut(m, _MESSAGE_CHARS) for m in searcher.messages(session, role, start, count + 1)]
+    fit = len(_fitting(present.transcript([message]) for message in found[:count]))
+    advice = f"More: offset={start + fit}" if fit < len(found) else "End of the session."
+    return Answer(present.transcript(found[:fit]), advice)
+
+
+def _sessions(searcher: Searcher, arguments: Json) -> Answer:
+    lines = []
+    for session in searcher.sessions(_filters(arguments), _limit(arguments, 15, 50)):
+        name = session.session + " (this session)" * (session.session == searcher.effort.session)
+        folder = f" · {session.folder}" if searcher.scope == "global" else ""
+        lines.append(f"{name} · {present.about(session)}{folder}\n  {session.title}")
+    return Answer("\n".join(_fitting(lines)), "" if lines else "There are no sessions in scope.")
+
+
+def _cut(message: Message, limit: int) -> Message:
+    text = shortened(message.record.text, limit)
+    return message._replace(record=message.record._replace(text=text))
+
+
+def _fitting(pieces: Iterable[str]) -> list[str]:
+    kept, room = [], PAGE_CHARS
+    for piece in pieces:
+        room -= len(piece) + 2
+        if room < 0:
+            break
+        kept.append(piece)
+    return kept
+
+
+_HANDLERS: dict[str, Callable[[Searcher, Json], Answer]] = {
+    "recall": _search,
+    "recall_get": _get,
+    "recall_context": _context,
+    "recall_messages": _messages,
+    "recall_sessions": _sessions,
+}

@@ -1,0 +1,50 @@
+"""Whether an index still agrees with what is paused and forgotten."""
+
+from typing import Any
+
+from recall_memory import clock
+from recall_memory.history.exclusions import Exclusions
+from recall_memory.search.index import Index
+from recall_memory.turn import Turn
+
+
+def still_holds(index: Index, exclusions: Exclusions) -> bool:
+    """True unless the index has text that must go, or lacks text that may now be shown."""
+    then, now = index.recalled("exclusions", None), _summary(exclusions)
+    if then is None or then == now:
+        return True
+    read_until = max([index.recalled("read", ""), *index.column("SELECT time FROM turns")])
+    if _pauses(then, read_until) != _pauses(now, read_until):
+        return False
+    if then["before"] > now["before"] or not exclusions.refs.issuperset(then["refs"]):
+        return False
+    for session, until in then["sessions"].items():
+        if exclusions.sessions.get(session, "") < min(until, read_until):
+            return False
+    query = "SELECT ref, time, session FROM turns UNION SELECT ref, time, sources.session "
+    query += "FROM turns JOIN holds ON turn = turns.id JOIN sources ON source = sources.id"
+    turns = (Turn(ref, time, session, "") for ref, time, session in index.db.execute(query))
+    return not any(map(exclusions.is_forgotten, turns))
+
+
+def note(index: Index, exclusions: Exclusions) -> None:
+    """Before reading: these are the exclusions that what follows has passed."""
+    if index.recalled("exclusions", None) != _summary(exclusions):
+        index.remember("exclusions", _summary(exclusions))
+
+
+def note_reading(index: Index) -> None:
+    index.remember("read", clock.now())
+
+
+def _summary(exclusions: Exclusions) -> dict[str, Any]:
+    return {
+        "pauses": exclusions.pauses,
+        "sessions": exclusions.sessions,
+        "refs": sorted(exclusions.refs),
+        "before": exclusions.before,
+    }
+
+
+def _pauses(summary: dict[str, Any], until: str) -> set[tuple[str, str]]:
+    return {(start, min(end, until)) for start, end in summary["pauses"].items() if start <= until}

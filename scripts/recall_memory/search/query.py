@@ -1,0 +1,85 @@
+"""What a person or an agent typed, as terms. Only a pair of double quotes means anything."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from recall_memory.search import words
+from recall_memory.search.index import Index
+from recall_memory.text import plain
+
+MAX_QUERY_CHARS = 2000
+_PART_WEIGHT = 0.5
+_FILLER_WORDS = """
+a about after again all also am an and any are as at be because been before being but by can could
+d did didn do does doesn doing don for from had has have he her here him his how i if in into is
+isn it its just ll m me my of on or our re s she should so some t than that the their them then
+there these they this those to us ve was wasn we were what when where which while who whom why
+will with would you your
+"""
+_FILLERS = frozenset(_FILLER_WORDS.split())
+
+
+class Query(NamedTuple):
+    weights: dict[str, float]  # By term, in the order typed.
+    required: list[list[str]]  # Each is a word's whole term, then its parts, which may stand in.
+    phrases: list[str]  # Folded.
+    literal: str  # All of it, folded.
+    text: str
+
+
+def parse(typed: str) -> Query:
+    text = plain(typed[:MAX_QUERY_CHARS]).strip()
+    pieces = text.replace("“", '"').replace("”", '"').split('"')
+    quoted = [piece for piece in pieces[1:-1:2] if words.folded(piece)]
+    found = [word for word in words.words(text) if word.strip("_")]
+    weights: dict[str, float] = {}
+    for word in [word for word in found if word.lower() not in _FILLERS] or found:
+        first, *others = _terms(word)
+        weights[first] = 1
+        for term in others:
+            weights.setdefault(term, _PART_WEIGHT)
+    is_one_name = len(text.split()) == 1 and not any(words.is_unspaced(w[0]) for w in found)
+    needed = found if is_one_name else words.words(" ".join(quoted))
+    required = [terms for word in needed if word.strip("_") for terms in _needs(word)]
+    return Query(weights, required, list(map(words.folded, quoted)), words.folded(text), text)
+
+
+def without_phrases(query: Query) -> Query:
+    return parse(query.text.translate(dict.fromkeys(map(ord, '"“”'), " ")))
+
+
+def respelled(query: Query, index: Index) -> Query:
+    """With each word that the index lacks replaced by the commonest that is near it, if any."""
+    text = query.text
+    for word in list(dict.fromkeys(words.words(text)))[:8]:
+        if 4 <= len(word) <= 40 and not index.frequency(words.whole(word)):
+            text = text.replace(word, _nearest(word.casefold(), index) or word)
+    return parse(text)
+
+
+def _nearest(word: str, index: Index) -> str:
+    """One slip of the keyboard away, or else a longer word: a commit's short hash, say."""
+    if word.isalpha() and not words.is_unspaced(word[0]):
+        spellings = {words.whole(edit): edit for edit in _edits(word)}
+        count, nearest = max((index.frequency(term), edit) for term, edit in spellings.items())
+        if count:
+            return nearest
+    return next(iter(index.completions(word.replace("_", ""))), "")
+
+
+def _edits(word: str) -> Iterator[str]:
+    letters = sorted({*"abcdefghijklmnopqrstuvwxyz", *word})
+    for at in range(len(word) + 1):
+        start, rest = word[:at], word[at:]
+        yield from (start + letter + rest for letter in letters)
+        yield from (start + letter + rest[1:] for letter in letters)
+        yield start + rest[1:]
+        yield start + rest[1:2] + rest[:1] + rest[2:]
+
+
+def _terms(word: str) -> list[str]:
+    return words.parts(word) if words.is_unspaced(word[0]) else words.terms(word)
+
+
+def _needs(word: str) -> list[list[str]]:
+    return [[pair] for pair in _terms(word)] if words.is_unspaced(word[0]) else [_terms(word)]

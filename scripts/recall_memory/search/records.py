@@ -1,0 +1,93 @@
+"""What is searched: records, cut into passages and stored in compressed blocks."""
+
+import json
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from recall_memory.seal import fingerprint
+from recall_memory.text import shortened
+from recall_memory.turn import Event, Kind, Status
+
+MAX_RECORD_CHARS = 2_000_000
+PASSAGE_CHARS = 1200
+_BLOCK_CHARS = 64_000
+
+ROLES = ("user", "assistant", "reasoning", "tool", "subagent")
+_ROLE_OF = {
+    Kind.PROMPT: "user",
+    Kind.ANSWER: "user",
+    Kind.REPLY: "assistant",
+    Kind.PLAN: "assistant",
+    Kind.REASONING: "reasoning",
+    Kind.SUBAGENT: "subagent",
+}
+
+
+class Record(NamedTuple):
+    kind: str
+    id: str
+    role: str
+    text: str
+
+    @property
+    def message(self) -> str:
+        return self.id.partition("#")[0]
+
+    @property
+    def tag(self) -> str:
+        """Names the record within its turn, before and after a rebuild."""
+        return fingerprint(self.id or self.text)[:5]
+
+
+def record_of(event: Event, *, subagent: bool = False) -> Record:
+    pieces = (event.detail, event.text) if event.kind == Kind.ANSWER else (event.text, event.detail)
+    text = "\n".join(filter(None, pieces))
+    if event.kind == Kind.COMMAND and event.status == Status.FAILED:
+        text += "\n(failed)"
+    role = "subagent" if subagent else _ROLE_OF.get(event.kind, "tool")
+    return Record(event.kind, event.id, role, shortened(text, MAX_RECORD_CHARS))
+
+
+def passages(text: str) -> list[str]:
+    """Pieces that join to `text`, cut at the end of a line or a word where there is one."""
+    pieces, start = [], 0
+    while len(text) - start > PASSAGE_CHARS:
+        middle, limit = start + PASSAGE_CHARS // 2, start + PASSAGE_CHARS
+        end = text.rfind("\n", middle, limit) + 1 or _end_of_word(text, middle, limit)
+        pieces.append(text[start:end])
+        start = end
+    return [*pieces, text[start:]]
+
+
+def _end_of_word(text: str, middle: int, limit: int) -> int:
+    return next((at + 1 for at in range(limit - 1, middle, -1) if not text[at].isalnum()), limit)
+
+
+def in_blocks(records: Iterable[Record]) -> Iterator[list[Record]]:
+    block, size = [], 0
+    for record in records:
+        block.append(record)
+        size += len(record.text)
+        if size > _BLOCK_CHARS:
+            yield block
+            block, size = [], 0
+    if block:
+        yield block
+
+
+def pack(records: list[Record], counts: list[int]) -> tuple[bytes, bytes]:
+    """A block's heads and text. `counts` has the number of passages in each record."""
+    heads = [[*record[:3], count] for record, count in zip(records, counts)]
+    text = "\0".join([record.text for record in records])
+    return zlib.compress(json.dumps(heads).encode()), zlib.compress(text.encode(), 4)
+
+
+def unpack_heads(heads: bytes) -> list[tuple[str, str, str, int]]:
+    return list(json.loads(zlib.decompress(heads)))
+
+
+def unpack(heads: bytes, text: bytes) -> list[tuple[Record, int]]:
+    texts = zlib.decompress(text).decode().split("\0")
+    pairs = zip(unpack_heads(heads), texts)
+    return [(Record(kind, name, role, said), count) for (kind, name, role, count), said in pairs]

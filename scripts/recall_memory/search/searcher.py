@@ -1,0 +1,130 @@
+"""Asking the projects in a scope, each through its own index and settings."""
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import Callable, Optional, TypeVar
+
+from recall_memory import config, harness
+from recall_memory.errors import RecallError
+from recall_memory.project import Project, root_of
+from recall_memory.search import browse, find
+from recall_memory.search.browse import Message, Session
+from recall_memory.search.filters import Filters, shown
+from recall_memory.search.find import Found, Hit
+from recall_memory.search.index import Index
+from recall_memory.search.refresh import Effort
+from recall_memory.search.storage import Storage
+
+SCOPES = config.CHOICES["search_scope"]
+
+T = TypeVar("T")
+
+
+class Searcher:
+    """Whether the caller may have the global scope is for the caller to decide."""
+
+    def __init__(
+        self, project: Project, scope: str, effort: Effort, storage: Optional[Storage] = None
+    ) -> None:
+        self.project, self.scope, self.effort = project, scope, effort
+        self.storage = storage or Storage(project)
+        self.storage.project = project
+        self.notices: list[str] = []
+
+    def search(
+        self, wordings: Sequence[str], filters: Filters, limit: int, *, regex: bool = False
+    ) -> list[Hit]:
+        def ask(index: Index) -> Found:
+            narrowed = self._narrowed(index, filters)
+            if regex:
+                return find.by_pattern(index, wordings[0], narrowed, limit)
+            return find.by_words(index, wordings, narrowed, limit, self.effort.session)
+
+        answers = [(root, found) for root, found in self._each(ask) if found.hits]
+        answers = [(root, found) for root, found in answers if not found.instead] or answers
+        for instead in dict.fromkeys(found.instead for _, found in answers if found.instead):
+            self.notices.append(f"Nothing matched as typed. These match {shown(instead)}.")
+        hits = [hit._replace(project=root) for root, found in answers for hit in found.hits]
+        return find.page(hits, limit)
+
+    def get(self, ref: str) -> list[Message]:
+        return self._first(lambda index: browse.behind(index, ref) or None, _no_ref(ref))
+
+    def context(self, ref: str, reach: int) -> list[Message]:
+        return self._first(lambda index: browse.neighbours(index, ref, reach) or None, _no_ref(ref))
+
+    def messages(self, session: str, role: str, start: int, count: int) -> list[Message]:
+        def ask(index: Index) -> Optional[list[Message]]:
+            return browse.conversation(index, session or self._current(index), role, start, count)
+
+        return self._first(ask, f"There is no session {shown(session)}. List the sessions.")
+
+    def sessions(self, filters: Filters, limit: int) -> list[Session]:
+        answers = self._each(lambda i: browse.sessions(i, self._narrowed(i, filters), limit))
+        found = [session for _, sessions in answers for session in sessions]
+        return sorted(found, key=lambda session: session.latest, reverse=True)[:limit]
+
+    def _narrowed(self, index: Index, filters: Filters) -> Filters:
+        filters = filters._replace(file=self._from_root(filters.file))
+        if self.scope == "cwd":
+            return filters._replace(folder=self.project.start)
+        if self.scope == "session" and not filters.session:
+            return filters._replace(session=self._current(index))
+        return filters
+
+    def _from_root(self, path: str) -> str:
+        """The log has paths from the top of the checkout, and a worktree's top is another."""
+        if not path.startswith("..") and not os.path.isabs(path):
+            return path
+        whole = os.path.normpath(os.path.join(self.project.start, path))
+        return whole.removeprefix(os.path.join(self.project.worktree, ""))
+
+    def _current(self, index: Index) -> str:
+        """Outside any session, the one that was active last."""
+        query = "SELECT session FROM turns WHERE author = '' ORDER BY time DESC LIMIT 1"
+        return self.effort.session or next(iter(index.column(query)), "-")
+
+    def _first(self, ask: Callable[[Index], Optional[T]], failure: str) -> T:
+        for _, answer in self._each(ask):
+            if answer is not None:
+                return answer
+        raise RecallError(" ".join([failure, *self.notices]))
+
+    def _each(self, ask: Callable[[Index], T]) -> Iterator[tuple[str, T]]:
+        answer = self.storage.use(self.effort, ask)
+        self.notices += self.storage.notices
+        yield "", answer
+        for root in self._other_roots() if self.scope == "global" else ():
+            try:
+                other = Project(root)
+                if _uses_recall(other):
+                    storage = Storage(other)
+                    answer = storage.use(self.effort, ask)
+                    self.notices += [f"{root}: {notice}" for notice in storage.notices]
+                    yield root, answer
+            except (OSError, RecallError) as error:
+                self.notices.append(f"{root} was not searched: {error}")
+
+    def _other_roots(self) -> list[str]:
+        """Recall keeps no list of projects, so the harnesses' sessions name them."""
+        folders = set()
+        for name in harness.HARNESSES:
+            reader = harness.reader(name)
+            try:
+                folders |= {reader.launch_folder(s) for s in reader.sources(None) if not s.subagent}
+            except (OSError, RecallError) as error:
+                self.notices.append(f"The sessions of {name} could not be listed: {error}")
+        usable = (f for f in folders if os.path.isabs(f) and "\0" not in f)
+        return sorted(set(map(root_of, usable)) - {self.project.root})
+
+
+def _uses_recall(project: Project) -> bool:
+    paths = (project.store.folder, os.path.join(project.root, config.FILE_NAME))
+    return any(map(os.path.exists, paths))
+
+
+def _no_ref(ref: str) -> str:
+    return (
+        f"Nothing is behind the ref {shown(ref)}. Take one from a search in the same scope; if "
+        "its transcript has expired, the part before the dot may still be in the log."
+    )

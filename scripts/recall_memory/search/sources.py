@@ -1,0 +1,112 @@
+"""Which transcripts are the project's, and which of them hold more than the index does."""
+
+import json
+import os
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from recall_memory import harness
+from recall_memory.errors import RecallError
+from recall_memory.harness.protocol import Source
+from recall_memory.history.capture import watched_sources
+from recall_memory.project import Project
+from recall_memory.search.index import Index
+
+
+class Unread(NamedTuple):
+    source: Source
+    id: int  # In the index; 0 if it is new there.
+    folder: str
+    version: str
+
+
+class Known(NamedTuple):
+    id: int = 0
+    folder: str = ""
+    version: str = ""
+
+
+class Survey:
+    """Paths come from the readers and from the hooks' sealed state, and never from the index."""
+
+    def __init__(self, project: Project, index: Index) -> None:
+        self.project, self.index = project, index
+        self.unread: list[Unread] = []
+        self.foreign: list[Unread] = []  # Another project's, in a folder with a name like ours.
+        self.problems: list[str] = []
+        self._unlisted: set[str] = set()
+        self._owns = lru_cache(maxsize=None)(project.owns)
+        self._homeless: dict[str, str] = index.recalled("homeless", {})
+        rows = index.db.execute("SELECT harness, session, path, id, folder, version FROM sources")
+        known = {row[:3]: row[3:] for row in rows}
+        watched = set(watched_sources(project))
+        self.lost: list[int] = []
+        for source in dict.fromkeys([*self._listed(), *watched]):
+            row = Known(*known.pop(key(source), ()))
+            try:
+                self._sort(source, row, is_watched=source in watched)
+            except (OSError, RecallError) as error:
+                self.problems.append(unreadable(source, error))
+        self.lost += [row[0] for (name, *_), row in known.items() if name not in self._unlisted]
+
+    def _listed(self) -> Iterator[Source]:
+        folders = [*self.project.folders(), *set(self._homeless.values())]
+        for name in harness.HARNESSES:
+            try:
+                yield from harness.reader(name).sources(folders)
+            except (OSError, RecallError) as error:
+                self._unlisted.add(name)
+                self.problems.append(f"The sessions of {name} could not be listed: {error}")
+
+    def _sort(self, source: Source, row: Known, *, is_watched: bool) -> None:
+        reader = harness.reader(source.harness)
+        version = reader.version(source)
+        is_read = version == row.version
+        is_foreign_still = version and row.version == not_ours(version)
+        folder = row.folder if is_read or is_foreign_still else version and _folder(source)
+        if version and (is_watched or source.session in self._homeless or self._owns(folder)):
+            if not is_read:
+                self.unread.append(Unread(source, row.id, folder, version))
+        elif not is_foreign_still:
+            self.lost += [row.id] if row.id else []
+            self.foreign += [Unread(source, 0, folder, not_ours(version))] if version else []
+
+
+def key(source: Source) -> tuple[str, str, str]:
+    """How the index names a source. SQLite takes no lone surrogates, which a path may have."""
+    name, session, path, _ = source
+    if path.isascii() and session.isascii():
+        return name, session, path
+    return name, json.dumps(session)[1:-1], json.dumps(path)
+
+
+def not_ours(version: str) -> str:
+    return f"not ours at {version}"
+
+
+def unreadable(source: Source, error: Exception) -> str:
+    cause = error.strerror if isinstance(error, OSError) else error
+    return f"Session {source.session} ({source.harness}) could not be read: {cause}"
+
+
+def newest_first(unread: list[Unread], current: str) -> list[Unread]:
+    """The running session leads, and a session's subagents follow it."""
+    changed: dict[str, float] = {current: float("inf")}
+    for source, *_ in unread:
+        modified = os.path.getmtime(source.path) if os.path.exists(source.path) else 0
+        changed[source.session] = max(changed.get(source.session, 0), modified)
+    return sorted(unread, key=lambda u: (-changed[u.source.session], u.source.subagent))
+
+
+def homeless_sessions(index: Index, project: Project) -> dict[str, str]:
+    """The project's sessions whose folder has gone, as a worktree does, with that folder."""
+    query = "SELECT DISTINCT folder FROM turns WHERE author = ''"
+    gone = [f for f in index.column(query) if os.path.isabs(f) and not os.path.exists(f)]
+    query = "SELECT DISTINCT session FROM turns WHERE folder = ? AND author = ''"
+    return {s: f for f in gone if not project.owns(f) for s in index.column(query, f)}
+
+
+def _folder(source: Source) -> str:
+    folder = harness.reader(source.harness).launch_folder(source)
+    return folder.encode("utf-8", "replace").decode() if isinstance(folder, str) else ""

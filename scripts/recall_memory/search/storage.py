@@ -1,0 +1,138 @@
+"""Where a project's index lives, and getting at a current one whatever state it is in."""
+
+import os
+import sqlite3
+import time
+import zlib
+from typing import Callable, Optional, TypeVar
+
+from recall_memory import __version__, files
+from recall_memory.errors import RecallError
+from recall_memory.history.exclusions import Exclusions
+from recall_memory.history.gate import Gate
+from recall_memory.history.log import Log
+from recall_memory.project import Project
+from recall_memory.seal import sealed
+from recall_memory.search import excluded
+from recall_memory.search.index import FORMAT, Index
+from recall_memory.search.refresh import Effort, Refresh
+from recall_memory.store import LOCAL
+
+FOLDER = f"{LOCAL}/index"
+_LOCK = f"{FOLDER}/lock"
+_LONGEST_WAIT = 900
+_DAMAGE = (sqlite3.DatabaseError, zlib.error, ValueError, IndexError, TypeError)
+_NO_ROOM = ("readonly", "disk is full", "unable to open", "disk I/O", "locked")
+
+T = TypeVar("T")
+
+
+class Unwritable(Exception):  # noqa: N818
+    pass
+
+
+class Storage:
+    """No file stays open between two uses, since `forget` may delete it."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.notices: list[str] = []
+        self._in_memory: Optional[Index] = None
+        self._name = ""
+
+    def use(self, effort: Effort, ask: Callable[[Index], T]) -> T:
+        self.notices = []
+        if is_stored(self.project) and _has_a_past(self.project):
+            try:
+                return self._use_file(effort, ask)
+            except Unwritable as cause:
+                self.notices = [f"The index cannot be written, so it was built in memory: {cause}"]
+                effort = effort._replace(deadline=max(effort.deadline, time.monotonic() + 2))
+        return self._use_memory(effort, ask)
+
+    def _use_memory(self, effort: Effort, ask: Callable[[Index], T]) -> T:
+        gate, name = Gate(self.project), file_name(self.project)
+        index, self._in_memory = self._in_memory, None  # One that fails midway is not kept.
+        if index and not (name == self._name and excluded.still_holds(index, gate.exclusions)):
+            index.db.close()
+            index = None
+        index = index or Index(":memory:")
+        self._refresh(index, gate, effort, read_only=True)
+        self._in_memory, self._name = index, name
+        return ask(index)
+
+    def _use_file(self, effort: Effort, ask: Callable[[Index], T]) -> T:
+        store = self.project.store
+        patience = min(effort.deadline - time.monotonic(), _LONGEST_WAIT)
+        try:
+            store.prepare()
+            name = file_name(self.project, create=True)
+            lock = files.locked(store.path(_LOCK, create=True), patience)
+        except (OSError, RecallError) as error:
+            raise Unwritable(error) from None
+        with lock:
+            for is_last_try in (False, False, True):
+                try:
+                    return self._ask_file(name, effort, ask)
+                except _DAMAGE as error:
+                    if is_last_try or any(sign in str(error) for sign in _NO_ROOM):
+                        raise Unwritable(error) from None
+                    self._clear(keep="")
+        raise AssertionError
+
+    def _ask_file(self, name: str, effort: Effort, ask: Callable[[Index], T]) -> T:
+        self._clear(keep=name)
+        gate = Gate(self.project)
+        index = Index(self.project.store.path(name))
+        try:
+            self._require_agreement(index, gate.exclusions)
+            self._refresh(index, gate, effort, read_only=False)
+            if index.db.total_changes:  # `forget` may have run meanwhile.
+                self._require_agreement(index, Exclusions(self.project.store))
+            return ask(index)
+        finally:
+            index.db.close()
+
+    def _require_agreement(self, index: Index, exclusions: Exclusions) -> None:
+        if not excluded.still_holds(index, exclusions):
+            raise sqlite3.DatabaseError("what is paused or forgotten keeps changing")
+
+    def _refresh(self, index: Index, gate: Gate, effort: Effort, *, read_only: bool) -> None:
+        log = Log(self.project.store, read_only=read_only)
+        self.notices += Refresh(self.project, index, gate, effort).run(log)
+
+    def _clear(self, keep: str) -> None:
+        """Remove every other index, and make `keep` a private file. Its journal inherits that."""
+        store = self.project.store
+        try:
+            for name in store.names(FOLDER):
+                path = store.path(name)
+                is_ordinary = os.path.isfile(path) and not os.path.islink(path)
+                if name != _LOCK and not (name in (keep, f"{keep}-journal") and is_ordinary):
+                    store.remove(name)
+            if keep:
+                files.open_regular(store.path(keep, create=True), "ab").close()
+        except (OSError, RecallError) as error:
+            raise Unwritable(error) from None
+
+
+def is_stored(project: Project) -> bool:
+    return project.config.capture_history and project.config.search_mode == "indexed"
+
+
+def file_name(project: Project, *, create: bool = False) -> str:
+    """The seal is in the name, so SQLite never opens a file or a journal that came with a clone."""
+    made_for = f"{project.store.folder} {FORMAT} {__version__} {project.config.redact}"
+    return f"{FOLDER}/{sealed(made_for, create=create)}.sqlite3"
+
+
+def _has_a_past(project: Project) -> bool:
+    """A search in a folder where no agent ever worked leaves nothing there."""
+    if os.path.isdir(project.store.folder):
+        return True
+    from recall_memory.harness import sources_of
+
+    try:
+        return any(sources_of(project))
+    except (OSError, RecallError):
+        return False
