@@ -1,6 +1,7 @@
 """What the commands show: which still fail, and which are worth running again."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -36,6 +37,11 @@ class Step(NamedTuple):
     text: str
     words: tuple[str, ...]  # The program and its arguments, without options.
     purpose: str  # A key of _CHECKS, or "".
+
+    @property
+    def options(self) -> list[str]:
+        unquoted = self.text.partition('"')[0].partition("'")[0]
+        return [word for word in unquoted.split() if word.startswith("--")]
 
     def clears(self, failed: "Step", detail: str) -> bool:
         """Whether this step's success shows that `failed` would now succeed."""
@@ -79,7 +85,7 @@ def open_failures(turns: Sequence[Turn]) -> list[Fact]:
     for age, turn, event in _newest_first(turns):
         edited = edited or event.kind == Kind.CHANGED
         ran = steps(event.text) if event.kind == Kind.COMMAND else []
-        if event.status == Status.OK and not event.detail:
+        if _passed(event):
             passed.update((step.words, step) for step in ran if len(passed) < 200)
         elif ran and event.status != Status.STOPPED and len(reported) < 20:
             suspects = [step for step in ran if step.purpose] or ran[-1:]
@@ -90,25 +96,50 @@ def open_failures(turns: Sequence[Turn]) -> list[Fact]:
             is_check = bool(suspects[0].purpose)
             if is_check or not (age or edited or passed):
                 text = _failure(suspects, event.detail) + " (not run since later edits)" * edited
-                found.append(Fact(text, turn.ref, 3.0 / (1 + len(found) + age / 4)))
+                found.append(
+                    Fact(text, turn.ref, 3.0 / (1 + len(found) + age * (1.5 if edited else 0.25)))
+                )
     return by_worth(found)
 
 
 def worth_repeating(turns: Sequence[Turn]) -> list[Fact]:
-    """The checks that passed: the latest of each purpose first."""
-    found: dict[tuple[str, ...], Fact] = {}
-    purposes: list[str] = []
+    """The checks that passed, the latest of each purpose first, and what was run in many turns."""
+    latest: dict[tuple[str, ...], tuple[Step, str]] = {}
+    runs: dict[tuple[str, ...], set[str]] = {}
     for _, turn, event in _newest_first(turns):
-        if event.kind != Kind.COMMAND or event.status != Status.OK or event.detail:
-            continue
-        for step in steps(event.text):
-            if step.purpose and step.words not in found and len(step.text) <= _COMMAND_CHARS:
-                worth = 1.1 / (1 + purposes.count(step.purpose) + len(found) / 4)
-                found[step.words] = Fact(f"`{step.text}`", turn.ref, worth)
-                purposes.append(step.purpose)
-        if len(found) > 10:
-            break
-    return by_worth(found.values())
+        for step in steps(event.text) if _passed(event) else ():
+            if len(step.text) <= _COMMAND_CHARS and step.words[0] not in ("git", "gh"):
+                latest.setdefault(step.words, (step, turn.ref))
+                runs.setdefault(step.words, set()).add(turn.ref)
+    found: list[Fact] = []
+    seen: Counter[str] = Counter()
+    for step, ref in latest.values():
+        if step.purpose or (len(runs[step.words]) > 1 and len(step.words) > 1):
+            worth = (1.2 if step.purpose else 0.7) / (1 + seen[step.purpose] + len(found) / 4)
+            found.append(Fact(f"`{step.text}`", ref, worth))
+            seen[step.purpose] += 1
+    return by_worth(found + list(_workarounds(turns)))
+
+
+def _workarounds(turns: Sequence[Turn]) -> Iterator[Fact]:
+    """A command that failed, and then worked with another option."""
+    failed: dict[tuple[str, ...], Step] = {}
+    found: dict[str, Fact] = {}
+    for turn in turns:
+        for event in turn.of(Kind.COMMAND):
+            for step in steps(event.text):
+                if event.status == Status.FAILED:
+                    failed[step.words] = step
+                elif _passed(event) and (before := failed.pop(step.words, None)):
+                    added = [option for option in step.options if option not in before.options]
+                    if added and not step.purpose:
+                        text = f"`{' '.join([*step.words, *added])[:_COMMAND_CHARS]}`"
+                        found[text] = Fact(f"{text} (failed without the option)", turn.ref, 0.9)
+    return reversed(found.values())
+
+
+def _passed(event: Event) -> bool:
+    return event.kind == Kind.COMMAND and event.status == Status.OK and not event.detail
 
 
 def _newest_first(turns: Sequence[Turn]) -> Iterator[tuple[int, Turn, Event]]:
@@ -136,7 +167,5 @@ def _is_target(word: str) -> bool:
 def _failure(suspects: list[Step], detail: str) -> str:
     command = prose.clipped(" && ".join(step.text for step in suspects), _COMMAND_CHARS)
     lines = [line for line in detail.split("\n") if line and not line.startswith("Exit code")]
-    telling = [line for line in lines if "error" in line.lower() or "fail" in line.lower()]
-    telling.sort(key=lambda line: ": " not in line)
-    shown = prose.clipped((telling or lines[-1:] or [""])[0], _DETAIL_CHARS)
+    shown = prose.clipped(prose.error_line(lines) or "".join(lines[-1:]), _DETAIL_CHARS)
     return f"`{command}` failed{': ' * bool(shown)}{shown}"

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from recall_memory import clock
 from recall_memory.config import Config
-from recall_memory.digest import changes, commands, prose, reports, requests, rules, sessions
+from recall_memory.digest import changes, commands, prose, requests, rules, sessions
 from recall_memory.digest.decisions import decisions
 from recall_memory.digest.fact import Fact
 from recall_memory.digest.layout import Page, Section
+from recall_memory.digest.reports import Reports
 from recall_memory.git import GitState
 from recall_memory.text import counted, plain
 from recall_memory.turn import Turn
@@ -39,20 +40,23 @@ def compose(
         others = [session for session in logged if session is not work]
     everything = _in_order([work, *others])
     others = others[: sessions.OTHER_SESSIONS]
-    said = reports.read(work, config.max_input_chars, engine)
+    said = Reports(work, config.max_input_chars, engine)
+    files = changes.files_in_hand(work)
     sections = [
         Section("Pinned notes", _pinned(notes), exact=True),
         Section("Goal", requests.goal(work)),
-        Section("Latest request", requests.latest_request(work)),
+        Section("Latest request", requests.latest_request(work), dated=False),
         Section("Rules", rules.standing_rules(everything), exact=True),
         Section("Decisions", decisions(_in_order([work, *others]))),
         Section("Still failing", commands.open_failures(work), exact=True),
-        Section("Done", said.done, "; "),
-        Section("Commits", changes.commits(work), exact=True),
-        Section("Summary", said.summary, limit=config.summary_sentences),
+        Section("Earlier requests", requests.between(work, said.hindsight)),
+        Section("Done", said.done + changes.finished_tasks(work), "; "),
+        Section("Commits", changes.commits(work) + changes.last_push(work), exact=True),
+        Section("Summary", said.summary, "; ", limit=config.summary_sentences),
         Section("Where it left off", said.left_off, "; "),
         Section("Next steps", changes.open_tasks(work) + said.next_steps, "; "),
-        Section("Files", changes.files_in_hand(work), ", ", exact=True),
+        Section("Files changed", _labelled(files, "Changed"), ", ", exact=True),
+        Section("Files read", _labelled(files, "Read"), ", ", exact=True),
         Section("Commands", commands.worth_repeating(work), ", ", exact=True),
         Section("Other sessions", _of_others(others, everything), "; ", exact=True),
     ]
@@ -63,6 +67,10 @@ def compose(
 
 def _in_order(some: Sequence[sessions.Session]) -> list[Turn]:
     return sorted((turn for session in some for turn in session), key=lambda turn: turn.time)
+
+
+def _labelled(facts: Sequence[Fact], label: str) -> list[Fact]:
+    return [fact._replace(label="") for fact in facts if fact.label == label]
 
 
 def _opening(work: sessions.Session) -> str:

@@ -76,14 +76,14 @@ CHOICE = Phrases(
     """well use, we will use, we are using, were using, were going with, well go with, go with,
     lets use, lets go, lets keep, lets stay, lets stick, lets switch, lets not, ^ use, ^ keep,
     ^ switch to, ^ stick with, ^ stay with, decided, decision, settled on, we chose, i chose,
-    well keep, instead, rather than, is fine, we dont need, no need, usaremos, vamos a usar,
+    well keep, is fine, we dont need, no need, usaremos, vamos a usar,
     vamos usar, on utilise, on garde, wir nehmen, wir verwenden, используем,
     にしよう, にします, にする, でいい, を使う, 决定, 我们用, 改用, 하자, 하기로"""
 )
 ASSENT = Phrases(
     """yes, yep, yeah, yup, y, sure, fine, good, great, perfect, cool, nice, sounds, looks, lgtm,
     go, ahead, proceed, continue, resume, carry on, keep going, try again, thanks, thank, hi, hello,
-    hey, all these changes, sí, si, dale, vale, sim, oui, ja, weiter, да, давай, продолжай,
+    hey, sí, si, dale, vale, sim, oui, ja, weiter, да, давай, продолжай,
     続けて, お願い, 继续, 好的, 可以, 계속, 네"""
 )
 CUE_TERMS = subject("always never forget ignore longer anymore instead actually rather fine free")
@@ -105,16 +105,19 @@ def rejected(said: str) -> str:
 # What the agent says.
 
 NARRATION = Phrases(
-    """^ let me, ^ lets, ^ now let, ^ now ill, ^ now i need, ^ ill, ^ i will, ^ im going to,
-    ^ i need to, ^ heres, ^ here is, ^ here are, youre right, youre absolutely right, good catch,
-    good question, great question, i apologize, ^ sorry, feel free, anything else, ^ now i have"""
+    """^ let me, ^ lets, ^ now let, ^ now ill, ^ now i, ^ ill, ^ i will, ^ im going to, ^ i need to,
+    ^ heres, ^ here is, ^ here are, ^ i see, ^ i have a, ^ voy a, ^ vou, ^ je vais, 让我, 確認します"""
+)
+PLEASANTRY = Phrases(
+    """youre right, youre absolutely right, good catch, good question, great question, i apologize,
+    ^ sorry, feel free, anything else, youre welcome, happy to help"""
 )
 OFFER = Phrases(
     """want me to, would you like, shall i, should i, if you want, if youd like, ^ i can,
-    say the word, ^ let me know, id recommend, i recommend, id suggest, i suggest"""
+    say the word, ^ let me know, id recommend, i recommend, id suggest, i suggest, ください, 请"""
 )
 NEXT = Phrases(
-    """^ next, next step, next steps, whats next, whats left, remaining, ^ todo, follow-up,
+    """^ next ^, next up, next step, next steps, whats next, whats left, remaining, ^ todo, follow-up,
     follow-ups, still need, still needs, still to, not yet, havent, youll need, you need to,
     you can now, left to do, open question, open questions, siguiente, falta, próximo, prochaine,
     nächster, nächste, als nächstes, дальше, осталось, 次は, 次の, 残り, 下一步, 接下来, 다음"""
@@ -124,6 +127,12 @@ TROUBLE = Phrases(
     still running, in progress, currently, the problem, the issue, likely, probably, might,
     falla, échoue, schlägt, падает, 失敗, バグ, 待ち, 失败, 报错, 실패"""
 )
+REMEDY = Phrases(
+    """fixed, fixes, resolved, no longer, ^ no, 0 fail, 0 failed, 0 failures, now, added, prevents,
+    修正, 修复, 수정"""
+)
+GENERIC_HEADINGS = subject("summary changes changed made done did overview details result key")
+LEANING = ("It ", "It's ", "This ", "That ", "That's ", "They ", "These ", "So ", "But ")
 REASON = Phrases(
     """because, instead of, rather than, so that, ^ since, root cause, caused by, the cause,
     decided, chose, unchanged, deliberately, intentionally, cannot, porque, parce que, weil,

@@ -41,7 +41,8 @@ def _made_in(turn: Turn) -> Iterator[tuple[str, float, Saying]]:
         else:
             matter = _question(event.detail)
             answer = prompts.gist(event.text, _DECISION_CHARS).removesuffix(" (Recommended)")
-            text, worth = f"{matter} → {answer}", 1.0
+            is_consent = cues.ASSENT(cues.spoken(answer[:5])) and prompts.substance(answer) < 2
+            text, worth = f"{matter} → {answer}", 0.4 if is_consent else 1.0
         yield text, worth, Saying(text, turn.ref, "", subject(matter))
 
 

@@ -11,7 +11,7 @@ from recall_memory.turn import Turn
 WORTH_SHOWING = 0.3
 _ESSENTIAL = 5.0  # A fact worth this much is shortened to fit, where another is left out.
 _REPEAT = 0.8
-_LINE_CHARS = 360
+_LINE_CHARS = 300
 _SHORTEST_CHARS = 60
 _STOPS = tuple(".!?:;…。！？؟")
 
@@ -21,6 +21,7 @@ class Section(NamedTuple):
     facts: Sequence[Fact]
     joiner: str = ""  # What joins one turn's facts on a line. With none, each has its own line.
     limit: Optional[int] = None
+    dated: bool = True  # Its lines follow the order of turns, and otherwise that of their places.
     exact: bool = False  # Its facts are names, which sharing words does not make repeats.
 
 
@@ -55,8 +56,8 @@ class Page:
             fact = fact._replace(text=prose.clipped(fact.text, max(room // 3, _SHORTEST_CHARS)))
         if len(chosen) == section.limit or not 0 < len(fact.text) < room:
             return
-        about = frozenset() if section.exact else subject(fact.text)
-        if any(share(about, other) >= _REPEAT for other in self.said):
+        about = subject(fact.text)
+        if not section.exact and any(share(about, other) >= _REPEAT for other in self.said):
             return
         text = self._rendered(section, [*chosen, fact])
         if len(text) - len(self.texts.get(section.heading, "")) < room:
@@ -66,7 +67,8 @@ class Page:
 
     def _rendered(self, section: Section, facts: list[Fact]) -> str:
         lines: list[tuple[str, Fact]] = []
-        for fact in sorted(facts, key=lambda fact: (self.order.get(fact.ref, -1), fact.place)):
+        order = self.order if section.dated else {}
+        for fact in sorted(facts, key=lambda fact: (order.get(fact.ref, 0), fact.place)):
             line, last = lines[-1] if lines else ("", fact)
             is_run = line and section.joiner and (last.ref, last.label) == (fact.ref, fact.label)
             if is_run and len(line) + len(fact.text) < _LINE_CHARS:
@@ -75,5 +77,7 @@ class Page:
             else:
                 author = f"({self.authors[fact.ref]}) " if fact.ref in self.authors else ""
                 lines.append((f"{author}{fact.label}{': ' * bool(fact.label)}{fact.text}", fact))
-        body = "".join(f"- {line}{f' [{fact.ref}]' * bool(fact.ref)}\n" for line, fact in lines)
+        body = "".join(
+            f"- {line.rstrip(':：')}{f' [{fact.ref}]' * bool(fact.ref)}\n" for line, fact in lines
+        )
         return f"## {section.heading}\n{body}"

@@ -9,6 +9,7 @@ from recall_memory.turn import Kind, Turn
 
 _READ_CHARS = 3000  # From each end of a prompt. People type around what they paste.
 _DOCUMENT_CHARS = 800
+_ERROR_CHARS = 140
 _OUTPUT = re.compile(
     r"[$>+@{}\[\]<│├└✗✓×⎿]|\s{2,}[^-*\s\d]|\t|\d\d[:/-]\d\d|\d{4}-\d\d|Traceback|at \S+ \("
     r"|\S{0,60}(?:[Ee]rror|ERROR|ERR!|Exception|[Ww]arning|WARN|FAIL|fatal|panic)\S{0,12}[: ]"
@@ -29,36 +30,29 @@ def is_document(prompt: str) -> bool:
     return len(prompt) > _DOCUMENT_CHARS and "\n#" in prompt and "# " in prompt
 
 
-@lru_cache(maxsize=4096)
 def typed(prompt: str) -> tuple[str, ...]:
     """The sentences that the user wrote, without code, logs or the body of a document."""
-    if is_document(prompt):
-        prompt = f"\n{prompt}".partition("\n#")[0]
-    prompt = _ATTACHMENT.sub("", prompt) if "[" in prompt else prompt
-    prompt = "\n\n".join(prompt.replace("\\\n", "\n").split("```")[::2])
-    if len(prompt) > 2 * _READ_CHARS:
-        prompt = prompt[:_READ_CHARS] + "\n$\n" + prompt[-_READ_CHARS:]
-    kept, is_pasted = [], False
-    lines = prompt.strip().split("\n")
-    for number, line in enumerate(lines):
-        if len(lines) > 1 and _OUTPUT.match(line):
-            is_pasted = True
-        elif not is_pasted or (_is_plain(line) and not lines[number - 1].strip()):
-            is_pasted = False
-            kept.append(line + " …" * line.endswith(":"))
-    return tuple(sentence.text for sentence in prose.sentences("\n".join(kept)))
+    return _parted(prompt)[0]
+
+
+def has_paste(prompt: str) -> bool:
+    return bool(_parted(prompt)[1])
 
 
 def gist(prompt: str, limit: int) -> str:
-    """A prompt on one line, in the user's words."""
-    own = " ".join(typed(prompt))
+    """A prompt on one line, in the user's words, with the error in what they pasted."""
+    own, error = _parted(prompt)
+    text = " ".join(own)
     if is_document(prompt):
-        return prose.clipped(f"{own.removesuffix(' …')} {outline(prompt)}", limit)
-    own = own or prompt
-    ending = typed(prompt)[-1] if len(own) > limit and typed(prompt) else ""
-    if 0 < len(ending) < limit // 2:  # A long message tends to end in its request.
-        return f"{prose.clipped(own, limit - len(ending) - 3).rstrip('…')} … {ending}"
-    return prose.clipped(own, limit)
+        return prose.clipped(f"{text.removesuffix(' …')} {outline(prompt)}", limit)
+    if error and len(text) < limit - 60:
+        quoted = f"“{prose.clipped(error, min(limit - len(text) - 5, _ERROR_CHARS))}”"
+        return (
+            text.replace(": …", f": {quoted}", 1) if ": …" in text else f"{text} {quoted}".strip()
+        )
+    if len(text) > limit and len(own[-1]) < limit // 2:  # A long message ends in its request.
+        return f"{prose.clipped(text, limit - len(own[-1]) - 3).rstrip('…')} … {own[-1]}"
+    return prose.clipped(text or prompt, limit)
 
 
 def outline(document: str) -> str:
@@ -66,7 +60,7 @@ def outline(document: str) -> str:
     body = f"\n{document[:_READ_CHARS]}"
     title, _, rest = body[max(body.find("\n#"), 0) :].strip().partition("\n")
     opening = " ".join(sentence.text for sentence in prose.sentences(rest)[:3])
-    return f"{title.strip('# ')}{' — ' * bool(opening)}{opening}"
+    return f"{title.strip('# ').removeprefix('Plan: ')}{' — ' * bool(opening)}{opening}"
 
 
 @lru_cache(maxsize=4096)
@@ -75,6 +69,33 @@ def substance(prompt: str) -> int:
     return len(set(terms(cues.ASSENT.without(cues.spoken(prompt[:300])))))
 
 
+@lru_cache(maxsize=4096)
+def _parted(prompt: str) -> tuple[tuple[str, ...], str]:
+    """The typed sentences, and the line of pasted output that best names an error, if any does."""
+    if is_document(prompt):
+        prompt = f"\n{prompt}".partition("\n#")[0]
+    prompt = _ATTACHMENT.sub("", prompt) if "[" in prompt else prompt
+    if len(prompt) > 2 * _READ_CHARS:
+        head, middle = prompt[:_READ_CHARS], prompt[_READ_CHARS:-_READ_CHARS]
+        prompt = f"{head}\n{'```' * (middle.count('```') % 2)}\n{prompt[-_READ_CHARS:]}"
+    stretches = prompt.replace("\\\n", "\n").split("```")
+    lines = "\n\n".join(stretches[::2]).strip().split("\n")
+    kept, pasted = [], "\n".join(stretches[1::2]).split("\n")
+    is_pasted = False
+    for before, line, after in zip(["", *lines], lines, [*lines[1:], ""]):
+        if len(lines) > 1 and _OUTPUT.match(line):
+            is_pasted = True
+        elif is_pasted and not before.strip() and not after.strip() and _is_plain(line):
+            is_pasted = False
+        if is_pasted:
+            pasted.append(line)
+        else:
+            kept.append(line + " …" * (line.endswith(":") and not prose.is_item(after)))
+    sentences = (s.text for s in prose.sentences("\n".join(kept), labelled=False))
+    return tuple(sentences), prose.error_line(pasted)
+
+
 def _is_plain(line: str) -> bool:
-    letters = sum(map(str.isalpha, line[:200])) + line[:200].count(" ")
-    return line[:1].isalpha() and letters > 0.85 * len(line[:200])
+    start = line[:200]
+    letters = sum(map(str.isalpha, start)) + start.count(" ")
+    return line[:1].isalpha() and letters > 0.85 * len(start) and len(terms(start)) > 1

@@ -10,7 +10,7 @@ _ITEM = re.compile(r"(?:[-*+•]|\d{1,2}[.)])\s+(?:\[[ xX]\]\s+)?")
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\(([^()\s]{1,300})\)")
 _COLONS = (":", "：")
 _QUESTION_MARKS = ("?", "？", "؟")
-_LABEL_CHARS = 60
+_LABEL_CHARS = 40
 _INLINE_CODE_CHARS = 120
 _INLINE_CODE_LINES = 2
 
@@ -18,8 +18,7 @@ _INLINE_CODE_LINES = 2
 class Sentence(NamedTuple):
     text: str
     label: str = ""  # The heading or lead-in that it stands under.
-    block: int = 0  # Which paragraph, list item or table row it is in.
-    opens: bool = True  # Whether it is the first of its block.
+    opens: bool = True  # Whether it is the first of its paragraph, list item or table row.
     listed: bool = False
 
 
@@ -39,7 +38,8 @@ def split(text: str) -> list[str]:
     return [*found, text[start:]] if start < len(text) else found
 
 
-def sentences(markdown: str) -> list[Sentence]:
+def sentences(markdown: str, *, labelled: bool = True) -> list[Sentence]:
+    """If `labelled`, a short lead-in such as "Changes:" becomes the label of its list."""
     found = []
     heading = label = ""
     blocks = list(_blocks(markdown))
@@ -50,18 +50,28 @@ def sentences(markdown: str) -> list[Sentence]:
         parts = split(text)
         if kind == "text":
             label = heading
-            if text.endswith(_COLONS) and len(parts[-1]) <= _LABEL_CHARS:
+            if labelled and text.endswith(_COLONS) and len(parts[-1]) <= _LABEL_CHARS:
                 lead_in = parts.pop()[:-1].rstrip()
                 if number + 1 < len(blocks) and blocks[number + 1][0] == "item":
                     label = lead_in
         is_item = kind == "item"
         for at, part in enumerate(parts):
-            found.append(Sentence(part, label if is_item else heading, number, not at, is_item))
+            found.append(Sentence(part, label if is_item else heading, not at, is_item))
     return found
 
 
 def is_question(sentence: str) -> bool:
     return sentence.rstrip(")\"' ").endswith(_QUESTION_MARKS)
+
+
+def is_item(line: str) -> bool:
+    return bool(_ITEM.match(line.lstrip()))
+
+
+def error_line(output: list[str]) -> str:
+    """The first line that states an error, or else the first that mentions one."""
+    named = [line for line in output if "error" in line.lower() or "fail" in line.lower()]
+    return next((line for line in named if "error:" in line.lower()), "".join(named[:1])).strip()
 
 
 def clipped(text: str, limit: int) -> str:
@@ -101,6 +111,7 @@ def _blocks(markdown: str) -> Iterator[tuple[str, str]]:
 
 def _lines(lines: list[str]) -> Iterator[tuple[str, str]]:
     wrapped = ""
+    columns: list[str] = []
     for at, written in enumerate(lines):
         line = wrapped + written.strip()
         after = lines[at + 1].lstrip() if at + 1 < len(lines) else ""
@@ -111,15 +122,23 @@ def _lines(lines: list[str]) -> Iterator[tuple[str, str]]:
         if line[0] == "#" and line.lstrip("#")[:1] == " ":
             yield "heading", _unmarked(line.lstrip("# ")).rstrip(":")
         elif line[0] == "|":
-            if not after.startswith(("|-", "| -", "|:", "| :")):
-                first, *rest = (cell.strip() for cell in _unmarked(line).strip("|").split("|"))
-                yield "item", f"{first}: {', '.join(filter(None, rest))}".strip(": ")
+            cells = [cell.strip() for cell in _unmarked(line).strip("|").split("|")]
+            if after.startswith(("|-", "| -", "|:", "| :")):
+                columns = cells
+            else:
+                yield "item", _row(cells, columns)
         elif item := _ITEM.match(line):
             yield "item", _unmarked(line[item.end() :])
         elif line[:2] == "**" == line[-2:] and line.count("**") == 2 and line[-3] not in ".!?。":
             yield "heading", _unmarked(line).rstrip(":：")
         else:
             yield "text", _unmarked(line.lstrip("> "))
+
+
+def _row(cells: list[str], columns: list[str]) -> str:
+    if len(cells) == len(columns) > 2:
+        cells[1:] = [f"{cell} ({column})" * bool(cell) for cell, column in zip(cells, columns)][1:]
+    return f"{cells[0]}: {', '.join(filter(None, cells[1:]))}".strip(": ")
 
 
 def _unmarked(line: str) -> str:

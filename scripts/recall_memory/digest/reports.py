@@ -1,35 +1,129 @@
-"""What the agent reported, ranked, less what later turns have overtaken."""
+"""What the agent reported: ranked, weighed with hindsight, and sorted into kinds."""
 
 from collections.abc import Sequence
+from heapq import nlargest
 from typing import NamedTuple
 
-from recall_memory.digest import cues, prose, replies, textrank
+from recall_memory.digest import cues, prompts, prose, replies, textrank
 from recall_memory.digest.fact import Fact
-from recall_memory.digest.terms import terms
+from recall_memory.digest.hindsight import Hindsight
+from recall_memory.digest.prose import Sentence
+from recall_memory.digest.terms import subject, terms
 from recall_memory.turn import Kind, Turn
 
+_SHORTLIST = 120  # The best-ranked statements, which alone are examined closely.
+_STATEMENT_CHARS = 320
+_QUESTION_CHARS = 90
+_LABEL_CHARS = 40
+_FEWEST_TERMS = 3
+_CENTRALITY = 0.25  # The power of the TextRank score. What is central is not always what is needed.
 
-class Reports(NamedTuple):
-    left_off: list[Fact]
-    next_steps: list[Fact]
-    done: list[Fact]
-    summary: list[Fact]
-    engine: str
+
+class Statement(NamedTuple):
+    sentence: Sentence
+    terms: list[str]
+    at: int  # The index of its turn.
+    place: int  # Its order in the turn's closing reply.
+
+    @property
+    def prominence(self) -> float:
+        """Reports put first what matters most, and so do their paragraphs."""
+        in_report = 0.35 + 0.65 / (1 + self.place / 4)
+        return in_report * (1.0 if self.sentence.opens or self.place < 2 else 0.55)
 
 
-def read(turns: Sequence[Turn], max_chars: int, engine: str) -> Reports:
-    found = []
-    for at, turn in enumerate(turns):
-        for place, s in enumerate(replies.sentences(replies.closing(turn))):
-            found.append((at, place, s))
-    ranking = textrank.rank([terms(s.text) for _, _, s in found], None, engine)
-    out = Reports([], [], [], [], ranking.engine)
-    for (at, place, s), score in zip(found, ranking.scores):
-        fact = Fact(prose.clipped(s.text, 300), turns[at].ref, score / (1 + place / 3), place)
-        if cues.NARRATION(cues.spoken(s.text)):
-            continue
-        if at == found[-1][0]:
-            out.left_off.append(fact._replace(worth=3 / (1 + place)))
-        elif not prose.is_question(s.text):
-            (out.done if turns[at].of(Kind.CHANGED) else out.summary).append(fact)
-    return out
+class Reports:
+    """The last report says where work left off. Earlier ones count as far as they still hold."""
+
+    def __init__(self, turns: Sequence[Turn], max_chars: int, engine: str) -> None:
+        self.turns = turns
+        self.left_off: list[Fact] = []
+        self.next_steps: list[Fact] = []
+        self.done: list[Fact] = []
+        self.summary: list[Fact] = []
+        self.final = max((at for at, t in enumerate(turns) if t.of(Kind.REPLY)), default=-1)
+        statements = _statements(turns, max_chars)
+        reported: list[set[str]] = [set() for _ in turns]
+        for statement in statements:
+            reported[statement.at].update(statement.terms)
+        self.hindsight = Hindsight(turns, reported)
+        standing = [self.hindsight.standing(at) for at in range(len(turns))]
+        prior = [statement.prominence * standing[statement.at] for statement in statements]
+        scores, self.engine = textrank.rank([s.terms for s in statements], prior, engine)
+        worths = [p * score**_CENTRALITY for p, score in zip(prior, scores)]
+        best = nlargest(_SHORTLIST, range(len(worths)), key=worths.__getitem__)
+        ending = range(len(worths))[-10:]
+        for number in sorted({*best, *ending}, key=lambda n: (-statements[n].at, n)):
+            is_final = statements[number].at == self.final
+            (self._file_final if is_final else self._file_earlier)(
+                statements[number], worths[number]
+            )
+        if turns and not replies.closing(turns[self.final]):
+            self.left_off += _cut_short(turns[self.final])
+
+    def _file_final(self, statement: Statement, worth: float) -> None:
+        text, label, *_ = statement.sentence
+        said = cues.spoken(text)
+        if cues.PLEASANTRY(said) or (self.left_off and not statement.terms):
+            return
+        if _is_offer(text, said) or cues.NEXT(said) or cues.NEXT(cues.spoken(label)):
+            self.next_steps.append(self._fact(statement, 2.4 / (1 + len(self.next_steps) / 3)))
+        elif not (cues.NARRATION(said) and (text.endswith(":") or " let me " in said)):
+            self.left_off.append(self._fact(statement, worth * 1.6 if self.left_off else 4.0))
+
+    def _file_earlier(self, statement: Statement, worth: float) -> None:
+        text, label, *_ = statement.sentence
+        said, about, at = cues.spoken(text), set(statement.terms), statement.at
+        is_slight = len(about) < _FEWEST_TERMS * (3 if text[-1] in ":：" else 1) or len(text) < 16
+        if is_slight or _is_offer(text, said) or cues.NARRATION(said) or cues.PLEASANTRY(said):
+            return
+        worth *= self.hindsight.freshness(about, at) * (1.3 if cues.REASON(said) else 1.0)
+        heading = cues.spoken(label)
+        if cues.NEXT(said) or cues.NEXT(heading):
+            is_last_word = all(step.ref == self.turns[at].ref for step in self.next_steps)
+            if is_last_word and self.hindsight.edits_after[at] <= 1 and self.final - at <= 3:
+                self.next_steps.append(self._fact(statement, worth * 1.3))
+            return
+        if (cues.TROUBLE(said) or cues.TROUBLE(heading)) and not cues.REMEDY(said):
+            worth *= 0.3 if self.hindsight.edits_after[at] else 0.8
+        if self.turns[at].of(Kind.CHANGED):
+            self.done.append(self._fact(statement, worth * 0.9))
+        else:
+            self.summary.append(self._fact(statement, worth * 0.85))
+
+    def _fact(self, statement: Statement, worth: float) -> Fact:
+        turn, (text, label, _, listed) = self.turns[statement.at], statement.sentence
+        if not listed or len(label) > _LABEL_CHARS or _is_generic(label):
+            label = ""
+        if not statement.place and statement.at != self.final and not turn.of(Kind.CHANGED):
+            asked = " ".join(" ".join(prompts.of(turn)).split())
+            if prose.is_question(asked) and len(asked) <= _QUESTION_CHARS:
+                text = f"{asked} → {text}"
+        return Fact(prose.clipped(text, _STATEMENT_CHARS), turn.ref, worth, statement.place, label)
+
+
+def _statements(turns: Sequence[Turn], max_chars: int) -> list[Statement]:
+    """Those of the newest `max_chars` of replies, in their original order."""
+    by_turn = []
+    for at in reversed(range(len(turns))):
+        if max_chars <= 0:
+            break
+        closing = replies.closing(turns[at])[:max_chars]
+        max_chars -= len(closing)
+        numbered = enumerate(replies.statements(closing))
+        by_turn.append([Statement(s, terms(s.text), at, place) for place, s in numbered])
+    return [statement for statements in reversed(by_turn) for statement in statements]
+
+
+def _is_generic(label: str) -> bool:
+    return subject(label) <= cues.GENERIC_HEADINGS or cues.NARRATION(cues.spoken(label))
+
+
+def _is_offer(text: str, said: str) -> bool:
+    return prose.is_question(text) or cues.OFFER(said)
+
+
+def _cut_short(turn: Turn) -> list[Fact]:
+    said = [" ".join(s.text for s in prose.sentences(e.text)) for e in turn.of(Kind.REPLY)[-1:]]
+    label = "Stopped in mid-turn, after saying"
+    return [Fact(prose.clipped(text, _STATEMENT_CHARS), turn.ref, 4.0, 0, label) for text in said]

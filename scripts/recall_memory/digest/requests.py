@@ -5,10 +5,14 @@ from typing import NamedTuple
 
 from recall_memory.digest import cues, prompts, prose, replies
 from recall_memory.digest.fact import Fact
-from recall_memory.turn import Kind, Turn
+from recall_memory.digest.hindsight import Hindsight
+from recall_memory.digest.terms import subject
+from recall_memory.turn import Kind, Status, Turn
 
 _REAL_ASK_TERMS = 3
-_GOAL_CHARS = 320
+_FULL_ASK_TERMS = 5
+_CONSIDERED = 40
+_GOAL_CHARS = 360
 _LATEST_CHARS = 400
 _REQUEST_CHARS = 220
 
@@ -24,6 +28,12 @@ class Request(NamedTuple):
         is_command = self.text[0] == "/" and prompts.substance(self.text) > 0
         is_full = prompts.substance(self.text) >= _REAL_ASK_TERMS
         return self.text[0] != "!" and (is_command or is_full)
+
+    @property
+    def is_reply(self) -> bool:
+        """Whether it makes sense only as an answer to what the agent had just said."""
+        agrees = cues.ASSENT(cues.spoken(self.text[:12])) and len(self.text) < 80
+        return (agrees or not self.is_real) and not prose.is_question(self.text)
 
 
 def requests(turns: Sequence[Turn]) -> list[Request]:
@@ -42,39 +52,38 @@ def goal(turns: Sequence[Turn]) -> list[Fact]:
     real = real or [request for request in asked if prompts.substance(request.text)]
     began = next((at for at, turn in enumerate(turns) if turn.of(Kind.CHANGED)), 0)
     before = [request for request in real if request.at <= began]
-    chosen = dict.fromkeys(real[:1] + before[-1:])
-    found = [
-        Fact(prompts.gist(r.text, _GOAL_CHARS), r.ref, 9.0 - n * 7) for n, r in enumerate(chosen)
-    ]
     if not before and (stated := _stated_by_agent(turns[: began + 1])):
-        return [stated, *(fact._replace(worth=2.0) for fact in found)]
-    return found or [Fact(prompts.gist(r.text, _GOAL_CHARS), r.ref, 9.0) for r in asked[:1]]
+        return stated
+    full = [request for request in before[1:] if prompts.substance(request.text) >= _FULL_ASK_TERMS]
+    return [
+        Fact(prompts.gist(request.text, _GOAL_CHARS), request.ref, worth, place)
+        for place, (request, worth) in enumerate(zip((real or asked)[:1] + full[-1:], (9.0, 2.0)))
+    ]
 
 
 def latest_request(turns: Sequence[Turn]) -> list[Fact]:
     """All that the last prompted turn was asked, and what a bare "yes" or "go on" referred to."""
     asked = requests(turns)
-    if not asked:
-        return []
     last = [request for request in asked if request.at == asked[-1].at]
     found = []
     for place, request in enumerate(last):
         text = prompts.gist(request.text, _LATEST_CHARS)
-        if not place and not request.is_real and (offer := offer_before(turns, request.at)):
+        if not place and request.is_reply and (offer := _offer_before(turns, request.at)):
             text = f"{text} (in answer to: {offer})"
-        found.append(Fact(text, request.ref, 8.0 if request is last[-1] else 3.0, place))
-    if not any(request.is_real for request in last):
+        found.append(Fact(text, request.ref, 3.0 if place else 8.0, place))
+    if last and not any(request.is_real for request in last):
         session = turns[last[0].at].session
-        real = [r for r in asked if r.is_real and turns[r.at].session == session]
-        found += [Fact(prompts.gist(r.text, _LATEST_CHARS), r.ref, 2.5) for r in real[-1:]]
+        for request in [r for r in asked if r.is_real and turns[r.at].session == session][-1:]:
+            text = prompts.gist(request.text, _LATEST_CHARS)
+            found.append(Fact(text, request.ref, 2.5, len(found), "Before that"))
     return found
 
 
-def offer_before(turns: Sequence[Turn], at: int) -> str:
+def _offer_before(turns: Sequence[Turn], at: int) -> str:
     """The question or offer that the agent had ended on, with what led up to it."""
     if not at or turns[at - 1].session != turns[at].session or turns[at - 1].undone:
         return ""
-    ending = replies.sentences(replies.closing(turns[at - 1]))[-3:]
+    ending = replies.statements(replies.closing(turns[at - 1]))[-3:]
     for number, sentence in enumerate(ending):
         if prose.is_question(sentence.text) or cues.OFFER(cues.spoken(sentence.text)):
             needs_context = number and prompts.substance(sentence.text) <= _REAL_ASK_TERMS
@@ -83,13 +92,40 @@ def offer_before(turns: Sequence[Turn], at: int) -> str:
     return ""
 
 
-def _stated_by_agent(turns: Sequence[Turn]) -> "Fact | None":
+def between(turns: Sequence[Turn], hindsight: Hindsight) -> list[Fact]:
+    """The other requests. Corrections count most, and questions least."""
+    found = []
+    for request in requests(turns)[-_CONSIDERED:]:
+        own, turn = prompts.typed(request.text), turns[request.at]
+        if not request.is_real or not own:
+            continue
+        worth = 1.3 * hindsight.recency(request.at)
+        if not turn.of(Kind.CHANGED):
+            is_refused = any(e.status == Status.FAILED for e in turn.of(Kind.COMMAND)[-1:])
+            worth *= 0.3 if is_refused else 0.5 if all(map(prose.is_question, own)) else 0.8
+        if request.at and (
+            turns[request.at - 1].of(Kind.INTERRUPT) or request.text != prompts.of(turn)[0]
+        ):
+            worth *= 1.3  # The user broke in to say it.
+        text = prompts.gist(request.text, _LATEST_CHARS)
+        worth *= 0.4 + 0.6 * hindsight.freshness(subject(text), request.at)
+        found.append(
+            Fact(text, request.ref, worth * min(prompts.substance(text) / _FULL_ASK_TERMS, 1) ** 2)
+        )
+    return found
+
+
+def _stated_by_agent(turns: Sequence[Turn]) -> list[Fact]:
     """For work that began without a prompt in the log: the plan, or the agent's first words."""
-    for kind in (Kind.PLAN, Kind.REPLY):
-        for turn in turns:
-            for event in turn.of(kind):
-                if kind == Kind.PLAN:
-                    return Fact(
-                        prose.clipped(prompts.outline(event.text), _GOAL_CHARS), turn.ref, 9.0
-                    )
-    return None
+    for turn in turns:
+        for plan in turn.of(Kind.PLAN):
+            return [Fact(prose.clipped(prompts.outline(plan.text), _GOAL_CHARS), turn.ref, 9.0)]
+    for turn in turns[:1]:
+        for reply in turn.of(Kind.REPLY)[:3]:
+            for text, *_ in replies.statements(reply.text)[:2]:
+                if prompts.substance(text) > _REAL_ASK_TERMS and not cues.NARRATION(
+                    cues.spoken(text)
+                ):
+                    text = prose.clipped(text, _GOAL_CHARS)
+                    return [Fact(text, turn.ref, 9.0, label="As the agent put it")]
+    return []

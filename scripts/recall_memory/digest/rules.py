@@ -7,7 +7,7 @@ from typing import NamedTuple
 from recall_memory.digest import cues, prompts, prose
 from recall_memory.digest.fact import Fact, by_worth
 from recall_memory.digest.terms import share, subject
-from recall_memory.turn import Turn
+from recall_memory.turn import Kind, Turn
 
 _RULE_CHARS = 300
 _FILLER = subject("use rule said told earlier thing want need make go keep")
@@ -63,6 +63,9 @@ class Saying(NamedTuple):
 def sayings(turn: Turn) -> Iterator[Saying]:
     for prompt in () if turn.undone else prompts.of(turn):
         yield from _sayings(prompt, turn.ref)
+    for answer in () if turn.undone else turn.of(Kind.ANSWER):
+        # An answer leans on its question, so only a full and outright one is read as a rule.
+        yield from (s for s in _sayings(answer.text, turn.ref) if s.is_lasting and len(s.about) > 2)
 
 
 def standing_rules(turns: Sequence[Turn]) -> list[Fact]:

@@ -45,7 +45,7 @@ def dated_line(turns: Session, worth: float) -> list[Fact]:
     """What a session was for, and how it ended."""
     last = turns[-1]
     where = f", {prose.clipped(last.branch, 60)}" * bool(last.branch)
-    ending = " ".join(s.text for s in replies.sentences(replies.closing(last))[:2])
+    ending = " ".join(s.text for s in replies.statements(replies.closing(last))[:2])
     for goal in requests.goal(turns)[:1]:
         text = f"{last.time[:10]}{where}: {prose.clipped(goal.text, _LINE_CHARS)}"
         text += f" → {prose.clipped(ending, _LINE_CHARS)}" * bool(ending)
