@@ -16,7 +16,7 @@ _AMENDED_LIKENESS = 0.7
 
 
 def files_in_hand(turns: Sequence[Turn]) -> list[Fact]:
-    """Changed before read, and of each, those touched most and last first. None that was deleted."""
+    """Changed before read, and of each, those touched most and last first. None since deleted."""
     weights: dict[str, Counter[str]] = {Kind.CHANGED: Counter(), Kind.READ: Counter()}
     refs: dict[tuple[str, str], str] = {}
     gone: set[str] = set()

@@ -10,9 +10,11 @@ from recall_memory.digest import prose
 from recall_memory.digest.fact import Fact, by_worth
 from recall_memory.turn import Event, Kind, Status, Turn
 
-_LOOKING = """[ awk cat cd cp curl cut diff du echo env export fd file find for grep head if jq kill
-ls lsof mkdir mv nl open pgrep pkill printf ps pwd rg rm sed set sleep sort source stat tail tee test
-touch tr tree true type uniq wc which while xargs do done then fi else"""
+_LOOKING = """
+[ awk cat cd cp curl cut diff do done du echo else env export fd fi file find for grep head if jq
+kill ls lsof mkdir mv nl open pgrep pkill printf ps pwd rg rm sed set sleep sort source stat tail
+tee test then touch tr tree true type uniq wc which while xargs
+"""
 _LOOKING_AROUND = frozenset(_LOOKING.split())
 _CHECKS = {
     "test": "test tests pytest unittest jest vitest mocha rspec phpunit ctest nextest e2e spec",

@@ -14,7 +14,8 @@ from recall_memory.git import GitState
 from recall_memory.text import counted, plain
 from recall_memory.turn import Turn
 
-_NOTE_CHARS = 600
+_NOTES = 200
+_NOTE_CHARS = 1000
 
 
 class Digest(NamedTuple):
@@ -85,7 +86,7 @@ def _opening(work: sessions.Session) -> str:
 def _pinned(notes: str) -> list[Fact]:
     lines = (line.strip() for line in plain(notes).split("\n"))
     kept = [line.removeprefix("- ").removeprefix("* ") for line in lines if line.strip("-* ")]
-    kept = [line for line in kept if not line.startswith(("# ", "## ", "<!--"))]
+    kept = [line for line in kept if not line.startswith(("# ", "## ", "<!--"))][-_NOTES:]
     return [
         Fact(prose.clipped(line, _NOTE_CHARS), "", 4.0 + place / len(kept), place)
         for place, line in enumerate(kept)

@@ -35,56 +35,58 @@ class Phrases:
 # What the user says.
 
 LASTING = Phrases(
-    """^ always, ^ never, you always need, we always, we never, should always, should never,
-    must always, must never, to always, to never, ^ you never ever, dont ever, do not ever,
-    from now on, from here on, going forward, in future, in the future, ^ rule ^, new rule,
-    as a rule, house rule, one rule, keep in mind, bear in mind, ^ remember, at all times,
-    ^ whenever you, ^ every time you, in this repo we, in this project we, our convention,
-    ^ siempre, ^ nunca, a partir de ahora, de ahora en adelante, ^ sempre, a partir de agora,
-    ^ toujours, ^ jamais, désormais, à partir de maintenant, ^ immer, niemals, ab jetzt, ab sofort,
-    ^ всегда, ^ никогда, впредь, ^ دائما, ^ دائمًا, من الآن, ^ תמיד, ^ לעולם, מעכשיו,
-    必ず, 今後は, これからは, 絶対に, 禁止, 以后, 以後, 始终, 永远不要, 务必, 一律, 항상, 앞으로, 절대"""
+    """^ always, ^ never, you always need to, we always, we never, should always, should never,
+    must always, must never, to always, to never, dont ever, do not ever, from now on,
+    from here on, going forward, in future, in the future, ^ rule ^, new rule, as a rule,
+    house rule, one rule, keep in mind, bear in mind, ^ remember, at all times, ^ whenever you,
+    ^ every time you, in this repo we, in this project we, our convention, ^ siempre, ^ nunca,
+    a partir de ahora, de ahora en adelante, ^ sempre, a partir de agora, ^ toujours, ^ jamais,
+    désormais, à partir de maintenant, ^ immer, niemals, ab jetzt, ab sofort, ^ всегда,
+    ^ никогда, впредь, ^ دائما, ^ دائمًا, من الآن, ^ תמיד, ^ לעולם, מעכשיו, 必ず, 今後は,
+    これからは, 絶対に, 禁止, 以后, 以後, 始终, 永远不要, 务必, 一律, 항상, 앞으로, 절대"""
 )
 DIRECTIVE = Phrases(
     """^ dont, ^ do not, ^ avoid, ^ stop using, ^ stop adding, ^ only use, ^ use only, ^ prefer,
     i prefer, we prefer, must not, mustnt, must stay, must remain, must be, you must, we must,
     we dont use, we do not use, we use, ^ no more, off limits, not allowed to, ^ stick to,
-    ^ stick with, ^ no uses, ^ não use, ^ ne jamais, ^ не используй, ないで, 不要用, 不要使用, 지 마"""
+    ^ stick with, ^ no uses, ^ não use, ^ ne jamais, ^ не используй, ないで, 不要用, 不要使用,
+    지 마"""
 )
 ONE_STEP = Phrases(
     """yet, for now, right now, this time, this once, for this, for the moment, today, ^ just,
-    never mind, dont worry, dont know, dont think, dont see, dont understand, dont care, dont bother,
-    dont forget, must be a, must be the, must be something, do not know, do not worry, it ^,
-    this ^, that ^, them ^, anything ^, 一旦, 今回, 今は, 暂时, 这次, 일단, por ahora"""
+    never mind, dont worry, dont know, dont think, dont see, dont understand, dont care,
+    dont bother, dont forget, must be a, must be the, must be something, do not know,
+    do not worry, 一旦, 今回, 今は, 暂时, 这次, 일단, por ahora"""
 )
+POINTERS = (" it", " this", " that", " them", " these", " those", " anything", " so")
 FOR_NOW = Phrases("for now, this time, this once, for this, today, 今回, 这次, por ahora")
 RETRACTION = Phrases("^ forget, ^ ignore, ^ disregard, no longer, scratch that, withdraw, 撤回")
 WITHDRAWAL = Phrases(
     """no longer, anymore, any more, ^ forget, ^ ignore, ^ disregard, never mind, nevermind,
     scratch that, ^ scrap, drop the rule, drop that rule, withdraw, take back, take that back,
-    ^ you can, ^ you may, feel free, fine to, ok to, ^ its ^ to, is fine, are fine, is allowed,
-    are allowed, rule is lifted, doesnt apply, ya no, olvida, oublie, vergiss, nicht mehr, забудь,
-    больше не, 撤回, てもいい, なくていい, 不再, 不用再, 取消, 취소"""
+    ^ you can, ^ you may, feel free, fine to, ^ its ^ to, is fine, are fine, is allowed,
+    are allowed, rule is lifted, doesnt apply, ya no, olvida, oublie, vergiss, nicht mehr,
+    забудь, больше не, 撤回, てもいい, なくていい, 不再, 不用再, 取消, 취소"""
 )
 REPLACEMENT = Phrases(
     """instead, actually, rather than, switch to, switch from, change of plan, changed my mind,
-    on second thought, after all, ^ not, back to, en vez de, en lugar de, au lieu de, statt, вместо,
-    代わりに, ではなく, じゃなくて, やっぱり, 改用, 改成, 대신"""
+    on second thought, after all, ^ not, back to, en vez de, en lugar de, au lieu de, statt,
+    вместо, 代わりに, ではなく, じゃなくて, やっぱり, 改用, 改成, 대신"""
 )
 NEGATION = Phrases("never, not, dont, no, avoid, stop, mustnt, nunca, jamais, ないで, 不要, 禁止")
 CHOICE = Phrases(
     """well use, we will use, we are using, were using, were going with, well go with, go with,
     lets use, lets go, lets keep, lets stay, lets stick, lets switch, lets not, ^ use, ^ keep,
     ^ switch to, ^ stick with, ^ stay with, decided, decision, settled on, we chose, i chose,
-    well keep, is fine, we dont need, no need, usaremos, vamos a usar,
-    vamos usar, on utilise, on garde, wir nehmen, wir verwenden, используем,
-    にしよう, にします, にする, でいい, を使う, 决定, 我们用, 改用, 하자, 하기로"""
+    well keep, is fine, we dont need, no need, usaremos, vamos a usar, vamos usar, on utilise,
+    on garde, wir nehmen, wir verwenden, используем, にしよう, にします, にする, でいい, を使う,
+    决定, 我们用, 改用, 하자, 하기로"""
 )
 ASSENT = Phrases(
-    """yes, yep, yeah, yup, y, sure, fine, good, great, perfect, cool, nice, sounds, looks, lgtm,
-    go, ahead, proceed, continue, resume, carry on, keep going, try again, thanks, thank, hi, hello,
-    hey, sí, si, dale, vale, sim, oui, ja, weiter, да, давай, продолжай,
-    続けて, お願い, 继续, 好的, 可以, 계속, 네"""
+    """yes, yep, yeah, yup, y, sure, fine, good, great, perfect, cool, nice, sounds, looks,
+    lgtm, go, ahead, proceed, continue, resume, carry on, keep going, try again, thanks, thank,
+    hi, hello, hey, sí, si, dale, vale, sim, oui, ja, weiter, да, давай, продолжай, 続けて,
+    お願い, 继续, 好的, 可以, 계속, 네"""
 )
 CUE_TERMS = subject("always never forget ignore longer anymore instead actually rather fine free")
 
@@ -92,49 +94,60 @@ CUE_TERMS = subject("always never forget ignore longer anymore instead actually 
 def rejected(said: str) -> str:
     """The X of "instead of X"."""
     for marker in (" instead of ", " rather than ", " switch from ", " ^ not "):
-        if marker in said:
-            return (
-                said.partition(marker)[2]
-                .partition("^")[0]
-                .partition(" to ")[0]
-                .partition(" for ")[0]
-            )
+        if words := said.partition(marker)[2]:
+            for end in ("^", " to ", " for "):
+                words = words.partition(end)[0]
+            return words
     return ""
 
 
 # What the agent says.
 
 NARRATION = Phrases(
-    """^ let me, ^ lets, ^ now let, ^ now ill, ^ now i, ^ ill, ^ i will, ^ im going to, ^ i need to,
-    ^ heres, ^ here is, ^ here are, ^ i see, ^ i have a, ^ voy a, ^ vou, ^ je vais, 让我, 確認します"""
+    """^ let me, ^ lets, ^ now let, ^ now ill, ^ now i, ^ ill, ^ i will, ^ im going to,
+    ^ i need to, ^ heres, ^ here is, ^ here are, ^ i see, ^ i have a, ^ voy a, ^ vou, ^ je vais,
+    让我, 確認します"""
 )
 PLEASANTRY = Phrases(
-    """youre right, youre absolutely right, good catch, good question, great question, i apologize,
-    ^ sorry, feel free, anything else, youre welcome, happy to help"""
+    """youre right, youre absolutely right, good catch, good question, great question,
+    i apologize, ^ sorry, feel free, anything else, youre welcome, happy to help"""
 )
 OFFER = Phrases(
-    """want me to, would you like, shall i, should i, if you want, if youd like, ^ i can,
+    """want me to, would you like, shall i, should i, if you want, if youd like, i can also,
     say the word, ^ let me know, id recommend, i recommend, id suggest, i suggest, ください, 请"""
 )
 NEXT = Phrases(
-    """^ next ^, next up, next step, next steps, whats next, whats left, remaining, ^ todo, follow-up,
-    follow-ups, still need, still needs, still to, not yet, havent, youll need, you need to,
-    you can now, left to do, open question, open questions, siguiente, falta, próximo, prochaine,
-    nächster, nächste, als nächstes, дальше, осталось, 次は, 次の, 残り, 下一步, 接下来, 다음"""
+    """^ next ^, next up, next step, next steps, whats next, whats left, remaining, ^ todo,
+    follow-up, follow-ups, still need, still needs, still to, not yet, havent, youll need,
+    you need to, you can now, left to do, open question, open questions, siguiente, falta,
+    próximo, prochaine, nächster, nächste, als nächstes, дальше, осталось, 次は, 次の, 残り,
+    下一步, 接下来, 다음"""
 )
 TROUBLE = Phrases(
-    """fail, fails, failed, failing, failure, failures, broken, bug, blocked, waiting, cant find,
+    """fail, fails, failed, failing, failure, failures, broken, bug, blocked, waiting,
     still running, in progress, currently, the problem, the issue, likely, probably, might,
     falla, échoue, schlägt, падает, 失敗, バグ, 待ち, 失败, 报错, 실패"""
 )
 REMEDY = Phrases(
-    """fixed, fixes, resolved, no longer, ^ no, 0 fail, 0 failed, 0 failures, now, added, prevents,
-    修正, 修复, 수정"""
+    """fixed, fixes, resolved, no longer, ^ no, 0 fail, 0 failed, 0 failures, now, added,
+    prevents, 修正, 修复, 수정"""
 )
+CHOSE = ("i chose", "i went with", "i opted", "i decided", "we decided", "i settled on")
 GENERIC_HEADINGS = subject("summary changes changed made done did overview details result key")
-LEANING = ("It ", "It's ", "This ", "That ", "That's ", "They ", "These ", "So ", "But ")
+LEANING = (
+    "It ",
+    "It's ",
+    "This ",
+    "That ",
+    "That's ",
+    "They ",
+    "These ",
+    "So ",
+    "But ",
+    "Because ",
+)
 REASON = Phrases(
     """because, instead of, rather than, so that, ^ since, root cause, caused by, the cause,
-    decided, chose, unchanged, deliberately, intentionally, cannot, porque, parce que, weil,
-    потому что, ため, ので, 原因, 方針, 因为, 때문"""
+    decided, chose, deliberately, intentionally, porque, parce que, weil, потому что, ため,
+    ので, 原因, 因为, 때문"""
 )

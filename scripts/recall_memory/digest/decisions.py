@@ -1,49 +1,80 @@
-"""What the user decided: answers to the agent's questions, approved plans and stated choices."""
+"""What was decided: answers to the agent's questions, approved plans and stated choices."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from recall_memory.digest import cues, prompts, prose, rules
+from recall_memory.digest import cues, prompts, prose, replies, rules
 from recall_memory.digest.fact import Fact, by_worth
 from recall_memory.digest.rules import Saying
 from recall_memory.digest.terms import subject
-from recall_memory.turn import Kind, Turn
+from recall_memory.turn import Event, Kind, Status, Turn
 
 _QUESTION_CHARS = 130
-_DECISION_CHARS = 260
+_ANSWER_CHARS = 260
+_DECISION_CHARS = 400
 _COMPARED = 60  # The newest decisions. Older ones would not fit in any digest.
 
 
+class _Decision(NamedTuple):
+    text: str
+    worth: float
+    saying: Saying
+    question: frozenset[str] = frozenset()  # The terms of the question that it answers.
+
+
 def decisions(turns: Sequence[Turn]) -> list[Fact]:
-    """A later decision on the same matter replaces the earlier one."""
+    """A later decision on the same matter replaces the earlier one, but not another person's."""
     kept: list[Fact] = []
-    later: list[Saying] = []
+    revisions: dict[str, list[Saying]] = {}
+    answered: set[frozenset[str]] = set()
     for turn in reversed(turns):
         if turn.undone or len(kept) >= _COMPARED:
             continue
+        later = revisions.setdefault(turn.author, [])
         made = list(_made_in(turn))
-        for place, (text, worth, saying) in reversed(list(enumerate(made))):
-            if not any(other.overrides(saying) for other in later[-_COMPARED:]):
+        for place, (text, worth, saying, question) in reversed(list(enumerate(made))):
+            if question not in answered and not any(
+                s.overrides(saying) for s in later[-_COMPARED:]
+            ):
+                text = prose.clipped(text, _DECISION_CHARS)
                 kept.append(Fact(text, turn.ref, worth / (1 + len(kept) / 8), place))
-        later += [saying for _, _, saying in made]
-        later += [saying for saying in rules.sayings(turn) if saying.revises]
+        answered.update(decision.question for decision in made if len(decision.question) > 1)
+        later += [decision.saying for decision in made]
+        later += [saying for saying in rules.sayings(turn) if saying.revises or saying.is_rule]
     return by_worth(kept)
 
 
-def _made_in(turn: Turn) -> Iterator[tuple[str, float, Saying]]:
-    for saying in rules.sayings(turn):
+def _made_in(turn: Turn) -> Iterator[_Decision]:
+    for saying, following in zip(said := list(rules.sayings(turn)), [*said[1:], None]):
         is_choice = cues.CHOICE(saying.said) and not prose.is_question(saying.text)
         if (turn.author if saying.is_rule else is_choice) and len(saying.about) > 1:
-            yield prose.clipped(saying.text, _DECISION_CHARS), 1.3, saying
-    for event in turn.of(Kind.ANSWER, Kind.PLAN):
+            reason = following.text if following and following.text.startswith(cues.LEANING) else ""
+            yield _Decision(f"{saying.text} {reason}", 1.3, saying)
+    for at, event in enumerate(turn.events):
         if event.kind == Kind.PLAN:
-            text = f"Approved plan: {prose.clipped(prompts.outline(event.text), _DECISION_CHARS)}"
-            matter, worth = text.partition(" — ")[0], 1.5
-        else:
-            matter = _question(event.detail)
-            answer = prompts.gist(event.text, _DECISION_CHARS).removesuffix(" (Recommended)")
-            is_consent = cues.ASSENT(cues.spoken(answer[:5])) and prompts.substance(answer) < 2
-            text, worth = f"{matter} → {answer}", 0.4 if is_consent else 1.0
-        yield text, worth, Saying(text, turn.ref, "", subject(matter))
+            outline = prompts.outline(event.text)
+            yield _about(outline.partition(" — ")[0], f"Approved plan: {outline}", 1.5)
+        elif event.kind == Kind.ANSWER:
+            yield from _answered(event, turn.events[at + 1 : at + 3])
+    report = replies.closing(turn)
+    if any(map(report.lower().__contains__, cues.CHOSE)):
+        for text, *_ in replies.statements(report):
+            if any(map(text.lower().__contains__, cues.CHOSE)):
+                yield _about(text, f"The agent: {text}", 0.9)
+
+
+def _answered(event: Event, following: Sequence[Event]) -> Iterator[_Decision]:
+    question = _question(event.detail)
+    answer = prompts.gist(event.text, _ANSWER_CHARS).removesuffix(" (Recommended)")
+    is_consent = cues.ASSENT(cues.spoken(answer[:5])) and prompts.substance(answer) < 2
+    if not (is_consent and any(step.status == Status.FAILED for step in following)):
+        yield _about(
+            f"{question} {answer}", f"{question} → {answer}", 0.7 if is_consent else 1.0, question
+        )
+
+
+def _about(matter: str, text: str, worth: float, question: str = "") -> _Decision:
+    return _Decision(text, worth, Saying(text, "", "", subject(matter)), subject(question))
 
 
 def _question(asked: str) -> str:

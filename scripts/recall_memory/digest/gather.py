@@ -1,5 +1,6 @@
 """Reading from the log only the turns that a digest needs."""
 
+from contextlib import suppress
 from typing import Any
 
 from recall_memory.config import Config
@@ -47,12 +48,12 @@ class _Survey:
         self.cached: dict[str, Any] = cached if cached.get("version") == _CACHE_VERSION else {}
         self.known = self._known()  # By session: its size, its substance, and "time ref" of rules.
         state = {"version": _CACHE_VERSION, "sessions": self.known, **self._settled()}
-        self.rule_refs: list[str] = state["refs"]  # type: ignore[assignment]
+        self.rule_refs: list[str] = state["refs"]
         if state != cached and self.sessions and not log.current.read_only:
-            try:
+            with suppress(
+                OSError, RecallError
+            ):  # A full disk only costs the next digest some time.
                 log.store.save(CACHE, state)
-            except (OSError, RecallError):
-                pass  # A full disk costs the next digest some time, and nothing else.
 
     def has_substance(self, session: Session) -> bool:
         return bool(self.known[session.id][1])

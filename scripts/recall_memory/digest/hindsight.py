@@ -10,10 +10,11 @@ from itertools import chain
 from math import fsum, log
 
 from recall_memory.digest import prompts
-from recall_memory.digest.terms import terms
+from recall_memory.digest.terms import subject, terms
 from recall_memory.turn import Kind, Turn
 
 _NEAR = 10  # A turn is compared with this many after it, and as many at the session's end.
+_NAMED_FILES = 40
 _OLDEST = 0.5  # What age alone leaves of a turn.
 _REWORKED = 0.8  # What a report loses once all of its files have been changed again.
 _SETTLED = 0.5  # What a diagnosis or a proposal loses once it has been acted on.
@@ -33,10 +34,14 @@ class Hindsight:
             {*said, *terms(" ".join(chain.from_iterable(map(prompts.typed, asked))))}
             for said, asked in zip(reported, self.asked)
         ]
+        self.read = [{event.text for event in turn.of(Kind.READ)} for turn in turns]
         self.last_change = {path: at for at, paths in enumerate(self.changed) for path in paths}
-        mentions = Counter(chain.from_iterable(self.subjects))
-        rarities = [log(1 + len(turns) / max(count, 1)) for count in range(len(turns) + 1)]
-        self.rarity = lambda term: rarities[mentions[term]]
+        latest = sorted(self.last_change.items(), key=lambda item: (item[1], item[0]))[
+            -_NAMED_FILES:
+        ]
+        self.names = [(subject(path.rpartition("/")[2]), at) for path, at in latest]
+        self.mentions = Counter(chain.from_iterable(self.subjects))
+        self.rarity = [log(1 + len(turns) / max(count, 1)) for count in range(len(turns) + 1)]
         self.edits_after = [0] * len(turns)
         for at in reversed(range(len(turns) - 1)):
             self.edits_after[at] = self.edits_after[at + 1] + bool(self.changed[at + 1])
@@ -50,6 +55,8 @@ class Hindsight:
         trust = self.recency(at)
         if paths := self.changed[at]:
             trust *= 1 - _REWORKED * sum(self.last_change[path] > at for path in paths) / len(paths)
+        elif self._describes_old_code(at):
+            trust *= 1 - _SETTLED
         elif acted := [n for n in (at + 1, at + 2) if any(self.changed[n : n + 1])]:
             taken_up = self._overlap(self.subjects[acted[0]], [self.subjects[at]])
             trust *= 1 - _SETTLED * min(taken_up / _SAME_SUBJECT, 1)
@@ -64,8 +71,16 @@ class Hindsight:
         left = (_RESTATED - self._overlap(about, near)) / (_RESTATED - _UNRELATED)
         return min(max(left, 0.0), 1.0)
 
+    def _describes_old_code(self, at: int) -> bool:
+        """Whether the turn read or named a file that was changed afterwards."""
+        if any(self.last_change.get(path, at) > at for path in self.read[at]):
+            return True
+        return any(
+            when > at and len(name) > 1 and name <= self.subjects[at] for name, when in self.names
+        )
+
     def _overlap(self, about: Set[str], others: Sequence[Set[str]]) -> float:
         """The most of `about` that one of `others` holds. Rare terms count for more."""
-        weights = {term: self.rarity(term) for term in about}
+        weights = {term: self.rarity[self.mentions[term]] for term in about}
         most = max((fsum(map(weights.__getitem__, other & about)) for other in others), default=0)
         return most / fsum(weights.values()) if weights else 0.0

@@ -31,9 +31,13 @@ class Saying(NamedTuple):
             return False
         if self.is_lasting:
             return not cues.RETRACTION(self.said)
-        return cues.DIRECTIVE(self.said) and not (
-            cues.ONE_STEP(f"{self.said}^ ") or cues.WITHDRAWAL(self.said)
-        )
+        is_correction = "^ use " in self.said and " ^ not " in self.said
+        if not (is_correction or cues.DIRECTIVE(self.said)):
+            return False
+        # "Don't push it" points at something in view, and so ends with the step.
+        clauses = (c.rstrip() for c in self.said.split("^") if cues.DIRECTIVE(f" ^{c}"))
+        is_pointing = any(clause.endswith(cues.POINTERS) for clause in clauses)
+        return not (is_pointing or cues.ONE_STEP(self.said) or cues.RETRACTION(self.said))
 
     @property
     def revises(self) -> bool:
@@ -70,11 +74,13 @@ def sayings(turn: Turn) -> Iterator[Saying]:
 
 def standing_rules(turns: Sequence[Turn]) -> list[Fact]:
     """The user's own, never a teammate's. Outright ones come first, then the newest."""
-    rules = enumerate(reversed(_settle(turns)[0]))
-    return by_worth(
-        Fact(rule.text, rule.ref, (3.0 if rule.is_lasting else 1.5) / (1 + age / 8), -age)
-        for age, rule in rules
-    )
+    standing = _settle(turns)[0]
+    found = []
+    for is_lasting, worth, patience in ((True, 3.0, 8), (False, 1.6, 3)):
+        placed = [(n, rule) for n, rule in enumerate(standing) if rule.is_lasting == is_lasting]
+        for age, (place, rule) in enumerate(reversed(placed)):
+            found.append(Fact(rule.text, rule.ref, worth / (1 + age / patience), place))
+    return by_worth(found)
 
 
 def bears_on_rules(turn: Turn) -> bool:

@@ -91,7 +91,8 @@ def _python_graph(sentences: Sequence[Sequence[str]]) -> Spread:
             uses[term].append(row)
     lengths, own = [0.0] * total, [0.0] * total  # Squared: of each row, and of its shared terms.
     shared: list[list[int]] = [[] for _ in sentences]
-    columns, weights = [], []
+    columns: list[Callable[[Vector], Vector]] = []
+    weights: Vector = []
     for rows in uses.values():
         holding = len(set(rows))
         weight = idf(holding, total) ** 2
