@@ -4,10 +4,8 @@ from typing import NamedTuple, Optional
 
 from recall_memory.search.filters import Filters, in_session
 from recall_memory.search.index import Head, Index
-from recall_memory.search.records import Record
+from recall_memory.search.records import SPOKEN, Record
 from recall_memory.text import one_line, plain
-
-_SPOKEN = ("user", "assistant")
 
 
 class Message(NamedTuple):
@@ -62,7 +60,7 @@ def conversation(
 ) -> Optional[list[Message]]:
     """Some of a session's records; without a role, what was said. None if there is no session."""
     heads = index.heads(*in_session(index, session))
-    roles = (role,) if role else _SPOKEN
+    roles = (role,) if role else SPOKEN
     found: list[Message] = []
     for head in heads:
         messages = [message for message in _messages(index, head) if message.record.role in roles]

@@ -14,7 +14,7 @@ from recall_memory.errors import RecallError
 from recall_memory.search import records
 from recall_memory.search.records import Record
 
-FORMAT = 1  # Raise it with any change to the tables, the terms or the passages.
+FORMAT = 2  # Raise it with any change to the tables, the terms or the passages.
 _FULL_TEXT = """
 CREATE VIRTUAL TABLE words USING fts5(terms, content='', detail=none, columnsize=0, tokenize=ascii)
 """
@@ -89,10 +89,10 @@ class Index:
         self.db.executemany("REPLACE INTO state VALUES (?, ?)", arrays)
         self.db.commit()
 
-    def matching(self, term: str, *, prefix: bool = False) -> list[int]:
-        """The passages that have `term`. This is the only place where FTS5 is asked anything."""
-        quoted = '"' + term.replace('"', '""') + '"' + "*" * prefix
-        (joined,) = self.column("SELECT group_concat(rowid) FROM words WHERE words MATCH ?", quoted)
+    def matching(self, expression: str) -> list[int]:
+        """As one string, since a row for each passage takes four times as long."""
+        query = "SELECT group_concat(rowid) FROM words WHERE words MATCH ?"
+        (joined,) = self.column(query, expression)
         return list(json.loads(f"[{joined or ''}]"))
 
     def frequency(self, term: str) -> int:

@@ -14,6 +14,7 @@ PASSAGE_CHARS = 1200
 _BLOCK_CHARS = 64_000
 
 ROLES = ("user", "assistant", "reasoning", "tool", "subagent")
+SPOKEN = ("user", "assistant")
 _ROLE_OF = {
     Kind.PROMPT: "user",
     Kind.ANSWER: "user",

@@ -162,9 +162,8 @@ class Refresh:
         if not turn.author:
             self.gate.skipped = frozenset()
             return self.gate.admit(turn)
-        events = (e._replace(text=clean(e.text), detail=clean(e.detail)) for e in turn.events)
-        return turn._replace(
-            events=tuple(events), author=clean(turn.author), branch=clean(turn.branch)
+        return self.gate.cleaned(turn)._replace(
+            author=clean(turn.author), branch=clean(turn.branch)
         )
 
     def _stop(self, remaining: str) -> None:

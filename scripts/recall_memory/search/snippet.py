@@ -21,7 +21,9 @@ class Snippet(NamedTuple):
 
 def for_query(passage: str, query: Query) -> Snippet:
     text = " ".join(passage.split())
-    found = [mark for token in _TOKEN.finditer(text) for mark in _marks(token, query)]
+    hint = re.compile("|".join(["[^ -~]", *(re.escape(term[:3]) for term in query.weights)]))
+    tokens = (token for token in _TOKEN.finditer(text) if hint.search(token[0].lower()))
+    found = [mark for token in tokens for mark in _marks(token, query)]
 
     def worth(start: int) -> tuple[float, int]:
         end = start + SNIPPET_CHARS - _LEAD_CHARS

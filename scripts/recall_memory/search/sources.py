@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -94,9 +95,10 @@ def newest_first(unread: list[Unread], current: str) -> list[Unread]:
     """The running session leads, and a session's subagents follow it."""
     changed: dict[str, float] = {current: float("inf")}
     for source, *_ in unread:
-        modified = os.path.getmtime(source.path) if os.path.exists(source.path) else 0
-        changed[source.session] = max(changed.get(source.session, 0), modified)
-    return sorted(unread, key=lambda u: (-changed[u.source.session], u.source.subagent))
+        with suppress(OSError, RecallError):  # Reading it will tell.
+            modified = harness.reader(source.harness).modified(source)
+            changed[source.session] = max(changed.get(source.session, 0), modified)
+    return sorted(unread, key=lambda u: (-changed.get(u.source.session, 0), u.source.subagent))
 
 
 def homeless_sessions(index: Index, project: Project) -> dict[str, str]:

@@ -43,6 +43,11 @@ def index_terms(text: str) -> str:
     return " ".join(map(_TERMS.__getitem__, set(text.encode().translate(_SPACES).split())))
 
 
+def role_term(role: str) -> str:
+    """Each passage has its role as a term, which no text can produce."""
+    return f"§{role}"
+
+
 def words(text: str) -> list[str]:
     """Runs of letters, digits and underscores, without accents and in their own case."""
     if not text.isascii():
@@ -112,6 +117,8 @@ def _letter(code: int) -> str:
 
 def _terms_of(token: bytes) -> str:
     text = token.decode()
+    if token.isalnum() and text == text.lower():  # Most are, and every new word comes by here.
+        return stem(text[:MAX_WORD_CHARS])
     if token.isascii():
         return " ".join(terms(text))
     return " ".join([term for word in words(text) for term in terms(word)])

@@ -122,31 +122,38 @@ class Writer:
 
     def _add(self, turn: int, said: list[Record], *, logged: bool) -> None:
         for block in records.in_blocks(said):
-            first, texts, counts = len(self.layout.turn_of), [], []
+            first, counts = len(self.layout.turn_of), []
             for record in block:
                 pieces = records.passages(record.text)
                 self.layout.shape_of.extend([shape(record.role, len(piece)) for piece in pieces])
-                texts += pieces
                 counts.append(len(pieces))
-            self.layout.turn_of.extend([turn] * len(texts))
-            self.layout.size_of[turn] += len(texts)
+            self.layout.turn_of.extend([turn] * sum(counts))
+            self.layout.size_of[turn] += sum(counts)
             row = (first, turn, logged, *records.pack(block, counts))
             self.db.execute("INSERT INTO blocks VALUES (?, ?, ?, ?, ?)", row)
-            rows = enumerate(map(words.index_terms, texts), first)
+            rows = _term_rows(block, first)
             self.db.executemany("INSERT INTO words(rowid, terms) VALUES (?, ?)", rows)
 
     def _drop_blocks(self, turn: int, *, only_logged: bool) -> None:
         query = "SELECT first FROM blocks WHERE turn = ? AND logged >= ? ORDER BY first"
         for first in self.index.column(query, turn, only_logged):
             block = self.db.execute("SELECT heads, text FROM blocks WHERE first = ?", (first,))
-            stored = records.unpack(*block.fetchone())
-            texts = [piece for record, _ in stored for piece in records.passages(record.text)]
-            rows = enumerate(map(words.index_terms, texts), first)
+            rows = _term_rows([record for record, _ in records.unpack(*block.fetchone())], first)
             self.db.executemany(
                 "INSERT INTO words(words, rowid, terms) VALUES ('delete',?,?)", rows
             )
-            for number in range(first, first + len(texts)):
+            for number, _ in rows:
                 self.layout.turn_of[number] = 0
-            self.layout.size_of[turn] -= len(texts)
+            self.layout.size_of[turn] -= len(rows)
             self.db.execute("DELETE FROM blocks WHERE first = ?", (first,))
             self.db.execute("UPDATE turns SET awaits_log = 1 WHERE id = ?", (turn,))
+
+
+def _term_rows(block: list[Record], first: int) -> list[tuple[int, str]]:
+    """FTS5 keeps no copy of these, and needs the same ones again to delete a passage."""
+    terms = (
+        f"{words.role_term(record.role)} {words.index_terms(piece)}"
+        for record in block
+        for piece in records.passages(record.text)
+    )
+    return list(enumerate(terms, first))
