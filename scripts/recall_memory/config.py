@@ -128,7 +128,7 @@ def _checked(path: str, key: str, value: object) -> object:
         if isinstance(value, str) and value.strip() and value.isprintable():
             return value.strip()
         wanted = "the name of a folder"
-    elif word in _BOOLEANS and not isinstance(value, (list, dict)):
+    elif str(value).strip().lower() in _BOOLEANS:
         return _BOOLEANS[word]
     else:
         wanted = "true or false"

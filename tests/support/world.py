@@ -1,5 +1,6 @@
 """A project in a throwaway home, and Recall run on it as users and harnesses run it."""
 
+import gzip
 import json
 import os
 import subprocess
@@ -85,6 +86,22 @@ class World:
         command = ["git", *identity, "-c", "init.defaultBranch=main", *map(str, args)]
         return subprocess.check_output(command, cwd=cwd or self.root, env=self.env, text=True)
 
+    def init_git(self):
+        self.git("init", "-q")
+        self.git("commit", "-q", "--allow-empty", "-m", "Start")
+
+    def worktree(self, branch):
+        self.init_git()
+        self.git("worktree", "add", "-q", "-b", branch, self.home / branch)
+        return self.home / branch
+
+    def logged(self, *turns, **options):
+        """A session with these (prompt, reply) turns, each followed by its Stop."""
+        session = self.session(**options)
+        for prompt, reply in turns:
+            self.hook("Stop", session.turn(prompt, reply))
+        return session
+
     def turns(self):
         return Log(self.project.store, read_only=True).all_turns()
 
@@ -94,8 +111,6 @@ class World:
 
     def stored_bytes(self):
         """All that Recall keeps for the project, backups unpacked."""
-        import gzip
-
         paths = (path for path in self.store.rglob("*") if path.is_file())
         return b"\n".join(
             gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()

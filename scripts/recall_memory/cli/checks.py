@@ -114,7 +114,16 @@ def transcripts(project: Project, command: Command) -> Iterator[Finding]:
 
 
 def index(project: Project, command: Command) -> Iterator[Finding]:
-    yield Finding("index", OK, "not checked")
+    from recall_memory.search import storage  # Needs sqlite3, which a Python can lack.
+    from recall_memory.search.index import Index
+
+    if not storage.is_stored(project):
+        yield Finding("index", OK, "ephemeral: built in memory for each search")
+    elif size := files.version(project.store.path(storage.file_name(project))).partition(":")[0]:
+        yield Finding("index", OK, f"{int(size) / 1e6:.1f} MB, brought up to date by each search")
+    else:
+        yield Finding("index", OK, "none yet: the first search builds it")
+    Index(":memory:").db.close()  # Raises if this Python has no FTS5.
 
 
 def errors(project: Project, command: Command) -> Iterator[Finding]:
@@ -136,7 +145,7 @@ def examine(folder: str, command: Command) -> list[Finding]:
         try:
             for finding in check(project, command):
                 findings.append(finding)
-        except (OSError, RecallError) as error:
+        except Exception as error:  # The report is needed most when something is broken.
             findings.append(
                 Finding(check.__name__, PROBLEM, "cannot be used", trace.describe(error))
             )

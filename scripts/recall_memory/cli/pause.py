@@ -34,6 +34,7 @@ def run(args: Namespace, out: Console) -> int:
         )
         return 0
     criteria = selection.Criteria(session=named_session(project, args.session, out))
+    Exclusions(project.store).add_session(criteria.session)  # At once, whatever happens next.
     erase(project, criteria, selection.chosen_turns(project, criteria))
     out.line("Nothing of that session is kept, from its first prompt on. Others go on.")
     return 0

@@ -19,16 +19,18 @@ _WRAPPERS = (
 _OWN_TOOLS = ("recall", "recall_get", "recall_context", "recall_messages", "recall_sessions")
 _OWN_SIGNS = (f"<{fence.TAG}-", "<!-- recall-", "<!-- turn ref=")
 _OWN_COMMAND = (
-    r"""(?:^|[\s;&|(/\\"'])(?:recall(?:\.py|\.exe)?["']?\s+(?:--cwd\s+(?:"[^"]*"|\S+)\s+)?"""
+    r"""(?:(?:^|[;&|(\n/\\]) {0,4}recall(?:\.exe)?|\brecall\.py)["']? +"""
+    r"""(?:--cwd +(?:"[^"]{0,500}"|\S{1,500}) +)?"""
     r"(?:save|show|log|note|pause|unpause|search|import|forget|share|view|doctor|get|sessions)\b"
-    r"|make_context\.py)"
+    r"|make_context\.py"
 )
 _OWN_FILES = r"""(?:^|[\s/\\"'=])\.recall(?:[/\\\s"']|$)"""
 
 
 def own_words(prompt: str) -> str:
     """`prompt` without the tagged blocks that a harness, an editor or Recall put around it."""
-    kept, done, unclosed = [], 0, set()
+    kept, done = [], 0
+    unclosed: set[str] = set()
     at = prompt.find("<")
     while at >= 0:
         if prompt.startswith(_WRAPPERS, at + 1) and (at == done or prompt[at - 1].isspace()):
@@ -51,7 +53,7 @@ def is_own_call(tool: str, subject: str) -> bool:
     """Whether a call to `tool` on a command line or a path runs Recall or reads its files."""
     if "recall" in tool:
         return tool.rpartition("__")[2] in _OWN_TOOLS or tool.removeprefix("recall_") in _OWN_TOOLS
-    if "recall" not in subject and "make_context" not in subject:
+    if ("recall" not in subject and "make_context" not in subject) or "git commit" in subject:
         return False
     return bool(re.search(_OWN_COMMAND, subject) or re.search(_OWN_FILES, subject))
 

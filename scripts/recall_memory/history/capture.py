@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from typing import Optional
 
 from recall_memory import harness
-from recall_memory.errors import RecallError
 from recall_memory.harness.protocol import Json, Source
 from recall_memory.history.condense import condensed
 from recall_memory.history.exclusions import Exclusions
@@ -47,13 +46,16 @@ def catch_up(
         hooked = watched[source.path] if source else None
         # The others go first: a fork must not take its parent's turns for its own.
         states = [s for s in watched.values() if others and s is not hooked and _has_news(s)]
-        capture = Capture(project)
-        for state in states:
-            _advance_other(capture, state)
-        if hooked:
-            _advance(capture, hooked, payload)
+        capture, errors = Capture(project), []
+        for state in [*states, hooked] if hooked else states:
+            try:
+                _advance(capture, state, payload if state is hooked else None)
+            except Exception as error:  # One bad transcript must not hold up the rest.
+                errors.append(error)
         if hooked or states:
             project.store.save(CURSORS, _newest(watched))
+        if errors:
+            raise errors[-1]
         return len(capture.new_refs)
 
 
@@ -115,7 +117,7 @@ def _register(project: Project, source: Optional[Source]) -> dict[str, Json]:
     return watched
 
 
-def _advance(capture: Capture, state: Json, payload: Optional[Json] = None) -> None:
+def _advance(capture: Capture, state: Json, payload: Optional[Json]) -> None:
     source = Source(*state["source"])
     reader = harness.reader(source.harness)
     reached = {"version": reader.version(source), "cursor": state["cursor"]}
@@ -130,14 +132,6 @@ def _advance(capture: Capture, state: Json, payload: Optional[Json] = None) -> N
 
     capture.log(entries())
     state.update(reached)
-
-
-def _advance_other(capture: Capture, state: Json) -> None:
-    """One unreadable transcript must not stop the rest. It stays behind, for the doctor to see."""
-    try:
-        _advance(capture, state)
-    except (OSError, RecallError):
-        return
 
 
 def _has_news(state: Json) -> bool:

@@ -83,7 +83,8 @@ class Exclusions:
         self._add([f"before {time}"])
 
     def add_session(self, session: str, until: str = "") -> None:
-        self._add([f"session {_word(session)} {until}".rstrip()])
+        if until or not self.has_opted_out(session):
+            self._add([f"session {_word(session)} {until}".rstrip()])
 
     def _add(self, lines: Iterable[str]) -> None:
         text = "".join(f"{line}\n" for line in lines)

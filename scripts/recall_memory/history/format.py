@@ -73,7 +73,8 @@ def readable(turn: Turn) -> str:
 
 def spans(lines: Iterable[bytes], offset: int = 0) -> Iterator[Span]:
     """The entries among `lines`, which start at `offset`. What lies between them is passed over."""
-    start, held = offset, []
+    start = offset
+    held: list[bytes] = []
     for line in lines:
         bare = line if offset else line.removeprefix(codecs.BOM_UTF8)
         if bare.startswith(_OPENING):

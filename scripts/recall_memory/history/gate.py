@@ -70,4 +70,4 @@ class Gate:
         if len(answer.split()) != 1:
             return answer
         name = question.rstrip(" ?:").rpartition("\n")[2]
-        return self.clean(f"{name}: {answer}").rpartition(" ")[2]
+        return self.clean(f"{name}: {answer.strip()}").rpartition(" ")[2]

@@ -130,7 +130,7 @@ class LogFile:
         with files.open_regular(self.store.path(self._table_name), "r+b") as file:
             file.truncate(self._stored_size)
             file.seek(self._stored_size)
-            file.write(added + _last_line(files.version(self.path)))
+            file.write(added + _last_line(len(table) + len(added), files.version(self.path)))
         self._table = table + added
         self._stored_size += len(added)
         if self._searches >= _SEARCHES_BEFORE_MAPPING:
@@ -148,12 +148,12 @@ class LogFile:
             with files.open_regular(self.store.path(self._table_name)) as file:
                 size = os.fstat(file.fileno()).st_size
                 file.seek(max(size - 100, 0))
-                _, found, last = file.read(100).rpartition(b"\n#")
-                if not found or not last.endswith(b"\n") or size > MAX_BYTES:
+                last = b"#" + file.read(100).rpartition(b"\n#")[2]
+                described = last.partition(b" ")[2].strip().decode("ascii", "replace")
+                if last != _last_line(size - len(last), described) or size > MAX_BYTES:
                     return b"", ""
                 file.seek(0)
-                table = b"" if last_line_only else file.read(size - len(last) - 1)
-                return table, last[:-1].decode("ascii", "replace")
+                return b"" if last_line_only else file.read(size - len(last)), described
         except FileNotFoundError:
             return b"", ""
 
@@ -176,7 +176,7 @@ class LogFile:
     def _store_table(self, table: bytes, described: str) -> None:
         self.store.prepare()
         path = self.store.path(self._table_name, create=True)
-        files.replace(path, [table, _last_line(described)])
+        files.replace(path, [table, _last_line(len(table), described)])
         self._stored_size = len(table)
 
     def _lines_with(self, needle: bytes) -> list[bytes]:
@@ -193,8 +193,8 @@ class LogFile:
             self._lines_by_ref.setdefault(line.partition(b"\t")[0], []).append(line)
 
 
-def _last_line(described: str) -> bytes:
-    return f"#{described or '0:'}\n".encode()
+def _last_line(table_size: int, described: str) -> bytes:
+    return f"#{table_size} {described or '0:'}\n".encode()
 
 
 def _cell(text: str) -> bytes:

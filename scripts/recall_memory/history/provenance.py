@@ -25,7 +25,7 @@ def attributed(entry: Turn, key: bytes, root: str, *, shared: bool) -> Turn:
     A new key alone does not make it so, since a rebuilt container has one; nor does a new folder.
     """
     is_foreign = (
-        bool(key and entry.seal)
+        bool(entry.seal)
         and not entry.seal.startswith(machine_name(key))
         and not is_within(entry.folder, root)
     )

@@ -12,6 +12,7 @@ from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
 from recall_memory.project import Project
 from recall_memory.recovery import sections, summaries
+from recall_memory.recovery.notes import recovery_notes
 from recall_memory.store import session_folder
 from recall_memory.text import one_line, shortened
 from recall_memory.turn import Kind, Turn, join
@@ -50,7 +51,7 @@ def make(project: Project, source: Source, todos: tuple[str, ...] = ()) -> Brief
         "Last exchange": _last_exchange(turns),
     }
     said = "\n".join([request, rules_text, *(line for lines in known.values() for line in lines)])
-    recovered = summaries.recovery_notes(project, source.session, said) if not gate.withheld else []
+    recovered = recovery_notes(summaries.kept(project, source.session), said)
     cited = {turn.ref for turn in current}
     rest = {"Recovery Notes": recovered, "Earlier requests": _earlier_requests(turns, cited)}
     reference = sections.render(known | rest, budget - len(request) - len(rules_text))

@@ -1,4 +1,4 @@
-"""The harness's compaction summaries, and what can be brought back from them."""
+"""The harness's compaction summaries."""
 
 import json
 from collections import deque
@@ -39,14 +39,10 @@ def kept(project: Project, session: str) -> list[str]:
         lines = project.store.read(f"{session_folder(session)}/{SUMMARIES}", STATE_FILE).split("\n")
     except (OSError, RecallError):
         return []
-    texts = []
+    gate, texts = Gate(project), []
     for line in filter(None, lines):
         try:
-            texts.append(Gate(project).clean(str(json.loads(line)["summary"])))
+            texts.append(gate.clean(str(json.loads(line)["summary"])))
         except (ValueError, LookupError, TypeError, RecursionError):
             continue
     return texts
-
-
-def recovery_notes(project: Project, session: str, known: str) -> list[str]:
-    return []

@@ -1,0 +1,41 @@
+import json
+
+
+def findings(world, status=0):
+    report = json.loads(world.recall("doctor", "--json", status=status))
+    assert report["ok"] == (status == 0)
+    return report["findings"]
+
+
+def test_a_healthy_project_is_described_without_anything_private(world):
+    world.configure(on_start="resume")
+    world.configure_user(summary_sentences=4)
+    world.logged(("A private matter.", "Yes."))
+    world.session().turn("Another private matter.")
+    report = world.recall("doctor")
+    for expected in (
+        "on_start = resume (project)",
+        "summary_sentences = 4 (user)",
+        "1 session not",
+    ):
+        assert expected in report
+    assert "private" not in report
+    assert str(world.home) not in report
+    assert {finding["check"] for finding in findings(world)} >= {
+        *("interpreter", "project", "setting", "pause", "last capture"),
+        *("transcripts", "index", "harness", "errors"),
+    }
+
+
+def test_it_leaves_a_new_project_as_it_was(world):
+    findings(world)
+    assert list(world.root.iterdir()) == []
+
+
+def test_each_problem_has_a_remedy(world):
+    world.configure(theme="dark")
+    world.recall("pause")
+    (world.store / "notes.md").mkdir()
+    problems = [finding for finding in findings(world, 1) if finding["status"] == "problem"]
+    assert [problem["check"] for problem in problems] == ["setting", "pause", "store"]
+    assert all(problem["remedy"] for problem in problems)
