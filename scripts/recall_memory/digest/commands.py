@@ -170,4 +170,5 @@ def _failure(suspects: list[Step], detail: str) -> str:
     command = prose.clipped(" && ".join(step.text for step in suspects), _COMMAND_CHARS)
     lines = [line for line in detail.split("\n") if line and not line.startswith("Exit code")]
     shown = prose.clipped(prose.error_line(lines) or "".join(lines[-1:]), _DETAIL_CHARS)
+    shown = shown.removeprefix("FAILED ")
     return f"`{command}` failed{': ' * bool(shown)}{shown}"

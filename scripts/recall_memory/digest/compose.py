@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from recall_memory import clock
 from recall_memory.config import Config
-from recall_memory.digest import changes, commands, prose, requests, rules, sessions
-from recall_memory.digest.decisions import decisions
+from recall_memory.digest import changes, commands, prompts, prose, requests, rules, sessions
+from recall_memory.digest.decisions import decisions, rulings
 from recall_memory.digest.fact import Fact
 from recall_memory.digest.layout import Page, Section
 from recall_memory.digest.reports import Reports
@@ -34,32 +34,36 @@ def compose(
     engine: str = "auto",
 ) -> Digest:
     """At most `budget` characters, and none if there is nothing to say."""
-    logged = sessions.grouped(turns)
-    work = max(logged, key=lambda session: sessions.claim(session, branch), default=[])
-    others = [s for s in logged if s is not work and not sessions.is_scripted(s)]
-    if sessions.is_scripted(work):
-        others = [session for session in logged if session is not work]
+    work, others = sessions.arranged(turns, branch)
     everything = _in_order([work, *others])
     others = others[: sessions.OTHER_SESSIONS]
+    recent = _in_order([work, *others])
+
+    standing, decided = rules.standing_rules(everything), decisions(recent)
+    held, overturned = rulings(recent, standing + decided)
+    work, *others = (prompts.without(session, overturned) for session in (work, *others))
+    asks = prompts.without(work, held)  # Rules and decisions have their own sections.
+
     said = Reports(work, config.max_input_chars, engine)
     files = changes.files_in_hand(work)
+    to_do = [task._replace(label="To do") for task in changes.open_tasks(work)]
     sections = [
         Section("Pinned notes", _pinned(notes), exact=True),
-        Section("Goal", requests.goal(work)),
+        Section("Goal", requests.goal(work)[:1] + requests.goal(asks)[1:]),
         Section("Latest request", requests.latest_request(work), dated=False),
-        Section("Rules", rules.standing_rules(everything), exact=True),
-        Section("Decisions", decisions(_in_order([work, *others]))),
+        Section("Rules", standing, exact=True),
+        Section("Decisions", decided),
         Section("Still failing", commands.open_failures(work), exact=True),
-        Section("Earlier requests", requests.between(work, said.hindsight)),
+        Section("Earlier requests", requests.between(asks, said.hindsight)),
         Section("Done", said.done + changes.finished_tasks(work), "; "),
         Section("Commits", changes.commits(work) + changes.last_push(work), exact=True),
         Section("Summary", said.summary, "; ", limit=config.summary_sentences),
         Section("Where it left off", said.left_off, "; "),
-        Section("Next steps", changes.open_tasks(work) + said.next_steps, "; "),
+        Section("Next steps", to_do + said.next_steps, "; "),
         Section("Files changed", _labelled(files, "Changed"), ", ", exact=True),
         Section("Files read", _labelled(files, "Read"), ", ", exact=True),
         Section("Commands", commands.worth_repeating(work), ", ", exact=True),
-        Section("Other sessions", _of_others(others, everything), "; ", exact=True),
+        Section("Other sessions", _of_others(others, recent), "; ", exact=True),
     ]
     if config.include_git and (work or notes.strip()):
         sections.append(Section("Git", _of_git(git()), "; ", exact=True))

@@ -4,31 +4,46 @@ A phrase matches whole words, in any letter case. "^" stands for the start of a 
 phrase in a script without spaces matches anywhere.
 """
 
+from functools import lru_cache
+
 from recall_memory.digest.terms import subject
 
-_MARKS = {ord(mark): " ^ " for mark in ",;:!?()—–，、。；：！？¿¡،"}
-_MARKS |= {ord(mark): " " for mark in '"“”*`'} | {ord("'"): "", ord("’"): ""}
-_CONNECTIVES = ("and", "but", "so", "also", "please", "oh", "ok", "okay", "then", "-")
+_BREAKS, _QUOTES = ",;:!?()—–，、。；：！？¿¡،", '"“”*`'
+_MARKS = str.maketrans(_BREAKS + _QUOTES, "^" * len(_BREAKS) + " " * len(_QUOTES), "'’")
+_CONNECTIVES = dict.fromkeys(("and", "but", "so", "also", "please", "ok", "okay", "then", "-"), "^")
 
 
+@lru_cache(maxsize=1024)
 def spoken(sentence: str) -> str:
     """`sentence` in the form that phrases are looked for in."""
-    words = f"{sentence.lower()} ".replace(". ", " ^ ").translate(_MARKS).split()
-    return " ".join([" ^", *("^" if word in _CONNECTIVES else word for word in words), ""])
+    marked = f"{sentence.lower()} ".replace(". ", "^").translate(_MARKS)
+    words = marked.replace("^", " ^ ").split()
+    return f" ^ {' '.join(map(_CONNECTIVES.get, words, words))} "
+
+
+@lru_cache(maxsize=4096)
+def _words(said: str) -> frozenset[str]:
+    return frozenset(said.split())
 
 
 class Phrases:
+    """Called on a `spoken` sentence, says whether it holds any of them."""
+
     def __init__(self, listed: str) -> None:
-        phrases = (" ".join(phrase.split()) for phrase in listed.split(","))
-        self.phrases = [p if max(p) >= "\u2e80" else f" {p} " for p in phrases]
+        phrases = [phrase.split() for phrase in listed.split(",")]
+        self.unspaced = [" ".join(words) for words in phrases if words[-1] >= "\u2e80"]
+        self.spaced = [f" {' '.join(words)} " for words in phrases if words[-1] < "\u2e80"]
+        self.keywords = frozenset(max(words, key=lambda w: len(w.strip("^"))) for words in phrases)
 
     def __call__(self, said: str) -> bool:
-        return any(map(said.__contains__, self.phrases))
+        if not said.isascii() and any(map(said.__contains__, self.unspaced)):
+            return True
+        is_possible = not self.keywords.isdisjoint(_words(said))
+        return is_possible and any(map(said.__contains__, self.spaced))
 
     def without(self, said: str) -> str:
-        for phrase in self.phrases:
-            if phrase in said:
-                said = said.replace(phrase, " ")
+        for phrase in filter(said.__contains__, self.spaced + self.unspaced) if self(said) else ():
+            said = said.replace(phrase, " ")
         return said
 
 
@@ -43,7 +58,7 @@ LASTING = Phrases(
     a partir de ahora, de ahora en adelante, ^ sempre, a partir de agora, ^ toujours, ^ jamais,
     désormais, à partir de maintenant, ^ immer, niemals, ab jetzt, ab sofort, ^ всегда,
     ^ никогда, впредь, ^ دائما, ^ دائمًا, من الآن, ^ תמיד, ^ לעולם, מעכשיו, 必ず, 今後は,
-    これからは, 絶対に, 禁止, 以后, 以後, 始终, 永远不要, 务必, 一律, 항상, 앞으로, 절대"""
+    これからは, 絶対に, 禁止, ^ 以后, ^ 以後, 始终, 永远不要, 务必, 一律, 항상, 앞으로, 절대"""
 )
 DIRECTIVE = Phrases(
     """^ dont, ^ do not, ^ avoid, ^ stop using, ^ stop adding, ^ only use, ^ use only, ^ prefer,
@@ -114,7 +129,7 @@ PLEASANTRY = Phrases(
 )
 OFFER = Phrases(
     """want me to, would you like, shall i, should i, if you want, if youd like, i can also,
-    say the word, ^ let me know, id recommend, i recommend, id suggest, i suggest, ください, 请"""
+    say the word, ^ let me know, id recommend, i recommend, id suggest, i suggest, ください"""
 )
 NEXT = Phrases(
     """^ next ^, next up, next step, next steps, whats next, whats left, remaining, ^ todo,

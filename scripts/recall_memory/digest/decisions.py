@@ -44,10 +44,22 @@ def decisions(turns: Sequence[Turn]) -> list[Fact]:
     return by_worth(kept)
 
 
+def rulings(turns: Sequence[Turn], in_force: Sequence[Fact]) -> tuple[list[Fact], list[Fact]]:
+    """The sentences in which the user gave a rule or a choice: those in force, and the others."""
+    texts = "\n".join(fact.text for fact in in_force)
+    held: list[Fact] = []
+    overturned: list[Fact] = []
+    for turn in turns:
+        for saying in rules.sayings(turn):
+            if saying.is_rule or saying.is_choice:
+                is_held = saying.text[:_QUESTION_CHARS] in texts
+                (held if is_held else overturned).append(Fact(saying.text, turn.ref))
+    return held, overturned
+
+
 def _made_in(turn: Turn) -> Iterator[_Decision]:
     for saying, following in zip(said := list(rules.sayings(turn)), [*said[1:], None]):
-        is_choice = cues.CHOICE(saying.said) and not prose.is_question(saying.text)
-        if (turn.author if saying.is_rule else is_choice) and len(saying.about) > 1:
+        if turn.author if saying.is_rule else saying.is_choice:
             reason = following.text if following and following.text.startswith(cues.LEANING) else ""
             yield _Decision(f"{saying.text} {reason}", 1.3, saying)
     for at, event in enumerate(turn.events):

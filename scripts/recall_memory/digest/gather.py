@@ -24,12 +24,11 @@ def gather(log: Log, branch: str, config: Config) -> list[Turn]:
     survey = _Survey(log)
     newest = survey.sessions[::-1]
 
-    def claim(session: Session) -> tuple[bool, bool, bool]:
+    def claim(session: Session) -> tuple[bool, bool]:
         is_here = not branch or branch in session.branches or "" in session.branches
-        return session.by_person, survey.has_substance(session), is_here
+        return survey.has_substance(session), is_here
 
-    chosen = [session for session in newest if session.by_person] or newest
-    chosen = chosen[: sessions.OTHER_SESSIONS + 1] + sorted(newest, key=claim, reverse=True)[:1]
+    chosen = [*newest[: sessions.OTHER_SESSIONS + 1], max(newest, key=claim)] if newest else []
     return log.turns([*(ref for session in chosen for ref in session.refs), *survey.rule_refs])
 
 
@@ -43,7 +42,8 @@ class _Survey:
 
     def __init__(self, log: Log) -> None:
         self.log = log
-        self.sessions = log.sessions()
+        logged = log.sessions()
+        self.sessions = [session for session in logged if session.by_person] or logged
         cached = log.store.load(CACHE)
         self.cached: dict[str, Any] = cached if cached.get("version") == _CACHE_VERSION else {}
         self.known = self._known()  # By session: its size, its substance, and "time ref" of rules.
@@ -73,8 +73,7 @@ class _Survey:
 
     def _settled(self) -> dict[str, Any]:
         """Carries on from the last result if turns were only added after those that it covered."""
-        speaking = [session for session in self.sessions if session.by_person] or self.sessions
-        bearing = sorted({entry for session in speaking for entry in self.known[session.id][2]})
+        bearing = sorted({entry for known in self.known.values() for entry in known[2]})
         count, refs = self.cached.get("count", 0), self.cached.get("refs", [])
         if fingerprint(" ".join(bearing[:count])) != self.cached.get("covered"):
             count, refs = 0, []

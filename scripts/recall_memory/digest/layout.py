@@ -13,7 +13,6 @@ _ESSENTIAL = 5.0  # A fact worth this much is shortened to fit, where another is
 _REPEAT = 0.8
 _LINE_CHARS = 300
 _SHORTEST_CHARS = 60
-_STOPS = tuple(".!?:;…。！？؟")
 
 
 class Section(NamedTuple):
@@ -72,7 +71,7 @@ class Page:
             line, last = lines[-1] if lines else ("", fact)
             is_run = line and section.joiner and (last.ref, last.label) == (fact.ref, fact.label)
             if is_run and len(line) + len(fact.text) < _LINE_CHARS:
-                joiner = " " if line.endswith(_STOPS) else section.joiner
+                joiner = " " if line.endswith(prose.STOPS) else section.joiner
                 lines[-1] = f"{line}{joiner}{fact.text}", fact
             else:
                 author = f"({self.authors[fact.ref]}) " if fact.ref in self.authors else ""

@@ -1,9 +1,11 @@
 """Reading a prompt: the user's own sentences, apart from what they pasted."""
 
 import re
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from recall_memory.digest import cues, prose
+from recall_memory.digest.fact import Fact
 from recall_memory.digest.terms import terms
 from recall_memory.turn import Kind, Turn
 
@@ -25,6 +27,14 @@ def of(turn: Turn) -> list[str]:
     return [text for text in texts if text.strip() and not _TASK_OUTPUT.fullmatch(text)]
 
 
+def without(turns: Sequence[Turn], said: Iterable[Fact]) -> list[Turn]:
+    """The turns less these sentences of the user's. A reply to nothing else goes with them."""
+    by_ref: dict[str, list[str]] = {}
+    for fact in said:
+        by_ref.setdefault(fact.ref, []).append(fact.text)
+    return [_without(turn, by_ref[turn.ref]) if turn.ref in by_ref else turn for turn in turns]
+
+
 def is_document(prompt: str) -> bool:
     """A plan, an issue or a template, which speaks for one task."""
     return len(prompt) > _DOCUMENT_CHARS and "\n#" in prompt and "# " in prompt
@@ -42,7 +52,7 @@ def has_paste(prompt: str) -> bool:
 def gist(prompt: str, limit: int) -> str:
     """A prompt on one line, in the user's words, with the error in what they pasted."""
     own, error = _parted(prompt)
-    text = " ".join(own)
+    text = prose.joined(own)
     if is_document(prompt):
         return prose.clipped(f"{text.removesuffix(' …')} {outline(prompt)}", limit)
     if error and len(text) < limit - 60:
@@ -59,7 +69,7 @@ def outline(document: str) -> str:
     """A document's title and its opening words."""
     body = f"\n{document[:_READ_CHARS]}"
     title, _, rest = body[max(body.find("\n#"), 0) :].strip().partition("\n")
-    opening = " ".join(sentence.text for sentence in prose.sentences(rest)[:3])
+    opening = prose.joined(sentence.text for sentence in prose.sentences(rest)[:3])
     return f"{title.strip('# ').removeprefix('Plan: ')}{' — ' * bool(opening)}{opening}"
 
 
@@ -99,3 +109,14 @@ def _is_plain(line: str) -> bool:
     start = line[:200]
     letters = sum(map(str.isalpha, start)) + start.count(" ")
     return line[:1].isalpha() and letters > 0.85 * len(start) and len(terms(start)) > 1
+
+
+def _without(turn: Turn, sentences: list[str]) -> Turn:
+    events = []
+    for event in turn.events:
+        for sentence in sentences if event.kind == Kind.PROMPT else ():
+            event = event._replace(text=event.text.replace(sentence, "").strip())
+        events.append(event)
+    if not any(event.text for event in events if event.kind == Kind.PROMPT):
+        events = [event for event in events if event.kind != Kind.REPLY]
+    return turn._replace(events=tuple(events))

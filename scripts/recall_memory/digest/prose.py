@@ -1,13 +1,14 @@
 """From Markdown to sentences that can stand alone on a line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-_BREAK = re.compile(r"[.!?؟।][\"')”]?\s+|[。！？]+[」）]?\s*")
+_BREAK = re.compile(r"[.!?؟।。！？](?:(?<=[。！？])[。！？」）]*\s*|[\"')”]?\s+)")
 _ABBREVIATIONS = ("e.g.", "i.e.", " vs.", " cf.", " approx.", "z.B.", " Mr.", " Dr.", "...")
 _ITEM = re.compile(r"(?:[-*+•]|\d{1,2}[.)])\s+(?:\[[ xX]\]\s+)?")
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\(([^()\s]{1,300})\)")
+STOPS = tuple(".,!?:;…。！？؟：")
 _COLONS = (":", "：")
 _QUESTION_MARKS = ("?", "？", "؟")
 _LABEL_CHARS = 40
@@ -58,6 +59,14 @@ def sentences(markdown: str, *, labelled: bool = True) -> list[Sentence]:
         for at, part in enumerate(parts):
             found.append(Sentence(part, label if is_item else heading, not at, is_item))
     return found
+
+
+def joined(parts: Iterable[str]) -> str:
+    """Sentences as one line. A semicolon follows one that has no stop, such as a list item."""
+    line = ""
+    for part in parts:
+        line += part if not line else f" {part}" if line.endswith(STOPS) else f"; {part}"
+    return line
 
 
 def is_question(sentence: str) -> bool:

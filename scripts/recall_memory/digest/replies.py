@@ -33,7 +33,11 @@ def statements(reply: str) -> list[Sentence]:
     found: list[Sentence] = []
     for sentence in prose.sentences(reply):
         text, _, opens, listed = sentence
-        leans = not opens and found and (listed or text.startswith(cues.LEANING))
+        leans = (
+            not opens
+            and found
+            and (listed or text.startswith(cues.LEANING) or len(found[-1].text) < 5)
+        )
         if leans and len(found[-1].text) + len(text) < _STATEMENT_CHARS and text[-1] not in "?？":
             found[-1] = found[-1]._replace(text=f"{found[-1].text} {text}")
         else:

@@ -1,7 +1,6 @@
 """What the agent reported: ranked, weighed with hindsight, and sorted into kinds."""
 
 from collections.abc import Sequence
-from heapq import nlargest
 from typing import NamedTuple
 
 from recall_memory.digest import cues, prompts, prose, replies, textrank
@@ -51,7 +50,7 @@ class Reports:
         prior = [statement.prominence * standing[statement.at] for statement in statements]
         scores, self.engine = textrank.rank([s.terms for s in statements], prior, engine)
         worths = [p * score**_CENTRALITY for p, score in zip(prior, scores)]
-        best = nlargest(_SHORTLIST, range(len(worths)), key=worths.__getitem__)
+        best = sorted(range(len(worths)), key=worths.__getitem__)[-_SHORTLIST:]
         ending = range(len(worths))[-10:]
         for number in sorted({*best, *ending}, key=lambda n: (-statements[n].at, n)):
             is_final = statements[number].at == self.final
@@ -124,6 +123,6 @@ def _is_offer(text: str, said: str) -> bool:
 
 
 def _cut_short(turn: Turn) -> list[Fact]:
-    said = [" ".join(s.text for s in prose.sentences(e.text)) for e in turn.of(Kind.REPLY)[-1:]]
+    said = [prose.joined(s.text for s in prose.sentences(e.text)) for e in turn.of(Kind.REPLY)[-1:]]
     label = "Stopped in mid-turn, after saying"
     return [Fact(prose.clipped(text, _STATEMENT_CHARS), turn.ref, 4.0, 0, label) for text in said]

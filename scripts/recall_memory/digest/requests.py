@@ -48,16 +48,17 @@ def requests(turns: Sequence[Turn]) -> list[Request]:
 def goal(turns: Sequence[Turn]) -> list[Fact]:
     """The first real ask, and the one that set the work going if that came later."""
     asked = requests(turns)
-    real = [request for request in asked if request.is_real]
-    real = real or [request for request in asked if prompts.substance(request.text)]
     began = next((at for at, turn in enumerate(turns) if turn.of(Kind.CHANGED)), 0)
-    before = [request for request in real if request.at <= began]
-    if not before and (stated := _stated_by_agent(turns[: began + 1])):
+    first = next((request for request in asked if request.is_real), None)
+    is_unprompted = not any(prompts.substance(r.text) for r in asked if r.at <= began)
+    if is_unprompted and (stated := _stated_by_agent(turns[: began + 1])):
         return stated
-    full = [request for request in before[1:] if prompts.substance(request.text) >= _FULL_ASK_TERMS]
+    chosen = [first] if first else sorted(asked, key=lambda r: not prompts.substance(r.text))[:1]
+    since = [r for r in asked if chosen[0].at < r.at <= began]
+    chosen += [r for r in since if prompts.substance(r.text) >= _FULL_ASK_TERMS][-1:]
     return [
-        Fact(prompts.gist(request.text, _GOAL_CHARS), request.ref, worth, place)
-        for place, (request, worth) in enumerate(zip((real or asked)[:1] + full[-1:], (9.0, 2.0)))
+        Fact(prompts.gist(request.text, _GOAL_CHARS), request.ref, 2.0 if place else 9.0, place)
+        for place, request in enumerate(chosen)
     ]
 
 
@@ -73,9 +74,10 @@ def latest_request(turns: Sequence[Turn]) -> list[Fact]:
         found.append(Fact(text, request.ref, 3.0 if place else 8.0, place))
     if last and not any(request.is_real for request in last):
         session = turns[last[0].at].session
-        for request in [r for r in asked if r.is_real and turns[r.at].session == session][-1:]:
-            text = prompts.gist(request.text, _LATEST_CHARS)
-            found.append(Fact(text, request.ref, 2.5, len(found), "Before that"))
+        earlier = (r for r in reversed(asked) if turns[r.at].session == session and r.is_real)
+        if before := next(earlier, None):
+            text = prompts.gist(before.text, _LATEST_CHARS)
+            found.append(Fact(text, before.ref, 2.5, len(found), "Before that"))
     return found
 
 
@@ -102,7 +104,7 @@ def between(turns: Sequence[Turn], hindsight: Hindsight) -> list[Fact]:
         worth = 1.3 * hindsight.recency(request.at)
         if not turn.of(Kind.CHANGED):
             is_refused = any(e.status == Status.FAILED for e in turn.of(Kind.COMMAND)[-1:])
-            worth *= 0.3 if is_refused else 0.5 if all(map(prose.is_question, own)) else 0.8
+            worth *= 0.3 if is_refused else 0.3 if all(map(prose.is_question, own)) else 0.8
         if request.at and (
             turns[request.at - 1].of(Kind.INTERRUPT) or request.text != prompts.of(turn)[0]
         ):

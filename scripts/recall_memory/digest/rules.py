@@ -40,6 +40,10 @@ class Saying(NamedTuple):
         return not (is_pointing or cues.ONE_STEP(self.said) or cues.RETRACTION(self.said))
 
     @property
+    def is_choice(self) -> bool:
+        return len(self.about) > 1 and cues.CHOICE(self.said) and not prose.is_question(self.text)
+
+    @property
     def revises(self) -> bool:
         is_statement = not prose.is_question(self.text)
         return is_statement and (cues.WITHDRAWAL(self.said) or cues.REPLACEMENT(self.said))

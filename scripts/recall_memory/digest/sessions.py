@@ -14,15 +14,18 @@ _LINE_CHARS = 130
 Session = Sequence[Turn]
 
 
-def grouped(turns: Sequence[Turn]) -> list[list[Turn]]:
-    """Sessions without their undone turns, the most recently active first."""
+def arranged(turns: Sequence[Turn], branch: str) -> tuple[Session, list[Session]]:
+    """The session that leads, and the others, latest first. Undone turns are left out."""
     by_id: dict[tuple[str, str], list[Turn]] = {}
     for turn in sorted(turns, key=lambda turn: turn.time):
         if turn.events and not turn.undone:
             key = turn.session, turn.author
             by_id[key] = by_id.pop(key, [])
             by_id[key].append(turn)
-    return list(reversed(by_id.values()))
+    logged: list[Session] = list(reversed(by_id.values()))
+    logged = [session for session in logged if not is_scripted(session)] or logged
+    work = max(logged, key=lambda session: _claim(session, branch), default=[])
+    return work, [session for session in logged if session is not work]
 
 
 def is_real_work(turns: Session) -> bool:
@@ -35,17 +38,11 @@ def is_scripted(turns: Session) -> bool:
     return By.SCRIPT in prompters and By.PERSON not in prompters
 
 
-def claim(turns: Session, branch: str) -> tuple[bool, bool, bool]:
-    """Of the sessions with the highest claim, the latest leads."""
-    is_here = not branch or any(turn.branch in (branch, "") for turn in turns)
-    return not is_scripted(turns), has_substance(turns), is_here
-
-
 def dated_line(turns: Session, worth: float) -> list[Fact]:
     """What a session was for, and how it ended."""
     last = turns[-1]
     where = f", {prose.clipped(last.branch, 60)}" * bool(last.branch)
-    ending = " ".join(s.text for s in replies.statements(replies.closing(last))[:2])
+    ending = prose.joined(s.text for s in replies.statements(replies.closing(last))[:2])
     for goal in requests.goal(turns)[:1]:
         text = f"{last.time[:10]}{where}: {prose.clipped(goal.text, _LINE_CHARS)}"
         text += f" → {prose.clipped(ending, _LINE_CHARS)}" * bool(ending)
@@ -70,3 +67,8 @@ def has_substance(turns: Session) -> bool:
     asked = sum(len(prompts.of(turn)) for turn in turns)
     actions = sum(len(turn.of(Kind.COMMAND, Kind.READ, Kind.TASK, Kind.TASKS)) for turn in turns)
     return asked >= _PROMPTS_OF_A_DISCUSSION or actions >= _ACTIONS_OF_AN_INQUIRY
+
+
+def _claim(turns: Session, branch: str) -> tuple[bool, bool]:
+    """Of the sessions with the highest claim, the latest leads."""
+    return has_substance(turns), not branch or any(turn.branch in (branch, "") for turn in turns)

@@ -15,7 +15,7 @@ from recall_memory.errors import RecallError
 
 DAMPING = 0.85
 NUMPY_FROM_TERMS = 150_000  # Below this, importing numpy takes longer than it saves.
-_TOLERANCE = 1e-5
+_TOLERANCE = 1e-4
 _MAX_STEPS = 50
 _NO_DEGREE = 1e-9
 _DIGITS = 7  # The engines add in different orders. Rounding keeps their ties the same.
