@@ -16,6 +16,18 @@ kill ls lsof mkdir mv nl open pgrep pkill printf ps pwd rg rm sed set sleep sort
 tee test then touch tr tree true type uniq wc which while xargs
 """
 _LOOKING_AROUND = frozenset(_LOOKING.split())
+_LOOKING_PREFIXES = (
+    "#",
+    "$",
+    "Get-",
+    "Set-",
+    "Select-",
+    "Write-",
+    "Remove-",
+    "Test-Path",
+    "Push-",
+    "Pop-",
+)
 _CHECKS = {
     "test": "test tests pytest unittest jest vitest mocha rspec phpunit ctest nextest e2e spec",
     "lint": "lint eslint ruff clippy vet flake8 pylint rubocop biome shellcheck fmt format",
@@ -68,11 +80,11 @@ def steps(command: str) -> list[Step]:
         words = [word for word in text.split() if word[0] != "-" and "=" not in word]
         while words and (words[0] in _WRAPPERS or words[0].isdigit()):
             del words[0]
-        if not words or words[0] in _LOOKING_AROUND or words[0][0] == "#":
+        if not words or words[0] in _LOOKING_AROUND or words[0].startswith(_LOOKING_PREFIXES):
             continue
         if words[0] in ("git", "gh"):
-            if verbs := [word for word in words[1:4] if word in _PUBLISHING]:
-                found.append(Step(text, (words[0], verbs[0]), ""))
+            if verb := _verb(text.split()):
+                found.append(Step(text, (words[0], verb), ""))
         else:
             found.append(Step(text, tuple(words), _purpose(words)))
     return found
@@ -117,7 +129,7 @@ def worth_repeating(turns: Sequence[Turn]) -> list[Fact]:
     seen: Counter[str] = Counter()
     for step, ref in latest.values():
         if step.purpose or (len(runs[step.words]) > 1 and len(step.words) > 1):
-            worth = (1.2 if step.purpose else 0.7) / (1 + seen[step.purpose] + len(found) / 4)
+            worth = (1.2 if step.purpose else 0.7) / (1 + 1.5 * seen[step.purpose] + len(found) / 4)
             found.append(Fact(f"`{step.text}`", ref, worth))
             seen[step.purpose] += 1
     return by_worth(found + list(_workarounds(turns)))
@@ -152,6 +164,14 @@ def _newest_first(turns: Sequence[Turn]) -> Iterator[tuple[int, Turn, Event]]:
         for event in reversed(events):
             yield age, turn, event
         age += bool(events)
+
+
+def _verb(words: list[str]) -> str:
+    """The subcommand of git or gh, if it is one that records or publishes work."""
+    pairs = zip(words, words[1:])
+    named = (w for before, w in pairs if w[0] != "-" and before not in ("-C", "-c"))
+    verb = next((word for word in named if word not in ("git", "gh", "pr")), "")
+    return verb if verb in _PUBLISHING else ""
 
 
 def _purpose(words: list[str]) -> str:

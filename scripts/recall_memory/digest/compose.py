@@ -5,7 +5,17 @@ from typing import NamedTuple
 
 from recall_memory import clock
 from recall_memory.config import Config
-from recall_memory.digest import changes, commands, prompts, prose, requests, rules, sessions
+from recall_memory.digest import (
+    commands,
+    commits,
+    paths,
+    prompts,
+    prose,
+    requests,
+    rules,
+    sessions,
+    tasks,
+)
 from recall_memory.digest.decisions import decisions, rulings
 from recall_memory.digest.fact import Fact
 from recall_memory.digest.layout import Page, Section
@@ -45,8 +55,8 @@ def compose(
     asks = prompts.without(work, held)  # Rules and decisions have their own sections.
 
     said = Reports(work, config.max_input_chars, engine)
-    files = changes.files_in_hand(work)
-    to_do = [task._replace(label="To do") for task in changes.open_tasks(work)]
+    files = paths.files_in_hand(work)
+    to_do = [task._replace(label="To do") for task in tasks.open_tasks(work)]
     sections = [
         Section("Pinned notes", _pinned(notes), exact=True),
         Section("Goal", requests.goal(work)[:1] + requests.goal(asks)[1:]),
@@ -55,8 +65,8 @@ def compose(
         Section("Decisions", decided),
         Section("Still failing", commands.open_failures(work), exact=True),
         Section("Earlier requests", requests.between(asks, said.hindsight)),
-        Section("Done", said.done + changes.finished_tasks(work), "; "),
-        Section("Commits", changes.commits(work) + changes.last_push(work), exact=True),
+        Section("Done", said.done + tasks.finished_tasks(work), "; "),
+        Section("Commits", commits.made(work) + commits.last_push(work), exact=True),
         Section("Summary", said.summary, "; ", limit=config.summary_sentences),
         Section("Where it left off", said.left_off, "; "),
         Section("Next steps", to_do + said.next_steps, "; "),

@@ -19,6 +19,7 @@ _OLDEST = 0.5  # What age alone leaves of a turn.
 _REWORKED = 0.8  # What a report loses once all of its files have been changed again.
 _SETTLED = 0.5  # What a diagnosis or a proposal loses once it has been acted on.
 _REFUTED = 0.5  # What a report loses when the user answers it with an error.
+_INTERIM = 0.5  # What a report loses when the agent goes on without a new prompt.
 _SAME_SUBJECT = 0.25  # The overlap at which two turns are about the same thing.
 _UNRELATED, _RESTATED = 0.1, 0.75  # The overlaps between which a statement fades.
 
@@ -60,6 +61,8 @@ class Hindsight:
         elif acted := [n for n in (at + 1, at + 2) if any(self.changed[n : n + 1])]:
             taken_up = self._overlap(self.subjects[acted[0]], [self.subjects[at]])
             trust *= 1 - _SETTLED * min(taken_up / _SAME_SUBJECT, 1)
+        if not paths and self.asked[at + 1 : at + 2] == [[]]:
+            trust *= 1 - _INTERIM
         if any(map(prompts.has_paste, chain.from_iterable(self.asked[at + 1 : at + 2]))):
             trust *= 1 - _REFUTED
         return trust

@@ -5,7 +5,18 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 _BREAK = re.compile(r"[.!?؟।。！？](?:(?<=[。！？])[。！？」）]*\s*|[\"')”]?\s+)")
-_ABBREVIATIONS = ("e.g.", "i.e.", " vs.", " cf.", " approx.", "z.B.", " Mr.", " Dr.", "...")
+_ABBREVIATIONS = (
+    "e.g.",
+    "i.e.",
+    " vs.",
+    " cf.",
+    " etc.",
+    " approx.",
+    "z.B.",
+    " Mr.",
+    " Dr.",
+    "...",
+)
 _ITEM = re.compile(r"(?:[-*+•]|\d{1,2}[.)])\s+(?:\[[ xX]\]\s+)?")
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\(([^()\s]{1,300})\)")
 STOPS = tuple(".,!?:;…。！？؟：")

@@ -85,7 +85,7 @@ class Reports:
             return
         if (cues.TROUBLE(said) or cues.TROUBLE(heading)) and not cues.REMEDY(said):
             worth *= 0.3 if self.hindsight.edits_after[at] else 0.8
-        if self.turns[at].of(Kind.CHANGED):
+        if self.turns[at].of(Kind.CHANGED, Kind.COMMIT):
             self.done.append(self._fact(statement, worth * 0.9))
         else:
             self.summary.append(self._fact(statement, worth * 0.85))

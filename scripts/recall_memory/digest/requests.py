@@ -12,9 +12,8 @@ from recall_memory.turn import Kind, Status, Turn
 _REAL_ASK_TERMS = 3
 _FULL_ASK_TERMS = 5
 _CONSIDERED = 40
-_GOAL_CHARS = 360
-_LATEST_CHARS = 400
-_REQUEST_CHARS = 220
+_REQUEST_CHARS = 400
+_OFFER_CHARS = 220
 
 
 class Request(NamedTuple):
@@ -57,7 +56,7 @@ def goal(turns: Sequence[Turn]) -> list[Fact]:
     since = [r for r in asked if chosen[0].at < r.at <= began]
     chosen += [r for r in since if prompts.substance(r.text) >= _FULL_ASK_TERMS][-1:]
     return [
-        Fact(prompts.gist(request.text, _GOAL_CHARS), request.ref, 2.0 if place else 9.0, place)
+        Fact(prompts.gist(request.text, _REQUEST_CHARS), request.ref, 2.0 if place else 9.0, place)
         for place, request in enumerate(chosen)
     ]
 
@@ -68,7 +67,7 @@ def latest_request(turns: Sequence[Turn]) -> list[Fact]:
     last = [request for request in asked if request.at == asked[-1].at]
     found = []
     for place, request in enumerate(last):
-        text = prompts.gist(request.text, _LATEST_CHARS)
+        text = prompts.gist(request.text, _REQUEST_CHARS)
         if not place and request.is_reply and (offer := _offer_before(turns, request.at)):
             text = f"{text} (in answer to: {offer})"
         found.append(Fact(text, request.ref, 3.0 if place else 8.0, place))
@@ -76,7 +75,7 @@ def latest_request(turns: Sequence[Turn]) -> list[Fact]:
         session = turns[last[0].at].session
         earlier = (r for r in reversed(asked) if turns[r.at].session == session and r.is_real)
         if before := next(earlier, None):
-            text = prompts.gist(before.text, _LATEST_CHARS)
+            text = prompts.gist(before.text, _REQUEST_CHARS)
             found.append(Fact(text, before.ref, 2.5, len(found), "Before that"))
     return found
 
@@ -90,7 +89,7 @@ def _offer_before(turns: Sequence[Turn], at: int) -> str:
         if prose.is_question(sentence.text) or cues.OFFER(cues.spoken(sentence.text)):
             needs_context = number and prompts.substance(sentence.text) <= _REAL_ASK_TERMS
             said = ending[number - 1 if needs_context else number : number + 1]
-            return prose.clipped(" ".join(part.text for part in said), _REQUEST_CHARS)
+            return prose.clipped(" ".join(part.text for part in said), _OFFER_CHARS)
     return ""
 
 
@@ -109,7 +108,7 @@ def between(turns: Sequence[Turn], hindsight: Hindsight) -> list[Fact]:
             turns[request.at - 1].of(Kind.INTERRUPT) or request.text != prompts.of(turn)[0]
         ):
             worth *= 1.3  # The user broke in to say it.
-        text = prompts.gist(request.text, _LATEST_CHARS)
+        text = prompts.gist(request.text, _REQUEST_CHARS)
         worth *= 0.4 + 0.6 * hindsight.freshness(subject(text), request.at)
         found.append(
             Fact(text, request.ref, worth * min(prompts.substance(text) / _FULL_ASK_TERMS, 1) ** 2)
@@ -121,13 +120,15 @@ def _stated_by_agent(turns: Sequence[Turn]) -> list[Fact]:
     """For work that began without a prompt in the log: the plan, or the agent's first words."""
     for turn in turns:
         for plan in turn.of(Kind.PLAN):
-            return [Fact(prose.clipped(prompts.outline(plan.text), _GOAL_CHARS), turn.ref, 9.0)]
+            return [Fact(prose.clipped(prompts.outline(plan.text), _REQUEST_CHARS), turn.ref, 9.0)]
     for turn in turns[:1]:
         for reply in turn.of(Kind.REPLY)[:3]:
             for text, *_ in replies.statements(reply.text)[:2]:
-                if prompts.substance(text) > _REAL_ASK_TERMS and not cues.NARRATION(
-                    cues.spoken(text)
-                ):
-                    text = prose.clipped(text, _GOAL_CHARS)
+                if prompts.substance(text) > _REAL_ASK_TERMS and not _is_narration(text):
+                    text = prose.clipped(text, _REQUEST_CHARS)
                     return [Fact(text, turn.ref, 9.0, label="As the agent put it")]
     return []
+
+
+def _is_narration(text: str) -> bool:
+    return text.endswith(":") or cues.NARRATION(cues.spoken(text))

@@ -34,9 +34,13 @@ class Saying(NamedTuple):
         is_correction = "^ use " in self.said and " ^ not " in self.said
         if not (is_correction or cues.DIRECTIVE(self.said)):
             return False
-        # "Don't push it" points at something in view, and so ends with the step.
-        clauses = (c.rstrip() for c in self.said.split("^") if cues.DIRECTIVE(f" ^{c}"))
-        is_pointing = any(clause.endswith(cues.POINTERS) for clause in clauses)
+        # "Don't push" and "don't push it" are about something in view, and end with the step.
+        clauses = (c.replace(" do not ", " dont ") for c in self.said.split("^"))
+        is_pointing = any(
+            clause.rstrip().endswith(cues.POINTERS) or clause.split()[:-1] == ["dont"]
+            for clause in clauses
+            if cues.DIRECTIVE(f" ^{clause}")
+        )
         return not (is_pointing or cues.ONE_STEP(self.said) or cues.RETRACTION(self.said))
 
     @property

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from recall_memory.digest import changes, commands, prompts, prose, replies, requests
+from recall_memory.digest import commands, prompts, prose, replies, requests, tasks
 from recall_memory.digest.fact import Fact
 from recall_memory.turn import By, Kind, Turn
 
@@ -54,10 +54,10 @@ def open_threads(turns: Session, since: Sequence[Turn]) -> list[Fact]:
     """Its unfinished tasks, and its failures that no turn `since` has cleared."""
     refs = {turn.ref for turn in turns}
     failures = [fact for fact in commands.open_failures([*turns, *since]) if fact.ref in refs]
-    tasks = changes.open_tasks(turns)[:3]
+    to_do = tasks.open_tasks(turns)[:3]
     return [
         *(fact._replace(label="Left failing", place=1) for fact in failures[:2]),
-        *(fact._replace(label="Left to do", place=2 + fact.place) for fact in tasks),
+        *(fact._replace(label="Left to do", place=2 + fact.place) for fact in to_do),
     ]
 
 
