@@ -16,14 +16,16 @@ _NO_LINKS = getattr(os, "O_NOFOLLOW", 0)
 _NO_WAITING = getattr(os, "O_NONBLOCK", 0)  # Opening a FIFO would hang.
 
 
-def open_regular(path: str, mode: str = "rb", *, follow: bool = False) -> IO[bytes]:
+def open_regular(
+    path: str, mode: str = "rb", *, follow: bool = False, buffer: int = -1
+) -> IO[bytes]:
     """Open an ordinary file, and nothing else. A new one is private to the user."""
 
     def opener(name: str, flags: int) -> int:
         return os.open(name, flags | _NO_WAITING | (0 if follow else _NO_LINKS), 0o600)
 
     require_regular(path, follow=follow)
-    return open(path, mode, opener=opener)
+    return open(path, mode, buffer, opener=opener)
 
 
 def require_regular(path: str, *, follow: bool = False) -> None:

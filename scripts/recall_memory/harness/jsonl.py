@@ -12,11 +12,13 @@ from recall_memory.seal import fingerprint
 MAX_LINE_BYTES = 64_000_000
 OVERSIZED = "recall-oversized"  # The type of the record that stands in for a longer line.
 _CHECKED_BYTES = 512
+_BUFFER_BYTES = 1 << 16
+_LEADING = codecs.BOM_UTF8 + b" \t\0"
 _decode = json.JSONDecoder(strict=False).raw_decode
 
 
 def open_transcript(path: str) -> IO[bytes]:
-    return files.as_utf8(files.open_regular(path, follow=True))
+    return files.as_utf8(files.open_regular(path, follow=True, buffer=_BUFFER_BYTES))
 
 
 def records(file: IO[bytes], offset: int = 0) -> Iterator[tuple[Json, int]]:
@@ -91,7 +93,7 @@ def _labelled(key: str, value: object) -> object:
 
 def _parse(line: bytes) -> Optional[Json]:
     try:
-        record, _ = _decode(line.lstrip(codecs.BOM_UTF8 + b" \t\0").decode("utf-8", "replace"))
+        record, _ = _decode(line.lstrip(_LEADING).decode("utf-8", "replace"))
     except (ValueError, RecursionError):
         return None
     return record if isinstance(record, dict) else None

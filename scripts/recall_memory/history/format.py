@@ -11,12 +11,13 @@ from typing import NamedTuple, Optional
 from recall_memory import clock
 from recall_memory.errors import RecallError
 from recall_memory.text import one_line, plain
-from recall_memory.turn import Event, Kind, Status, Turn
+from recall_memory.turn import Event, Fields, Kind, Status, Turn
 
 VERSION = 1
 _VERSION_MARK = b"<!-- recall-format "
 HEADER = b"%s%d -->\n# Recall history\n\n" % (_VERSION_MARK, VERSION)
 _OPENING, _CLOSING = b"<!-- turn ", b"<!-- end "
+_CONFLICT_MARKER = ">>>>>>>"
 
 _PROSE_LABELS = {
     Kind.PROMPT: "User",
@@ -50,10 +51,9 @@ class Span(NamedTuple):
 
 
 def render(entry: Turn) -> bytes:
-    fields = [(name, getattr(entry, name)) for name in _TURN_FIELDS if getattr(entry, name)]
     title = (clock.readable(entry.time), entry.author, entry.harness, entry.branch, entry.ref)
     lines = [
-        _comment("turn", [*fields, *entry.extra]),
+        _comment("turn", [(name, getattr(entry, name)) for name in _TURN_FIELDS], entry.extra),
         "## " + " · ".join(_label(part) for part in title if part),
     ]
     for event in entry.events:
@@ -102,13 +102,20 @@ def parse(data: bytes) -> Optional[Turn]:
     head = parse_head(data)
     if head is None:
         return None
-    blocks: list[list[str]] = []
+    blocks: list[tuple[str, list[str], list[str]]] = []
+    text: list[str] = []
+    detail: list[str] = []
+    pad = ""
     for line in plain(data.decode("utf-8", "replace")).split("\n"):
-        if line.startswith(("**", "- **")) and _parse_comment(line)[0]:
-            blocks.append([line])
-        elif blocks and line.startswith(">") and not line.startswith(">>>>>>>"):
-            blocks[-1].append(line)
-    return head._replace(events=tuple(map(_parse_event, blocks)))
+        if line[:1] != ">":
+            if line.startswith(("**", "- **")) and " -->" in line:
+                text, detail, pad = [], [], _CODE_PAD if line[0] == "-" else _PROSE_PAD
+                blocks.append((line, text, detail))
+        elif line[1:2] != ">":
+            text.append(line[1:].removeprefix(pad))
+        elif not line.startswith(_CONFLICT_MARKER):
+            detail.append(line[2:].removeprefix(pad))
+    return head._replace(events=tuple([_parse_event(*block) for block in blocks]))
 
 
 def require_known_version(name: str, start: bytes) -> None:
@@ -142,16 +149,12 @@ def _render_action(event: Event) -> list[str]:
     return [f"{head} {_event_comment(event)}", *body, *_quoted(event.detail, ">>", _CODE_PAD)]
 
 
-def _parse_event(block: list[str]) -> Event:
-    head, *quoted = block
+def _parse_event(head: str, text: list[str], detail: list[str]) -> Event:
     kind, fields = _parse_comment(head)
-    pad = _CODE_PAD if head.startswith("- ") else _PROSE_PAD
-    inline = head.rpartition("<!-- ")[0].partition("`")[2].rpartition("`")[0]
-    text = [line[1:].removeprefix(pad) for line in quoted if not line.startswith(">>")]
-    detail = [line[2:].removeprefix(pad) for line in quoted if line.startswith(">>")]
+    inline = head[: head.rfind("<!-- ")].partition("`")[2].rpartition("`")[0]
     event_id, status = fields.pop("id", ""), fields.pop("status", "")
     extra = tuple(fields.items())
-    return Event(kind, event_id, inline or "\n".join(text), "\n".join(detail), status, extra=extra)
+    return Event(kind, event_id, inline or "\n".join(text), "\n".join(detail), status, "", extra)
 
 
 def _quoted(text: str, quote: str, pad: str) -> list[str]:
@@ -164,13 +167,17 @@ def _label(text: str) -> str:
 
 
 def _event_comment(event: Event) -> str:
-    fields = [field for field in (("id", event.id), ("status", event.status)) if field[1]]
-    return _comment(event.kind, [*fields, *event.extra])
+    return _comment(event.kind, [("id", event.id), ("status", event.status)], event.extra)
 
 
-def _comment(kind: str, fields: list[tuple[str, str]]) -> str:
-    pairs = [f"{_escape(name)}={_escape(value)}" for name, value in fields]
-    return f"<!-- {' '.join([_escape(kind), *pairs])} -->"
+def _comment(kind: str, known: list[tuple[str, str]], extra: Fields) -> str:
+    comment = f"<!-- {_escape(kind)}"
+    for name, value in known:
+        if value:
+            comment += f" {name}={_escape(value)}"
+    for name, value in extra:
+        comment += f" {_escape(name)}={_escape(value)}"
+    return f"{comment} -->"
 
 
 def _parse_comment(line: str) -> tuple[str, dict[str, str]]:
@@ -179,7 +186,9 @@ def _parse_comment(line: str) -> tuple[str, dict[str, str]]:
     if not (opened and closed):
         return "", {}
     kind, *pairs = inside.split(" ")
-    fields = dict(pair.partition("=")[::2] for pair in pairs if pair)
+    fields = {}
+    for pair in pairs:
+        name, _, fields[name] = pair.partition("=")
     if "%" in inside:
         return _unescape(kind), {_unescape(k): _unescape(v) for k, v in fields.items()}
     return kind, fields
@@ -189,7 +198,7 @@ _RESERVED = frozenset("% =<>")
 
 
 def _escape(value: str) -> str:
-    if _RESERVED.isdisjoint(value) and value.isprintable():
+    if value.replace("-", "").isalnum() or (_RESERVED.isdisjoint(value) and value.isprintable()):
         return value
     return "".join(
         c

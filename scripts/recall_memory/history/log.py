@@ -7,7 +7,8 @@ from recall_memory import files
 from recall_memory.errors import RecallError
 from recall_memory.history import format, provenance
 from recall_memory.history.exclusions import Exclusions
-from recall_memory.history.logfile import LogFile, Row
+from recall_memory.history.logfile import LogFile
+from recall_memory.history.table import Columns
 from recall_memory.seal import machine_key
 from recall_memory.store import Store
 from recall_memory.turn import By, Event, Kind, Turn, join
@@ -48,23 +49,24 @@ class Log:
 
     def sessions(self) -> list[Session]:
         """Least recently active first."""
-        by_session: dict[str, list[Row]] = {}
+        found: dict[str, Session] = {}
         for file in self.readable():
-            for row in file.rows():
-                by_session.setdefault(row.session, []).append(row)
-        sessions = (_session(name, rows) for name, rows in by_session.items())
-        return sorted(sessions, key=lambda session: session.latest)
+            columns = file.table().columns()
+            for name, lines in file.table().runs():
+                found[name] = _session(name, columns, lines, found.get(name))
+        return sorted(found.values(), key=lambda session: session.latest)
 
     def turns(self, refs: Iterable[str]) -> list[Turn]:
         return self._joined(self.entries(refs))
 
     def turns_of(self, session: str) -> list[Turn]:
-        rows = (row for file in self.readable() for row in file.rows_of_session(session))
+        rows = (row for file in self.readable() for row in file.table().rows_of_session(session))
         return self.turns(row.ref for row in rows)
 
     def latest(self, count: int) -> list[Turn]:
-        rows = sorted((row for file in self.readable() for row in file.rows()), key=_time)
-        return self.turns(list(dict.fromkeys(row.ref for row in reversed(rows)))[:count])
+        tables = (file.table().columns() for file in self.readable())
+        dated = sorted(pair for table in tables for pair in zip(table.times, table.refs))
+        return self.turns(list(dict.fromkeys(ref for _, ref in reversed(dated)))[:count])
 
     def all_turns(self) -> list[Turn]:
         return self._joined(
@@ -74,10 +76,9 @@ class Log:
 
     def entries(self, refs: Iterable[str]) -> Iterator[Iterator[Turn]]:
         """For each file, its entries under these refs."""
-        wanted = dict.fromkeys(refs)
+        wanted = set(refs)
         for file in self.readable():
-            rows = [row for ref in wanted for row in file.rows_of(ref)]
-            yield self._attributed(file, file.entries(rows))
+            yield self._attributed(file, file.entries(file.table().rows_of(wanted)))
 
     def sealed_turns(self, refs: Iterable[str]) -> list[Turn]:
         """Only what this machine logged, with the user's words as they were then."""
@@ -91,8 +92,10 @@ class Log:
         """Under the lock, add what the log lacks. Returns the refs of the turns that are new."""
         key = machine_key(create=True)
         new_refs, fresh = set(), []
-        for entry in join(entries):
-            logged = self._logged_events(entry.ref)
+        turns = join(entries)
+        known = self._logged_events({turn.ref for turn in turns})
+        for entry in turns:
+            logged = known.get(entry.ref, [])
             events = _unseen(entry.events, logged)
             if events and (logged or any(event.kind not in _MARKS for event in events)):
                 fresh.append(provenance.with_seal(entry._replace(events=events), key))
@@ -113,14 +116,13 @@ class Log:
                 (self.own if file in self.own else self.team).remove(file)
         return self.own + self.team
 
-    def _logged_events(self, ref: str) -> list[Event]:
+    def _logged_events(self, refs: set[str]) -> dict[str, list[Event]]:
         self.readable()
-        return [
-            event
-            for file in self.own
-            for entry in file.entries([row for row in file.rows_of(ref) if row.whole])
-            for event in entry.events
-        ]
+        logged: dict[str, list[Event]] = {}
+        for file in self.own:
+            for entry in file.entries([row for row in file.table().rows_of(refs) if row.whole]):
+                logged.setdefault(entry.ref, []).extend(entry.events)
+        return logged
 
     def _attributed(self, file: LogFile, entries: Iterable[Optional[Turn]]) -> Iterator[Turn]:
         key = machine_key()
@@ -140,21 +142,17 @@ class Log:
         )
 
 
-def _time(row: Row) -> str:
-    return row.time
-
-
-def _session(name: str, rows: list[Row]) -> Session:
-    rows.sort(key=_time)
-    refs, _, times, branches, prompters, _, sizes, _ = zip(*rows)
+def _session(name: str, columns: Columns, lines: slice, earlier: Optional[Session]) -> Session:
+    times = columns.times[lines]
+    earlier = earlier or Session(name, times[0], times[0], (), (), False, 0)
     return Session(
         id=name,
-        started=times[0],
-        latest=times[-1],
-        branches=tuple(dict.fromkeys(branches)),
-        refs=tuple(dict.fromkeys(refs)),
-        by_person=By.PERSON in prompters,
-        size=sum(sizes),
+        started=min(earlier.started, *times),
+        latest=max(earlier.latest, *times),
+        branches=tuple(dict.fromkeys((*earlier.branches, *columns.branches[lines]))),
+        refs=tuple(dict.fromkeys((*earlier.refs, *columns.refs[lines]))),
+        by_person=earlier.by_person or By.PERSON in columns.prompters[lines],
+        size=earlier.size + sum(map(int, columns.sizes[lines])),
     )
 
 

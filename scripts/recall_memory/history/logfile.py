@@ -1,13 +1,14 @@
-"""One file of the log, and the rebuildable table that says where its entries lie."""
+"""One file of the log, kept in step with its table."""
 
 import io
 import os
 from collections.abc import Iterable, Iterator
-from typing import IO, NamedTuple, Optional
+from typing import IO, Optional
 
 from recall_memory import files
 from recall_memory.errors import RecallError
 from recall_memory.history import format
+from recall_memory.history.table import Row, Table, line
 from recall_memory.seal import fingerprint
 from recall_memory.store import LOCAL, Store
 from recall_memory.turn import Turn
@@ -15,31 +16,17 @@ from recall_memory.turn import Turn
 MAX_BYTES = 2_000_000_000
 TABLES = f"{LOCAL}/tables"
 _MAX_LINE_BYTES = 4_000_000
-_SEARCHES_BEFORE_MAPPING = 16
-
-
-class Row(NamedTuple):
-    ref: str
-    session: str
-    time: str
-    branch: str
-    by: str
-    offset: int
-    size: int
-    whole: bool
 
 
 class LogFile:
-    """The table is a line for each entry, then a line with the version of the file it describes."""
+    """A stored table ends with its own size and the version of the file that it describes."""
 
     def __init__(self, store: Store, name: str, *, read_only: bool = False) -> None:
         self.store, self.name, self.read_only = store, name, read_only
         self.path = store.path(name)
         self._table_name = f"{TABLES}/{fingerprint(name)}.tsv"
-        self._table: Optional[bytes] = None
+        self._table: Optional[Table] = None
         self._stored_size = 0  # Of the stored table up to its last line, if it is current.
-        self._searches = 0
-        self._lines_by_ref: dict[bytes, list[bytes]] = {}
 
     def open(self) -> IO[bytes]:
         file = files.open_regular(self.path)
@@ -58,32 +45,17 @@ class LogFile:
             with self.open() as file:
                 yield from format.spans(iter(lambda: file.readline(_MAX_LINE_BYTES), b""))
 
-    def table(self) -> bytes:
+    def table(self) -> Table:
         if self._table is None:
             stored, described = self._stored_table()
             if described and described == files.version(self.path):
-                self._table, self._stored_size = stored, len(stored)
+                self._table, self._stored_size = Table(stored), len(stored)
             else:
-                self._table = self._rebuild_table()
+                self._table = Table(self._rebuild_table())
         return self._table
 
     def rows(self) -> list[Row]:
-        return [_row(line) for line in self.table().split(b"\n") if line]
-
-    def rows_of_session(self, session: str) -> list[Row]:
-        rows = map(_row, self._lines_with(b"\t%s\t" % _cell(session)))
-        return [row for row in rows if _cell(row.session) == _cell(session)]
-
-    def rows_of(self, ref: str) -> list[Row]:
-        """A hook asks for a ref or two, which a search serves best; an import asks for all."""
-        self._searches += 1
-        if self._searches < _SEARCHES_BEFORE_MAPPING:
-            lines = self._lines_with(b"\n%s\t" % _cell(ref))
-        else:
-            if self._searches == _SEARCHES_BEFORE_MAPPING:
-                self._map(self.table())
-            lines = self._lines_by_ref.get(_cell(ref), [])
-        return list(map(_row, lines))
+        return self.table().rows()
 
     def entries(self, rows: list[Row]) -> Iterator[Turn]:
         if not rows:
@@ -114,7 +86,7 @@ class LogFile:
 
     def append(self, entries: Iterable[Turn]) -> None:
         """Under the lock."""
-        table = self.table()
+        table = self.table().data
         if not self._stored_size:
             self._store_table(table, files.version(self.path))
         offset = os.path.getsize(self.path) if os.path.exists(self.path) else 0
@@ -123,7 +95,7 @@ class LogFile:
         lines = []
         for entry in entries:
             chunks.append(format.render(entry))
-            lines.append(_line(entry, format.Span(offset, chunks[-1][:-1], whole=True)))
+            lines.append(line(entry, format.Span(offset, chunks[-1][:-1], whole=True)))
             offset += len(chunks[-1])
         files.append(self.path, b"".join(chunks))
         added = b"".join(lines)
@@ -131,10 +103,8 @@ class LogFile:
             file.truncate(self._stored_size)
             file.seek(self._stored_size)
             file.write(added + _last_line(len(table) + len(added), files.version(self.path)))
-        self._table = table + added
+        self._table = Table(table + added)
         self._stored_size += len(added)
-        if self._searches >= _SEARCHES_BEFORE_MAPPING:
-            self._map(added)
 
     def _separator(self, size: int) -> bytes:
         if not size:
@@ -163,7 +133,7 @@ class LogFile:
         for span in self.spans():
             is_settled = span.whole
             if head := format.parse_head(span.data):
-                lines.append(_line(head, span))
+                lines.append(line(head, span))
         table = b"".join(lines)
         # A torn end is left for `mend`, which knows it by the old table.
         if described and is_settled and not self.read_only:
@@ -179,36 +149,6 @@ class LogFile:
         files.replace(path, [table, _last_line(len(table), described)])
         self._stored_size = len(table)
 
-    def _lines_with(self, needle: bytes) -> list[bytes]:
-        table, lines = self.table(), []
-        at = table.find(needle)
-        while at >= 0:
-            end = table.find(b"\n", at + 1)
-            lines.append(table[table.rfind(b"\n", 0, at + 1) + 1 : end])
-            at = table.find(needle, end)
-        return lines
-
-    def _map(self, table: bytes) -> None:
-        for line in filter(None, table.split(b"\n")):
-            self._lines_by_ref.setdefault(line.partition(b"\t")[0], []).append(line)
-
 
 def _last_line(table_size: int, described: str) -> bytes:
     return f"#{table_size} {described or '0:'}\n".encode()
-
-
-def _cell(text: str) -> bytes:
-    return text.encode("utf-8", "replace").replace(b"\t", b" ").replace(b"\n", b" ")
-
-
-def _line(entry: Turn, span: format.Span) -> bytes:
-    texts = map(_cell, (entry.ref, entry.session, entry.time, entry.branch, entry.by))
-    return b"%s\t%d\t%d\t%d\n" % (b"\t".join(texts), span.offset, len(span.data), span.whole)
-
-
-def _row(line: bytes) -> Row:
-    try:
-        ref, session, time, branch, by, offset, size, whole = line.decode().split("\t")
-        return Row(ref, session, time, branch, by, int(offset), int(size), whole == "1")
-    except ValueError:
-        raise RecallError(f"A table in {TABLES} is damaged. Delete that folder.") from None

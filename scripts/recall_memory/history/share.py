@@ -22,15 +22,16 @@ def share(project: Project, author: str, sessions: Collection[str] = ()) -> Shar
     store = project.store
     with store.lock():
         log = Log(store)
-        log.readable()
         own = (file for file in log.team if is_this_clones(project, file))
         target = next(own, None) or LogFile(store, _file_name(project, author))
         target.mend()
+        log.readable()
+        published = _already_shared(log)
         entries, redacted = [], 0
         for turn in log.all_turns():
             if turn.author or (sessions and turn.session not in sessions):
                 continue
-            unshared = _unshared(log, turn)
+            unshared = [e for e in turn.events if _identity(turn, e) not in published]
             events = tuple(map(_scanned, unshared))
             redacted += sum(before != after for before, after in zip(unshared, events))
             if events:
@@ -38,7 +39,7 @@ def share(project: Project, author: str, sessions: Collection[str] = ()) -> Shar
         if entries:
             store.path(target.name, create=True)
             _let_git_see_team(store)
-            LogFile(store, target.name).append(entries)
+            target.append(entries)
     return Shared(target.path, len(entries), redacted)
 
 
@@ -55,12 +56,17 @@ def _file_name(project: Project, author: str) -> str:
     return f"{TEAM}/{'-'.join(words)[:40] or 'clone'}-{_clone_id(project)}.md"
 
 
-def _unshared(log: Log, turn: Turn) -> list[Event]:
-    copies = (entry for file in log.team for entry in file.entries(file.rows_of(turn.ref)))
-    shared = {(event.kind, event.id or event.text) for entry in copies for event in entry.events}
-    return [
-        event for event in turn.events if (event.kind, event.id or redact(event.text)) not in shared
-    ]
+def _already_shared(log: Log) -> set[tuple[str, str, str]]:
+    return {
+        _identity(entry, event)
+        for file in log.team
+        for entry in file.entries([row for row in file.rows() if row.whole])
+        for event in entry.events
+    }
+
+
+def _identity(turn: Turn, event: Event) -> tuple[str, str, str]:
+    return turn.ref, event.kind, event.id or redact(event.text)
 
 
 def _scanned(event: Event) -> Event:

@@ -5,6 +5,7 @@ import os
 import sys
 from typing import NoReturn, Union
 
+from recall_memory import files
 from recall_memory.errors import RecallError
 from recall_memory.harness.protocol import Json
 from recall_memory.history import trace
@@ -70,7 +71,7 @@ def _dispatch(event: str, call: HookCall) -> Answer:
 
 def _payload(stdin: bytes) -> Json:
     try:
-        payload = json.loads(stdin.decode("utf-8-sig", "replace"))
+        payload = json.loads(files.decode(stdin))
     except ValueError:
         payload = None
     if not isinstance(payload, dict):

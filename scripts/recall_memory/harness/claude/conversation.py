@@ -66,15 +66,18 @@ class Conversation:
         if record.get("isApiErrorMessage"):
             self._add(record, [Event(Kind.ERROR, record_id, content_text(message))])
             return
-        events = []
+        events, calls = [], []
+        for block in objects_at(message, "content"):
+            kind = block.get("type")
+            if kind == "tool_use" and not tools.is_own(block):
+                calls.append(block)
+            elif kind == "thinking" and (thinking := text_at(block, "thinking")):
+                events.append(Event(Kind.REASONING, record_id, thinking))
         if (reply := content_text(message).strip()) and message.get("model") != "<synthetic>":
             events.append(Event(Kind.REPLY, record_id, reply))
-        blocks = objects_at(message, "content")
-        for block in blocks:
-            if thinking := text_at(block, "thinking"):
-                events.append(Event(Kind.REASONING, record_id, thinking))
-        calls = [b for b in blocks if b.get("type") == "tool_use" and not tools.is_own(b)]
-        self._add(record, events + [tools.call_event(record_id, call) for call in calls])
+        for call in calls:
+            events.append(tools.call_event(record_id, call))
+        self._add(record, events)
         for call in calls:
             self.calls[text_at(call, "id")] = call
 
@@ -183,7 +186,9 @@ class Conversation:
             events = [event for event in events if event.kind in UNLOGGED]
         time = text_at(record, "timestamp")
         time = time and clock.normal(time)
-        for kind, event_id, text, detail, status, _, _ in numbered(events):
+        for kind, event_id, text, detail, status, _, _ in (
+            numbered(events) if events[1:] else events
+        ):
             if kind != Kind.OUTPUT or (text and not authorship.is_own_output(text)):
                 self.events.append(Event(kind, event_id, text, detail, status, time))
 

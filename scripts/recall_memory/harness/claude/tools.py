@@ -22,9 +22,14 @@ def content_text(message: Json) -> str:
     content = message.get("content")
     if isinstance(content, str):
         return content
-    blocks = objects_at(message, "content")
-    text = "\n".join([text_at(block, "text") for block in blocks if block.get("type") == "text"])
-    return text or ("[image]" if any(block.get("type") == "image" for block in blocks) else "")
+    texts, stand_in = [], ""
+    for block in content if isinstance(content, list) else ():
+        kind = block.get("type") if isinstance(block, dict) else None
+        if kind == "text":
+            texts.append(text_at(block, "text"))
+        elif kind == "image":
+            stand_in = "[image]"
+    return "\n".join(texts) or stand_in
 
 
 def is_own(call: Json) -> bool:
