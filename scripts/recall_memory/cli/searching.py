@@ -11,6 +11,7 @@ from recall_memory.project import Project
 from recall_memory.search.filters import Filters, moment
 from recall_memory.search.refresh import Effort
 from recall_memory.search.searcher import SCOPES, Searcher
+from recall_memory.text import plain
 
 _SECONDS_BETWEEN_BARS = 0.2
 
@@ -46,6 +47,6 @@ def searcher(args: Namespace, out: Console) -> Searcher:
 
     gc.freeze()  # Collecting among the modules, again at exit, takes a tenth of a warm search.
     project = Project(args.cwd)
-    session = out.session or os.environ.get("CLAUDE_CODE_SESSION_ID", "")
+    session = out.session or plain(os.environ.get("CLAUDE_CODE_SESSION_ID", ""))
     effort = Effort(progress=progress, session=session)
     return Searcher(project, args.scope or project.config.search_scope, effort)

@@ -81,7 +81,9 @@ def _scope(project: Project, name: str, arguments: Json) -> str:
             'The global scope is off. Only the user can turn it on, with "allow_global_search": '
             "true in ~/.config/recall/config.json. Search this project instead."
         )
-    usual = project.config.search_scope if name in ("recall", "recall_sessions") else "global"
+    usual = project.config.search_scope
+    if name not in ("recall", "recall_sessions"):
+        usual = "global" if arguments.keys() & {"ref", "session"} else "project"
     return asked or (usual if is_allowed or usual != "global" else "project")
 
 
@@ -109,11 +111,11 @@ def _get(searcher: Searcher, arguments: Json) -> Answer:
     start = arguments.get("offset", 0)
     if start >= len(text):
         raise RecallError(f"`offset` is past the end: there are {len(text)} characters.")
-    end = start + PAGE_CHARS
+    end, lead = start + PAGE_CHARS, "[continued]\n" * bool(start)
     if end >= len(text):
-        return Answer(text[start:])
+        return Answer(lead + text[start:])
     end = text.rfind("\n", end - 500, end) + 1 or end
-    return Answer(text[start:end], f"{len(text) - end} more characters: offset={end}")
+    return Answer(lead + text[start:end], f"{len(text) - end} more characters: offset={end}")
 
 
 def _context(searcher: Searcher, arguments: Json) -> Answer:

@@ -42,7 +42,7 @@ class Filters(NamedTuple):
             clauses.append(in_session(index, self.session))
         if self.folder:
             recorded = index.column("SELECT DISTINCT folder FROM turns")
-            same = [f for f in recorded if os.path.isabs(f) and os.path.realpath(f) == self.folder]
+            same = [f for f in recorded if is_local(f) and os.path.realpath(f) == self.folder]
             clauses.append((f"folder IN ({', '.join('?' * len(same))})", same))
         values = [value for _, values in clauses for value in values]
         return " AND ".join(clause for clause, _ in clauses), values
@@ -58,6 +58,11 @@ def in_session(index: Index, start: str) -> tuple[str, list[object]]:
     session = sessions[0] if len(sessions) == 1 else start
     copied = "SELECT turn FROM holds JOIN sources ON source = sources.id WHERE session = ?"
     return f"(session = ? OR id IN ({copied}))", [session, session]
+
+
+def is_local(folder: str) -> bool:
+    """A cloned log could name a share, and on Windows a look at one is a network request."""
+    return os.path.isabs(folder) and not folder.replace("\\", "/").startswith("//")
 
 
 def moment(written: str) -> str:

@@ -40,6 +40,9 @@ def by_words(
     asked = [queries.parse(wording) for wording in wordings]
     if hits := _fused(index, asked, sieve, limit):
         return Found(hits)
+    names = [queries.as_phrase(q) for q in asked if len(q.required) > 1 and not q.phrases]
+    if hits := _fused(index, names, sieve, limit):
+        return Found(hits)
     if not any(query.weights for query in asked):  # Such as "=>" or an emoji.
         signs = "|".join(re.escape(query.text) for query in asked if query.text)
         return by_pattern(index, signs, filters, limit) if signs else Found([])

@@ -14,7 +14,8 @@ from recall_memory.errors import RecallError
 from recall_memory.search import records
 from recall_memory.search.records import Record
 
-FORMAT = 2  # Raise it with any change to the tables, the terms or the passages.
+FORMAT = 3  # Raise it with any change to the tables, the terms or the passages.
+_SETTINGS = "PRAGMA synchronous=OFF; PRAGMA temp_store=MEMORY; PRAGMA secure_delete=ON"
 _FULL_TEXT = """
 CREATE VIRTUAL TABLE words USING fts5(terms, content='', detail=none, columnsize=0, tokenize=ascii)
 """
@@ -66,7 +67,7 @@ class Index:
         self.db = sqlite3.connect(path)
         self._blocks: dict[int, list[tuple[Record, int]]] = {}
         try:
-            self.db.executescript("PRAGMA synchronous=OFF; PRAGMA temp_store=MEMORY")
+            self.db.executescript(_SETTINGS)
             if not self.column("SELECT 1 FROM sqlite_master LIMIT 1"):
                 self._create()
             self.layout = Layout(*map(self._array, Layout._fields, "IBII"))

@@ -12,6 +12,7 @@ from recall_memory.search.records import SPOKEN
 
 MAX_TERMS = 24
 BUDGET = 8_000  # Matches. Terms beyond it are too common to be followed into all tool output.
+_COMMON_TERMS = 5  # How many of those are followed at all.
 
 
 class Postings:
@@ -34,11 +35,11 @@ class Postings:
         rare = [t for t, used in zip(present, spent) if used <= BUDGET or exhaustive or role]
         limits = [_quoted(words.role_term(role))] if role else []
         if not query.phrases:
-            limits += map(_either_spelling, query.required)
+            limits += map(_either_spelling, query.required[:MAX_TERMS])
         spoken = map(words.role_term, SPOKEN)
         promising = _any([*map(_quoted, (*rare, *spoken)), _all(map(_quoted, present))])
         self.of: dict[str, list[int]] = {}
-        for term in present:
+        for term in present[: None if query.required else len(rare) + _COMMON_TERMS]:
             is_thinned = term not in rare and not query.required
             self.of[term] = index.matching(
                 _all([_quoted(term), *limits, *[promising] * is_thinned])

@@ -34,14 +34,17 @@ def parse(typed: str) -> Query:
     found = [word for word in words.words(text) if word.strip("_")]
     weights: dict[str, float] = {}
     for word in [word for word in found if word.lower() not in _FILLERS] or found:
-        first, *others = _terms(word)
-        weights[first] = 1
-        for term in others:
-            weights.setdefault(term, _PART_WEIGHT)
+        for place, term in enumerate(_terms(word)):
+            weights[term] = max(weights.get(term, 0), _weight(term, is_part=place > 0))
     is_one_name = len(text.split()) == 1 and not any(words.is_unspaced(w[0]) for w in found)
     needed = found if is_one_name else words.words(" ".join(quoted))
     required = [terms for word in needed if word.strip("_") for terms in _needs(word)]
     return Query(weights, required, list(map(words.folded, quoted)), words.folded(text), text)
+
+
+def as_phrase(query: Query) -> Query:
+    """A phrase is found even where a long line was cut into passages in the middle of it."""
+    return query._replace(phrases=[query.literal])
 
 
 def without_phrases(query: Query) -> Query:
@@ -75,6 +78,13 @@ def _edits(word: str) -> Iterator[str]:
         yield from (start + letter + rest[1:] for letter in letters)
         yield start + rest[1:]
         yield start + rest[1:2] + rest[:1] + rest[2:]
+
+
+def _weight(term: str, *, is_part: bool) -> float:
+    """Hiragana mostly spells particles and endings, which are to Japanese what fillers are."""
+    if words.is_unspaced(term[0]):
+        return _PART_WEIGHT ** sum("\u3040" <= character <= "\u309f" for character in term)
+    return _PART_WEIGHT if is_part else 1
 
 
 def _terms(word: str) -> list[str]:

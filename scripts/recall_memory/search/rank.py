@@ -4,7 +4,8 @@ A score is a share of the query's weight, so scores from two wordings or two pro
 """
 
 from collections import Counter
-from itertools import compress, islice, repeat
+from collections.abc import Iterable
+from itertools import chain, compress, islice, repeat
 from operator import add, mul
 from typing import NamedTuple, Optional
 
@@ -17,13 +18,14 @@ from recall_memory.search.records import Record
 _WEIGHED_TURNS = 200
 _READ_TURNS = 20  # How many of the best are read, to see whether the words stand together.
 _READ_PASSAGES = 3  # Of each.
-_ROLE_WEIGHTS = {"user": 1.0, "assistant": 1.0, "reasoning": 0.8, "tool": 0.7, "subagent": 0.7}
-_LENGTH_PENALTY = 0.25
+_ROLE_WEIGHTS = {"user": 1.0, "assistant": 1.0, "reasoning": 0.8, "tool": 0.6, "subagent": 0.6}
+_LENGTH_PENALTY = 0.35
 _SHAPE_WEIGHTS = [
     _ROLE_WEIGHTS[role] * (1 - _LENGTH_PENALTY * step / LENGTH_STEPS)
     for role in records.ROLES
     for step in range(LENGTH_STEPS)
 ]
+_IS_SPOKEN = bytes(shape // LENGTH_STEPS < len(records.SPOKEN) for shape in range(256))
 _TURN, _SESSION, _TOGETHER, _LITERAL = 1.0, 0.5, 0.5, 1.0
 _ECHO = 0.2
 _NEAR_CHARS = 30
@@ -58,6 +60,7 @@ class _Ranking:
         self.passages = self._passage_scores()
         self.by_turn: dict[int, list[int]] = {}
         self.support: dict[int, float] = {}
+        self._sessions = set(self.layout.session_of)
 
     def best_turns(self, count: int) -> list[int]:
         """Of the `count` turns with the best passages, the best first."""
@@ -104,19 +107,30 @@ class _Ranking:
         return dict(zip(sums, map(mul, sums.values(), weights)))
 
     def _support(self, turns: list[int]) -> dict[int, float]:
-        """BM25 of each turn and of its session, where a term counts once for each passage."""
-        turn_of, _, session_of, size_of = self.layout
-        usual = sum(size_of) / len(size_of) or 1
+        """BM25 of each turn and of its session. A term counts once a passage, twice if spoken."""
+        turn_of, shape_of, session_of, size_of = self.layout
+        turn_damping = _damping(dict(enumerate(size_of)), turns)
+        session_sizes = self._by_session(enumerate(size_of))
+        session_damping = _damping(session_sizes, map(session_of.__getitem__, turns))
         support = dict.fromkeys(turns, 0.0)
         for term, found in self.postings.of.items():
-            share, in_turn = self.shares[term], Counter(map(turn_of.__getitem__, found))
-            in_session = Counter(map(session_of.__getitem__, in_turn))
+            holders = list(map(turn_of.__getitem__, found))
+            is_spoken = bytes(map(shape_of.__getitem__, found)).translate(_IS_SPOKEN)
+            in_turn = Counter(chain(holders, compress(holders, is_spoken)))
+            in_session = self._by_session(in_turn.items())
             for turn in turns:
                 here, nearby = in_turn.get(turn, 0), in_session.get(session_of[turn], 0)
-                damping = 1.2 * (0.25 + 0.75 * size_of[turn] / usual)
-                evidence = _TURN * here / (here + damping) + _SESSION * nearby / (nearby + 1)
-                support[turn] += share * evidence
+                support[turn] += self.shares[term] * (
+                    _TURN * here / (here + turn_damping[turn])
+                    + _SESSION * nearby / (nearby + session_damping[session_of[turn]])
+                )
         return support
+
+    def _by_session(self, by_turn: Iterable[tuple[int, int]]) -> dict[int, int]:
+        session_of, totals = self.layout.session_of, dict.fromkeys(self._sessions, 0)
+        for turn, count in by_turn:
+            totals[session_of[turn]] += count
+        return totals
 
     def _together(self, text: str) -> float:
         """The share of the query that stands near its neighbour in the query."""
@@ -131,3 +145,9 @@ class _Ranking:
                     break
                 before = following
         return total
+
+
+def _damping(sizes: dict[int, int], wanted: Iterable[int]) -> dict[int, float]:
+    """BM25's, with its usual constants: what is long must repeat a word to count as much."""
+    usual = sum(sizes.values()) / len(sizes) or 1
+    return {key: 1.2 * (0.25 + 0.75 * sizes[key] / usual) for key in wanted}

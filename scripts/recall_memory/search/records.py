@@ -13,8 +13,8 @@ MAX_RECORD_CHARS = 2_000_000
 PASSAGE_CHARS = 1200
 _BLOCK_CHARS = 64_000
 
-ROLES = ("user", "assistant", "reasoning", "tool", "subagent")
 SPOKEN = ("user", "assistant")
+ROLES = (*SPOKEN, "reasoning", "tool", "subagent")
 _ROLE_OF = {
     Kind.PROMPT: "user",
     Kind.ANSWER: "user",
@@ -55,14 +55,16 @@ def passages(text: str) -> list[str]:
     pieces, start = [], 0
     while len(text) - start > PASSAGE_CHARS:
         middle, limit = start + PASSAGE_CHARS // 2, start + PASSAGE_CHARS
-        end = text.rfind("\n", middle, limit) + 1 or _end_of_word(text, middle, limit)
+        end = text.rfind("\n", middle, limit) + 1 or text.rfind(" ", middle, limit) + 1
+        end = end or _end_of_word(text, middle, limit)
         pieces.append(text[start:end])
         start = end
     return [*pieces, text[start:]]
 
 
 def _end_of_word(text: str, middle: int, limit: int) -> int:
-    return next((at + 1 for at in range(limit - 1, middle, -1) if not text[at].isalnum()), limit)
+    places = range(limit - 1, middle, -1)
+    return next((at + 1 for at in places if not text[at].isalnum() and text[at] != "_"), limit)
 
 
 def in_blocks(records: Iterable[Record]) -> Iterator[list[Record]]:

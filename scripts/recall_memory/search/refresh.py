@@ -49,12 +49,12 @@ class Refresh:
         self.notices: list[str] = []
         self._committed = time.monotonic()
 
-    def run(self, log: Optional[Log]) -> list[str]:
+    def run(self, log: Log) -> list[str]:
         """Returns what the person who searches should know of gaps in the index."""
         excluded.note(self.index, self.gate.exclusions)
         survey = self._survey()
         is_complete = self._read_transcripts(survey.unread)
-        if is_complete and log:
+        if is_complete:
             self._read_log(log)
         if is_complete and self.index.db.in_transaction and self._has_new_homeless():
             self._read_transcripts(self._survey().unread)
@@ -115,12 +115,14 @@ class Refresh:
                 for entry, cursor in self.gate.read(item.source, cursors[position]):
                     yield Step(position, entry, cursor)
                 yield Step(position, None, cursor)
-            except (OSError, RecallError) as error:
+            except Exception as error:  # One odd transcript must not hide all the others.
                 yield Step(position, None, cursor, sources.unreadable(item.source, error))
 
     def _take(self, step: Step, item: Unread) -> None:
         if step.entry and step.entry.events:
             self.writer.add_read(step.entry, item.id, subagent=item.source.subagent)
+        elif step.entry and step.entry.ref and self.gate.exclusions.is_opted_out(step.entry):
+            self.writer.bar(step.entry.ref)
         self.notices += filter(None, [step.problem])
         version = "" if step.entry or step.problem else item.version
         self.index.db.execute(
@@ -145,6 +147,8 @@ class Refresh:
             for start in range(0, len(refs), _LOGGED_AT_ONCE):
                 for turn in log.turns(refs[start : start + _LOGGED_AT_ONCE]):
                     self.writer.add_logged(self._admitted(turn))
+                if self.effort.progress:
+                    self.effort.progress(start, len(refs))
         except (OSError, RecallError) as error:
             self.notices.append(f"The log could not be searched: {error}")
             return

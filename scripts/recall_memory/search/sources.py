@@ -12,6 +12,7 @@ from recall_memory.errors import RecallError
 from recall_memory.harness.protocol import Source
 from recall_memory.history.capture import watched_sources
 from recall_memory.project import Project
+from recall_memory.search.filters import is_local
 from recall_memory.search.index import Index
 
 
@@ -87,8 +88,9 @@ def not_ours(version: str) -> str:
 
 
 def unreadable(source: Source, error: Exception) -> str:
-    cause = error.strerror if isinstance(error, OSError) else error
-    return f"Session {source.session} ({source.harness}) could not be read: {cause}"
+    from recall_memory.history.trace import describe
+
+    return f"Session {source.session} ({source.harness}) could not be read: {describe(error)}"
 
 
 def newest_first(unread: list[Unread], current: str) -> list[Unread]:
@@ -104,7 +106,7 @@ def newest_first(unread: list[Unread], current: str) -> list[Unread]:
 def homeless_sessions(index: Index, project: Project) -> dict[str, str]:
     """The project's sessions whose folder has gone, as a worktree does, with that folder."""
     query = "SELECT DISTINCT folder FROM turns WHERE author = ''"
-    gone = [f for f in index.column(query) if os.path.isabs(f) and not os.path.exists(f)]
+    gone = [f for f in index.column(query) if is_local(f) and not os.path.exists(f)]
     query = "SELECT DISTINCT session FROM turns WHERE folder = ? AND author = ''"
     return {s: f for f in gone if not project.owns(f) for s in index.column(query, f)}
 

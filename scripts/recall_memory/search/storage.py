@@ -4,6 +4,7 @@ import os
 import sqlite3
 import time
 import zlib
+from contextlib import suppress
 from typing import Callable, Optional, TypeVar
 
 from recall_memory import __version__, files
@@ -21,7 +22,7 @@ from recall_memory.store import LOCAL
 FOLDER = f"{LOCAL}/index"
 _LOCK = f"{FOLDER}/lock"
 _LONGEST_WAIT = 900
-_DAMAGE = (sqlite3.DatabaseError, zlib.error, ValueError, IndexError, TypeError)
+_DAMAGE = (sqlite3.DatabaseError, zlib.error, ValueError, LookupError, TypeError, AttributeError)
 _NO_ROOM = ("readonly", "disk is full", "unable to open", "disk I/O", "locked")
 
 T = TypeVar("T")
@@ -48,6 +49,9 @@ class Storage:
             except Unwritable as cause:
                 self.notices = [f"The index cannot be written, so it was built in memory: {cause}"]
                 effort = effort._replace(deadline=max(effort.deadline, time.monotonic() + 2))
+        elif self.project.worktree == self.project.root:  # A worktree's settings are its own.
+            with suppress(OSError, RecallError):
+                self.project.store.remove(FOLDER)
         return self._use_memory(effort, ask)
 
     def _use_memory(self, effort: Effort, ask: Callable[[Index], T]) -> T:
@@ -65,20 +69,21 @@ class Storage:
         store = self.project.store
         patience = min(effort.deadline - time.monotonic(), _LONGEST_WAIT)
         try:
+            Exclusions(store).record_marker()
             store.prepare()
             name = file_name(self.project, create=True)
             lock = files.locked(store.path(_LOCK, create=True), patience)
         except (OSError, RecallError) as error:
             raise Unwritable(error) from None
         with lock:
-            for is_last_try in (False, False, True):
+            for _ in range(3):
                 try:
                     return self._ask_file(name, effort, ask)
                 except _DAMAGE as error:
-                    if is_last_try or any(sign in str(error) for sign in _NO_ROOM):
+                    if any(sign in str(error) for sign in _NO_ROOM):
                         raise Unwritable(error) from None
                     self._clear(keep="")
-        raise AssertionError
+        raise Unwritable("it is damaged as soon as it is rebuilt.")
 
     def _ask_file(self, name: str, effort: Effort, ask: Callable[[Index], T]) -> T:
         self._clear(keep=name)
@@ -95,7 +100,7 @@ class Storage:
 
     def _require_agreement(self, index: Index, exclusions: Exclusions) -> None:
         if not excluded.still_holds(index, exclusions):
-            raise sqlite3.DatabaseError("what is paused or forgotten keeps changing")
+            raise sqlite3.DatabaseError("it was built under other exclusions")
 
     def _refresh(self, index: Index, gate: Gate, effort: Effort, *, read_only: bool) -> None:
         log = Log(self.project.store, read_only=read_only)

@@ -5,7 +5,7 @@ import unicodedata
 from typing import Callable, TypeVar
 
 MAX_WORD_CHARS = 80
-_CACHED_WORDS = 100_000
+_CACHE_BYTES, _BYTES_AN_ENTRY = 30_000_000, 150
 _SPACES = bytes(b if b > 127 or b == ord("_") or chr(b).isalnum() else 32 for b in range(256))
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z0-9]+(?=[A-Z][a-z])|[A-Z0-9]*[^A-Z_]+|[A-Z0-9]+")
 _UNSPACED = (
@@ -22,19 +22,20 @@ _ENDINGS = (
 )
 
 K = TypeVar("K")
-V = TypeVar("V")
 
 
-class _Memo(dict[K, V]):
+class _Memo(dict[K, str]):
     """A cache that `map` and `str.translate` can consult at the speed of a dict."""
 
-    def __init__(self, compute: Callable[[K], V]) -> None:
-        self.compute = compute
+    def __init__(self, compute: Callable[[K], str]) -> None:
+        self.compute, self.size = compute, 0
 
-    def __missing__(self, key: K) -> V:
-        if len(self) > _CACHED_WORDS:
+    def __missing__(self, key: K) -> str:
+        if self.size > _CACHE_BYTES:
             self.clear()
+            self.size = 0
         value = self[key] = self.compute(key)
+        self.size += _BYTES_AN_ENTRY + 4 * len(value)
         return value
 
 

@@ -14,6 +14,16 @@ class Writer:
     def __init__(self, index: Index) -> None:
         self.index, self.db, self.layout = index, index.db, index.layout
         self._created: set[int] = set()
+        self._barred: set[str] = set(index.recalled("barred", []))
+
+    def bar(self, ref: str) -> None:
+        """Keep out a turn of a session that opted out, which a fork may hold a copy of."""
+        if ref not in self._barred:
+            self._barred.add(ref)
+            self.index.remember("barred", list(self._barred))
+            if turn := self._find(ref):
+                self._drop_blocks(turn, only_logged=False)
+                self.db.execute("DELETE FROM turns WHERE id = ?", (turn,))
 
     def add_read(self, entry: Turn, source: int, *, subagent: bool) -> None:
         """An entry of a transcript. It takes the place of whatever the log gave for its turn."""
@@ -87,7 +97,9 @@ class Writer:
     def _find(self, ref: str) -> Optional[int]:
         return next(iter(self.index.column("SELECT id FROM turns WHERE ref = ?", ref)), None)
 
-    def _create(self, entry: Turn) -> int:
+    def _create(self, entry: Turn) -> Optional[int]:
+        if entry.ref in self._barred:
+            return None
         turn = len(self.layout.size_of)
         self.layout.size_of.append(0)
         self.layout.session_of.append(0)
