@@ -14,7 +14,7 @@ from recall_memory.errors import RecallError
 from recall_memory.search import records
 from recall_memory.search.records import Record
 
-FORMAT = 3  # Raise it with any change to the tables, the terms or the passages.
+FORMAT = 4  # Raise it with any change to the tables, the terms or the passages.
 _SETTINGS = "PRAGMA synchronous=OFF; PRAGMA temp_store=MEMORY; PRAGMA secure_delete=ON"
 _FULL_TEXT = """
 CREATE VIRTUAL TABLE words USING fts5(terms, content='', detail=none, columnsize=0, tokenize=ascii)

@@ -103,7 +103,8 @@ class Refresh:
                 done = step.position + (step.entry is None)
                 if self.effort.progress:
                     self.effort.progress(done, len(unread))
-                if done < len(unread) and time.monotonic() > self.effort.deadline:
+                has_gained = not step.entry or step.entry.events
+                if has_gained and done < len(unread) and time.monotonic() > self.effort.deadline:
                     self._stop(counted(len({u.source.session for u in unread[done:]}), "session"))
                     return False
         return True

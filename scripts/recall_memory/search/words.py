@@ -95,9 +95,11 @@ def stem(word: str) -> str:
         if word.endswith(ending) and len(word) - len(ending) >= shortest:
             rest = word[: -len(ending)]
             word = rest if rest.strip("bcdfghjklmnpqrstvwxz") else word
-    if word.endswith(_ENDINGS):
-        fitting = (e for e in _ENDINGS if word.endswith(e) and len(word) - len(e) >= 4)
-        word = word.removesuffix(next(fitting, ""))
+    while word.endswith(_ENDINGS):
+        fitting = [e for e in _ENDINGS if word.endswith(e) and len(word) - len(e) >= 4]
+        if not fitting:
+            break
+        word = word.removesuffix(fitting[0])
     if len(word) > 3 and word[-1] == "e":
         word = word[:-1]
     if len(word) > 3 and word[-1] == word[-2]:
