@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from recall_memory.digest import commands, prose
+from recall_memory.digest import prose, shell
 from recall_memory.digest.fact import Fact
 from recall_memory.digest.terms import share, subject
 from recall_memory.turn import Kind, Status, Turn
@@ -37,7 +37,7 @@ def last_push(turns: Sequence[Turn]) -> list[Fact]:
     """The push that came after the last commit, if one did."""
     for turn in reversed(turns):
         for event in reversed(turn.of(Kind.COMMAND, Kind.COMMIT)):
-            pushes = [s for s in commands.steps(event.text) if s.words == ("git", "push")]
+            pushes = [s for s in shell.steps(event.text) if s.words == ("git", "push")]
             if pushes and event.status == Status.OK:
                 text = f"Pushed with `{prose.clipped(pushes[-1].text, _LINE_CHARS)}`"
                 return [Fact(text, turn.ref, 0.9, len(turn.events))]

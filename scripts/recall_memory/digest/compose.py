@@ -46,12 +46,12 @@ def compose(
     """At most `budget` characters, and none if there is nothing to say."""
     work, others = sessions.arranged(turns, branch)
     everything = _in_order([work, *others])
-    others = others[: sessions.OTHER_SESSIONS]
-    recent = _in_order([work, *others])
+    others = sessions.worth_a_line(others, sessions.has_substance)
 
-    standing, decided = rules.standing_rules(everything), decisions(recent)
-    held, overturned = rulings(recent, standing + decided)
-    work, *others = (prompts.without(session, overturned) for session in (work, *others))
+    standing, decided = rules.standing_rules(everything), decisions(everything)
+    held, overturned = rulings(_in_order([work, *others]), standing + decided)
+    work = prompts.without(work, overturned)
+    others = [prompts.without(session, overturned) for session in others]
     asks = prompts.without(work, held)  # Rules and decisions have their own sections.
 
     said = Reports(work, config.max_input_chars, engine)
@@ -73,7 +73,7 @@ def compose(
         Section("Files changed", _labelled(files, "Changed"), ", ", exact=True),
         Section("Files read", _labelled(files, "Read"), ", ", exact=True),
         Section("Commands", commands.worth_repeating(work), ", ", exact=True),
-        Section("Other sessions", _of_others(others, recent), "; ", exact=True),
+        Section("Other sessions", _of_others(others, everything), "; ", exact=True),
     ]
     if config.include_git and (work or notes.strip()):
         sections.append(Section("Git", _of_git(git()), "; ", exact=True))
@@ -110,10 +110,10 @@ def _pinned(notes: str) -> list[Fact]:
 def _of_others(others: Sequence[sessions.Session], everything: Sequence[Turn]) -> list[Fact]:
     found = []
     for age, session in enumerate(others):
-        worth = 1.6 / (1 + age / 3)
+        worth = 1.4 / (1 + age / 2)
         since = [turn for turn in everything if turn.time > session[-1].time]
         found += sessions.dated_line(session, worth)
-        found += [f._replace(worth=0.8 * worth) for f in sessions.open_threads(session, since)]
+        found += [f._replace(worth=0.9 * worth) for f in sessions.open_threads(session, since)]
     return found
 
 

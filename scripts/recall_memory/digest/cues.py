@@ -30,6 +30,7 @@ class Phrases:
     """Called on a `spoken` sentence, says whether it holds any of them."""
 
     def __init__(self, listed: str) -> None:
+        self.listed = listed
         phrases = [phrase.split() for phrase in listed.split(",")]
         self.unspaced = [" ".join(words) for words in phrases if words[-1] >= "\u2e80"]
         self.spaced = [f" {' '.join(words)} " for words in phrases if words[-1] < "\u2e80"]
@@ -53,7 +54,8 @@ LASTING = Phrases(
     """^ always, ^ never, you always need to, we always, we never, should always, should never,
     must always, must never, to always, to never, dont ever, do not ever, from now on,
     from here on, going forward, in future, in the future, ^ rule ^, new rule, as a rule,
-    house rule, one rule, keep in mind, bear in mind, ^ remember, at all times, ^ whenever you,
+    house rule, one rule, keep in mind, bear in mind, ^ remember, at all times,
+    sure you always, sure you never, can you always, could you always, ^ whenever you,
     ^ every time you, in this repo we, in this project we, our convention, ^ siempre, ^ nunca,
     a partir de ahora, de ahora en adelante, ^ sempre, a partir de agora, ^ toujours, ^ jamais,
     désormais, à partir de maintenant, ^ immer, niemals, ab jetzt, ab sofort, ^ всегда,
@@ -75,13 +77,15 @@ ONE_STEP = Phrases(
 )
 POINTERS = (" it", " this", " that", " them", " these", " those", " anything", " so")
 FOR_NOW = Phrases("for now, this time, this once, for this, today, 今回, 这次, por ahora")
-RETRACTION = Phrases("^ forget, ^ ignore, ^ disregard, no longer, scratch that, withdraw, 撤回")
-WITHDRAWAL = Phrases(
-    """no longer, anymore, any more, ^ forget, ^ ignore, ^ disregard, never mind, nevermind,
-    scratch that, ^ scrap, drop the rule, drop that rule, withdraw, take back, take that back,
-    ^ you can, ^ you may, feel free, fine to, ^ its ^ to, is fine, are fine, is allowed,
-    are allowed, rule is lifted, doesnt apply, ya no, olvida, oublie, vergiss, nicht mehr,
-    забудь, больше не, 撤回, てもいい, なくていい, 不再, 不用再, 取消, 취소"""
+RETRACTION = Phrases(
+    """^ forget, can forget, ^ ignore what, ^ ignore my, ^ ignore the rule, ^ disregard, no longer,
+    never mind, nevermind, scratch that, ^ scrap, drop the rule, drop that rule, withdraw,
+    withdrawn, take back, take that back, is lifted, doesnt apply, dont need to, dont have to,
+    no need to, ya no, olvida, oublie, vergiss, забудь, 撤回, なくていい, 不用再, 取消, 취소"""
+)
+PERMISSION = Phrases(
+    """you can, you may, feel free, fine to, ^ its ^ to, is fine, are fine, is allowed, are allowed,
+    youre allowed, puedes, tu peux, du darfst, можно, てもいい, 可以"""
 )
 REPLACEMENT = Phrases(
     """instead, actually, rather than, switch to, switch from, change of plan, changed my mind,
@@ -103,7 +107,15 @@ ASSENT = Phrases(
     hi, hello, hey, sí, si, dale, vale, sim, oui, ja, weiter, да, давай, продолжай, 続けて,
     お願い, 继续, 好的, 可以, 계속, 네"""
 )
-CUE_TERMS = subject("always never forget ignore longer anymore instead actually rather fine free")
+POLITE = Phrases("can you, could you, would you")
+OBSERVED = frozenset({"mind", "get", "got", "see", "saw", "seen", "had", "did", "been"})
+ANY_RULING = Phrases(
+    ",".join(p.listed for p in (LASTING, DIRECTIVE, CHOICE, RETRACTION, PERMISSION, REPLACEMENT))
+)
+CUE_TERMS = subject(
+    """always never dont doesnt forget ignore longer anymore instead actually rather fine free feel
+    use rule said told earlier thing want need make go keep scratch drop mind withdraw apply"""
+)
 
 
 def rejected(said: str) -> str:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from recall_memory.digest import cues, prompts, prose, replies, rules
+from recall_memory.digest import cues, prompts, prose, replies
 from recall_memory.digest.fact import Fact, by_worth
-from recall_memory.digest.rules import Saying
+from recall_memory.digest.sayings import Saying, sayings
 from recall_memory.digest.terms import subject
 from recall_memory.turn import Event, Kind, Status, Turn
 
@@ -27,21 +27,27 @@ def decisions(turns: Sequence[Turn]) -> list[Fact]:
     kept: list[Fact] = []
     revisions: dict[str, list[Saying]] = {}
     answered: set[frozenset[str]] = set()
+    following: list[_Decision] = []
     for turn in reversed(turns):
         if turn.undone or len(kept) >= _COMPARED:
             continue
         later = revisions.setdefault(turn.author, [])
         made = list(_made_in(turn))
         for place, (text, worth, saying, question) in reversed(list(enumerate(made))):
-            if question not in answered and not any(
-                s.overrides(saying) for s in later[-_COMPARED:]
-            ):
+            is_replaced = any(other.overrides(saying) for other in later[-_COMPARED:])
+            is_swapped = any(_swaps(other.saying, saying) for other in following)
+            if not (question in answered or is_replaced or is_swapped):
                 text = prose.clipped(text, _DECISION_CHARS)
                 kept.append(Fact(text, turn.ref, worth / (1 + len(kept) / 8), place))
+        following = made
         answered.update(decision.question for decision in made if len(decision.question) > 1)
         later += [decision.saying for decision in made]
-        later += [saying for saying in rules.sayings(turn) if saying.revises or saying.is_rule]
+        later += [saying for saying in sayings(turn) if saying.revises or saying.is_rule]
     return by_worth(kept)
+
+
+def bears_on_choices(turn: Turn) -> bool:
+    return any(saying.is_choice or saying.revises for saying in sayings(turn))
 
 
 def rulings(turns: Sequence[Turn], in_force: Sequence[Fact]) -> tuple[list[Fact], list[Fact]]:
@@ -50,15 +56,23 @@ def rulings(turns: Sequence[Turn], in_force: Sequence[Fact]) -> tuple[list[Fact]
     held: list[Fact] = []
     overturned: list[Fact] = []
     for turn in turns:
-        for saying in rules.sayings(turn):
+        for saying in sayings(turn):
             if saying.is_rule or saying.is_choice:
                 is_held = saying.text[:_QUESTION_CHARS] in texts
                 (held if is_held else overturned).append(Fact(saying.text, turn.ref))
     return held, overturned
 
 
+def _swaps(later: Saying, earlier: Saying) -> bool:
+    """A bare "use Y instead" can only be about what was chosen in the turn before."""
+    is_bare = " instead " in later.said and " instead of " not in later.said
+    return (
+        is_bare and " for " not in later.said and " use " in later.said and " use " in earlier.said
+    )
+
+
 def _made_in(turn: Turn) -> Iterator[_Decision]:
-    for saying, following in zip(said := list(rules.sayings(turn)), [*said[1:], None]):
+    for saying, following in zip(said := list(sayings(turn)), [*said[1:], None]):
         if turn.author if saying.is_rule else saying.is_choice:
             reason = following.text if following and following.text.startswith(cues.LEANING) else ""
             yield _Decision(f"{saying.text} {reason}", 1.3, saying)

@@ -4,32 +4,41 @@ from contextlib import suppress
 from typing import Any
 
 from recall_memory.config import Config
-from recall_memory.digest import rules, sessions
+from recall_memory.digest import decisions, rules, sessions
 from recall_memory.digest.sessions import is_real_work
 from recall_memory.errors import RecallError
 from recall_memory.history.log import Log, Session
 from recall_memory.seal import fingerprint
 from recall_memory.store import LOCAL
-from recall_memory.turn import Turn
+from recall_memory.turn import USERS_WORDS, Turn
 
 __all__ = ["gather", "is_real_work", "rule_refs"]
 
 CACHE = f"{LOCAL}/digest"
-_CACHE_VERSION = 1  # Raise it when what counts as a rule or as real work changes.
+_CACHE_VERSION = 1  # Raise it when what counts as a rule, a choice or real work changes.
 _BATCH_SESSIONS = 100
+_CHOICE_TURNS = 20
+
+# What is kept of a session: its size, whether it has substance, and the turns that bear on rules
+# and on choices, each as a `_mark`.
+_SIZE, _SUBSTANCE, _RULES, _CHOICES = range(4)
 
 
 def gather(log: Log, branch: str, config: Config) -> list[Turn]:
-    """The leading session, the latest few others, and every turn that decides a standing rule."""
+    """The leading session, a few others, the latest choices and all that decides the rules."""
     survey = _Survey(log)
+    if not survey.sessions:
+        return []
     newest = survey.sessions[::-1]
 
     def claim(session: Session) -> tuple[bool, bool]:
         is_here = not branch or branch in session.branches or "" in session.branches
         return survey.has_substance(session), is_here
 
-    chosen = [*newest[: sessions.OTHER_SESSIONS + 1], max(newest, key=claim)] if newest else []
-    return log.turns([*(ref for session in chosen for ref in session.refs), *survey.rule_refs])
+    leading = max(newest, key=claim)
+    others = sessions.worth_a_line([s for s in newest if s is not leading], survey.has_substance)
+    refs = [ref for session in (leading, *others) for ref in session.refs]
+    return log.turns(refs + survey.rule_refs + _refs(survey.marked(_CHOICES)[-_CHOICE_TURNS:]))
 
 
 def rule_refs(log: Log) -> list[str]:
@@ -46,37 +55,53 @@ class _Survey:
         self.sessions = [session for session in logged if session.by_person] or logged
         cached = log.store.load(CACHE)
         self.cached: dict[str, Any] = cached if cached.get("version") == _CACHE_VERSION else {}
-        self.known = self._known()  # By session: its size, its substance, and "time ref" of rules.
-        state = {"version": _CACHE_VERSION, "sessions": self.known, **self._settled()}
+        self.known = self._known()
+        state = {"version": _CACHE_VERSION, "sessions": self.known, **self._settled_rules()}
         self.rule_refs: list[str] = state["refs"]
         if state != cached and self.sessions and not log.current.read_only:
-            with suppress(
-                OSError, RecallError
-            ):  # A full disk only costs the next digest some time.
+            with suppress(OSError, RecallError):  # A full disk only costs the next digest time.
                 log.store.save(CACHE, state)
 
     def has_substance(self, session: Session) -> bool:
-        return bool(self.known[session.id][1])
+        return bool(self.known[session.id][_SUBSTANCE])
+
+    def marked(self, column: int) -> list[str]:
+        return sorted({mark for row in self.known.values() for mark in row[column]})
 
     def _known(self) -> dict[str, list[Any]]:
         before = self.cached.get("sessions", {})
-        known = {s.id: before[s.id] for s in self.sessions if before.get(s.id, [-1])[0] == s.size}
+        known = {
+            s.id: row for s in self.sessions if (row := before.get(s.id)) and row[_SIZE] == s.size
+        }
         changed = [session for session in self.sessions if session.id not in known]
         for start in range(0, len(changed), _BATCH_SESSIONS):
             batch = changed[start : start + _BATCH_SESSIONS]
             by_ref = {t.ref: t for t in self.log.turns(ref for s in batch for ref in s.refs)}
             for session in batch:
                 turns = [by_ref[r] for r in session.refs if r in by_ref and not by_ref[r].undone]
-                bearing = [f"{t.time} {t.ref}" for t in turns if rules.bears_on_rules(t)]
-                known[session.id] = [session.size, sessions.has_substance(turns), bearing]
+                known[session.id] = [
+                    session.size,
+                    sessions.has_substance(turns),
+                    [_mark(t) for t in turns if rules.bears_on_rules(t)],
+                    [_mark(t) for t in turns if decisions.bears_on_choices(t)],
+                ]
         return known
 
-    def _settled(self) -> dict[str, Any]:
+    def _settled_rules(self) -> dict[str, Any]:
         """Carries on from the last result if turns were only added after those that it covered."""
-        bearing = sorted({entry for known in self.known.values() for entry in known[2]})
+        marks = self.marked(_RULES)
         count, refs = self.cached.get("count", 0), self.cached.get("refs", [])
-        if fingerprint(" ".join(bearing[:count])) != self.cached.get("covered"):
+        if fingerprint(" ".join(marks[:count])) != self.cached.get("covered"):
             count, refs = 0, []
-        if added := [entry.rpartition(" ")[2] for entry in bearing[count:]]:
-            refs = rules.deciding_refs(self.log.turns(refs + added))
-        return {"count": len(bearing), "covered": fingerprint(" ".join(bearing)), "refs": refs}
+        if marks[count:]:
+            refs = rules.deciding_refs(self.log.turns(refs + _refs(marks[count:])))
+        return {"count": len(marks), "covered": fingerprint(" ".join(marks)), "refs": refs}
+
+
+def _mark(turn: Turn) -> str:
+    """Sorts by time, and changes when the user adds words to the turn."""
+    return f"{turn.time} {len(turn.of(*USERS_WORDS))} {turn.ref}"
+
+
+def _refs(marks: list[str]) -> list[str]:
+    return [mark.rpartition(" ")[2] for mark in marks]

@@ -21,7 +21,7 @@ class Section(NamedTuple):
     joiner: str = ""  # What joins one turn's facts on a line. With none, each has its own line.
     limit: Optional[int] = None
     dated: bool = True  # Its lines follow the order of turns, and otherwise that of their places.
-    exact: bool = False  # Its facts are names, which sharing words does not make repeats.
+    exact: bool = False  # Its facts are never left out for repeating others.
 
 
 class Page:
@@ -55,8 +55,8 @@ class Page:
             fact = fact._replace(text=prose.clipped(fact.text, max(room // 3, _SHORTEST_CHARS)))
         if len(chosen) == section.limit or not 0 < len(fact.text) < room:
             return
-        about = subject(fact.text)
-        if not section.exact and any(share(about, other) >= _REPEAT for other in self.said):
+        about = frozenset() if section.exact else subject(fact.text)
+        if any(share(about, other) >= _REPEAT for other in self.said):
             return
         text = self._rendered(section, [*chosen, fact])
         if len(text) - len(self.texts.get(section.heading, "")) < room:

@@ -22,6 +22,7 @@ _LINK = re.compile(r"\[([^\[\]]{1,200})\]\(([^()\s]{1,300})\)")
 STOPS = tuple(".,!?:;…。！？؟：")
 _COLONS = (":", "：")
 _QUESTION_MARKS = ("?", "？", "؟")
+_ALL_IS_WELL = ("(pass)", "PASSED", " 0 fail", " 0 error")
 _LABEL_CHARS = 40
 _INLINE_CODE_CHARS = 120
 _INLINE_CODE_LINES = 2
@@ -43,7 +44,8 @@ def split(text: str) -> list[str]:
         ticks += piece.count("`")
         depth = max(depth + piece.count("(") - piece.count(")"), 0)
         piece = piece.rstrip()
-        is_inside = (ticks % 2 or depth) and end - start < 400
+        is_aside = piece[-1] == ")" and text[end : end + 1].islower()
+        is_inside = (ticks % 2 or depth or is_aside) and end - start < 400
         if not (is_inside or piece.endswith(_ABBREVIATIONS) or piece[:-1].isdigit()):
             found.append(text[start:end].rstrip())
             start, ticks, depth = end, 0, 0
@@ -62,10 +64,13 @@ def sentences(markdown: str, *, labelled: bool = True) -> list[Sentence]:
         parts = split(text)
         if kind == "text":
             label = heading
-            if labelled and text.endswith(_COLONS) and len(parts[-1]) <= _LABEL_CHARS:
-                lead_in = parts.pop()[:-1].rstrip()
-                if number + 1 < len(blocks) and blocks[number + 1][0] == "item":
-                    label = lead_in
+            if labelled and text.endswith(_COLONS):
+                has_list = number + 1 < len(blocks) and blocks[number + 1][0] == "item"
+                if len(parts[-1]) <= _LABEL_CHARS:
+                    lead_in = parts.pop()[:-1].rstrip()
+                    label = lead_in if has_list else label
+                elif not has_list:
+                    parts[-1] = parts[-1][:-1] + "."
         is_item = kind == "item"
         for at, part in enumerate(parts):
             found.append(Sentence(part, label if is_item else heading, not at, is_item))
@@ -91,6 +96,7 @@ def is_item(line: str) -> bool:
 def error_line(output: list[str]) -> str:
     """The first line that states an error, or else the first that mentions one."""
     named = [line for line in output if "error" in line.lower() or "fail" in line.lower()]
+    named = [line for line in named if not any(map(line.__contains__, _ALL_IS_WELL))]
     return next((line for line in named if "error:" in line.lower()), "".join(named[:1])).strip()
 
 

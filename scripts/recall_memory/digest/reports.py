@@ -67,7 +67,7 @@ class Reports:
             return
         if _is_offer(text, said) or cues.NEXT(said) or cues.NEXT(cues.spoken(label)):
             self.next_steps.append(self._fact(statement, 2.4 / (1 + len(self.next_steps) / 3)))
-        elif not (cues.NARRATION(said) and (text.endswith(":") or " let me " in said)):
+        elif not (cues.NARRATION(said) and (len(statement.terms) < 8 or " let me " in said)):
             self.left_off.append(self._fact(statement, worth * 1.6 if self.left_off else 4.0))
 
     def _file_earlier(self, statement: Statement, worth: float) -> None:

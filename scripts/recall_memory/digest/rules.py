@@ -1,83 +1,13 @@
 """Rules that the user gave. One stands until the user withdraws or replaces it."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from recall_memory.digest import cues, prompts, prose
+from recall_memory.digest import cues
 from recall_memory.digest.fact import Fact, by_worth
-from recall_memory.digest.terms import share, subject
-from recall_memory.turn import Kind, Turn
+from recall_memory.digest.sayings import Saying, sayings
+from recall_memory.turn import Turn
 
-_RULE_CHARS = 300
-_FILLER = subject("use rule said told earlier thing want need make go keep")
-
-
-class Saying(NamedTuple):
-    """A sentence of the user's, and how it bears on earlier ones."""
-
-    text: str
-    ref: str
-    said: str  # As `cues` reads it.
-    about: frozenset[str]
-
-    @property
-    def is_lasting(self) -> bool:
-        return cues.LASTING(self.said) and " never mind " not in self.said
-
-    @property
-    def is_rule(self) -> bool:
-        if prose.is_question(self.text) or len(self.text) > _RULE_CHARS or not self.about:
-            return False
-        if self.is_lasting:
-            return not cues.RETRACTION(self.said)
-        is_correction = "^ use " in self.said and " ^ not " in self.said
-        if not (is_correction or cues.DIRECTIVE(self.said)):
-            return False
-        # "Don't push" and "don't push it" are about something in view, and end with the step.
-        clauses = (c.replace(" do not ", " dont ") for c in self.said.split("^"))
-        is_pointing = any(
-            clause.rstrip().endswith(cues.POINTERS) or clause.split()[:-1] == ["dont"]
-            for clause in clauses
-            if cues.DIRECTIVE(f" ^{clause}")
-        )
-        return not (is_pointing or cues.ONE_STEP(self.said) or cues.RETRACTION(self.said))
-
-    @property
-    def is_choice(self) -> bool:
-        return len(self.about) > 1 and cues.CHOICE(self.said) and not prose.is_question(self.text)
-
-    @property
-    def revises(self) -> bool:
-        is_statement = not prose.is_question(self.text)
-        return is_statement and (cues.WITHDRAWAL(self.said) or cues.REPLACEMENT(self.said))
-
-    @property
-    def purpose(self) -> frozenset[str]:
-        """The Y of "use X for Y"."""
-        after = self.said.partition(" use ")[2].partition(" for ")[2].partition("^")[0]
-        return subject(after) if after and not cues.NEGATION(self.said) else frozenset()
-
-    def overrides(self, earlier: "Saying") -> bool:
-        if not self.about & earlier.about:
-            return False
-        if earlier.about == self.about or (self.purpose and self.purpose == earlier.purpose):
-            return True
-        covered, covering = share(earlier.about, self.about), share(self.about, earlier.about)
-        if self.revises and not cues.FOR_NOW(self.said):
-            rejected = subject(cues.rejected(self.said)) - _FILLER
-            is_named = share(rejected, earlier.about) > 0.5 and not cues.NEGATION(earlier.said)
-            return is_named or (min(covered, covering) >= 0.25 and max(covered, covering) > 0.5)
-        is_opposite = cues.NEGATION(self.said) != cues.NEGATION(earlier.said)
-        return is_opposite and min(covered, covering) > 0.7
-
-
-def sayings(turn: Turn) -> Iterator[Saying]:
-    for prompt in () if turn.undone else prompts.of(turn):
-        yield from _sayings(prompt, turn.ref)
-    for answer in () if turn.undone else turn.of(Kind.ANSWER):
-        # An answer leans on its question, so only a full and outright one is read as a rule.
-        yield from (s for s in _sayings(answer.text, turn.ref) if s.is_lasting and len(s.about) > 2)
+_COMPARED = 20  # Rules for each term of a new sentence.
 
 
 def standing_rules(turns: Sequence[Turn]) -> list[Fact]:
@@ -96,13 +26,17 @@ def bears_on_rules(turn: Turn) -> bool:
 
 
 def deciding_refs(turns: Sequence[Turn]) -> list[str]:
-    """The fewest of these turns that give the same standing rules."""
+    """A few of these turns that give the same standing rules as all of them."""
     standing, endings = _settle(turns)
     needed = {rule.ref for rule in standing}
-    for ended, by in endings:  # In order of time, so a chain of them is followed to its end.
-        if ended in needed:
-            needed.add(by)
-    return [turn.ref for turn in turns if turn.ref in needed]
+    pointing = {t.ref for t in turns if any(map(_points_back, sayings(t)))}
+    while True:
+        more = {by for ended, by in endings if ended in needed}
+        # Without the rule that it meant, a "forget that rule" would fall on another.
+        more |= {ended for ended, by in endings if by in needed and by in pointing}
+        if more <= needed:
+            return [turn.ref for turn in turns if turn.ref in needed]
+        needed |= more
 
 
 def _settle(turns: Sequence[Turn]) -> tuple[list[Saying], list[tuple[str, str]]]:
@@ -112,25 +46,26 @@ def _settle(turns: Sequence[Turn]) -> tuple[list[Saying], list[tuple[str, str]]]
     endings = []
     for turn in turns:
         for saying in () if turn.author else sayings(turn):
-            is_rule = saying.is_rule
-            if not is_rule and not (standing and saying.revises):
+            if not (saying.is_rule or saying.revises):
                 continue
-            related = {rule for term in saying.about for rule in by_term.get(term, ())[-20:]}
-            for rule in related:
-                if rule in standing and rule.ref != turn.ref and saying.overrides(rule):
-                    del standing[rule]
-                    endings.append((rule.ref, turn.ref))
-            if is_rule:
+            related = {rule for term in saying.about for rule in by_term.get(term, [])[-_COMPARED:]}
+            ended = [rule for rule in related if rule in standing and _ends(saying, rule)]
+            if _points_back(saying):
+                ended = list(standing)[-1:]
+            for rule in ended:
+                del standing[rule]
+                endings.append((rule.ref, turn.ref))
+            if saying.is_rule:
                 standing[saying] = None
                 for term in saying.about:
                     by_term.setdefault(term, []).append(saying)
     return list(standing), endings
 
 
-@lru_cache(maxsize=4096)
-def _sayings(prompt: str, ref: str) -> list[Saying]:
-    found = []
-    for text in prompts.typed(prompt):
-        said = cues.spoken(text)
-        found.append(Saying(text, ref, said, subject(text) - _FILLER - cues.CUE_TERMS))
-    return found
+def _ends(saying: Saying, rule: Saying) -> bool:
+    """Within one turn, an exception or an example may follow a rule without ending it."""
+    return (rule.ref != saying.ref or cues.RETRACTION(saying.said)) and saying.overrides(rule)
+
+
+def _points_back(saying: Saying) -> bool:
+    return saying.revises and not saying.about and " rule " in saying.said

@@ -1,17 +1,20 @@
 """Which session leads the digest, and what is kept of the others."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from recall_memory.digest import commands, prompts, prose, replies, requests, tasks
 from recall_memory.digest.fact import Fact
 from recall_memory.turn import By, Kind, Turn
 
-OTHER_SESSIONS = 5
+_SUBSTANTIAL_SESSIONS = 4
+_PASSING_SESSIONS = 2
 _PROMPTS_OF_A_DISCUSSION = 3
 _ACTIONS_OF_AN_INQUIRY = 12
 _LINE_CHARS = 130
 
 Session = Sequence[Turn]
+_S = TypeVar("_S")
 
 
 def arranged(turns: Sequence[Turn], branch: str) -> tuple[Session, list[Session]]:
@@ -26,6 +29,18 @@ def arranged(turns: Sequence[Turn], branch: str) -> tuple[Session, list[Session]
     logged = [session for session in logged if not is_scripted(session)] or logged
     work = max(logged, key=lambda session: _claim(session, branch), default=[])
     return work, [session for session in logged if session is not work]
+
+
+def worth_a_line(latest_first: Sequence[_S], is_substantial: Callable[[_S], bool]) -> list[_S]:
+    """The latest few sessions with substance, and the latest few without."""
+    room = {True: _SUBSTANTIAL_SESSIONS, False: _PASSING_SESSIONS}
+    chosen = []
+    for session in latest_first:
+        kind = is_substantial(session)
+        room[kind] -= 1
+        if room[kind] >= 0:
+            chosen.append(session)
+    return chosen
 
 
 def is_real_work(turns: Session) -> bool:
@@ -52,12 +67,12 @@ def dated_line(turns: Session, worth: float) -> list[Fact]:
 
 def open_threads(turns: Session, since: Sequence[Turn]) -> list[Fact]:
     """Its unfinished tasks, and its failures that no turn `since` has cleared."""
-    refs = {turn.ref for turn in turns}
+    refs, date = {turn.ref for turn in turns}, turns[-1].time[:10]
     failures = [fact for fact in commands.open_failures([*turns, *since]) if fact.ref in refs]
     to_do = tasks.open_tasks(turns)[:3]
     return [
-        *(fact._replace(label="Left failing", place=1) for fact in failures[:2]),
-        *(fact._replace(label="Left to do", place=2 + fact.place) for fact in to_do),
+        *(fact._replace(label=f"Left failing on {date}", place=1) for fact in failures[:2]),
+        *(fact._replace(label=f"Left to do on {date}", place=2 + fact.place) for fact in to_do),
     ]
 
 

@@ -1,0 +1,48 @@
+"""Turns made in memory, for what is computed from them."""
+
+from itertools import count
+
+from recall_memory import clock
+from recall_memory.config import Config
+from recall_memory.digest.compose import compose
+from recall_memory.turn import Event, Turn
+
+_numbers = count(1)
+_START = clock.to_epoch("2026-03-01T09:00:00.000Z")
+
+
+def turn(prompt="", *events, session="one", branch="main", **fields):
+    """Each turn is later than the one made before it. A string among `events` is a reply."""
+    number = next(_numbers)
+    said = [event("prompt", prompt)] if prompt else []
+    said += [event("reply", e) if isinstance(e, str) else e for e in events]
+    time = clock.from_epoch(_START + number)
+    return Turn(f"r{number:07}", time, session, "claude", branch, events=tuple(said), **fields)
+
+
+def event(kind, text="", detail="", status=""):
+    return Event(kind, f"e{next(_numbers)}", text, detail, status)
+
+
+def edit(path):
+    return event("changed", path)
+
+
+def passed(command):
+    return event("command", command, status="ok")
+
+
+def failed(command, output="error: it broke"):
+    return event("command", command, output, "failed")
+
+
+def texts(facts):
+    return [fact.text for fact in facts]
+
+
+def digest(*turns, budget=4800, config=None, **options):
+    return compose(turns, config=config or Config(), budget=budget, **options).text
+
+
+def section(text, heading):
+    return text.partition(f"## {heading}\n")[2].partition("\n## ")[0]
