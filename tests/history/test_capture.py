@@ -123,6 +123,12 @@ def test_capture_goes_on_and_nothing_repeats(world, upset):
     assert logs.count(b"<!-- turn ") == 2
 
 
+def test_a_record_with_a_lone_surrogate_in_its_id_is_logged_once(world):
+    world.hook("Stop", world.session().prompt("One.", uuid="a\ud83d"))
+    world.recall("import")
+    assert (world.store / "history.md").read_text(encoding="utf-8").count("One.") == 1
+
+
 def test_old_turns_that_are_appended_last_are_read_first(world):
     world.logged(("New.", "2"))
     world.session(start="2020-01-01T00:00:00Z").turn("Old.", "1")

@@ -63,7 +63,7 @@ class Gate:
         if kind == Kind.ANSWER and detail:
             text = self._answer(detail, text)
         detail = detail and self.clean(detail)
-        return Event(kind, event_id, self.clean(text), detail, status, extra=extra)
+        return Event(kind, plain(event_id), self.clean(text), detail, plain(status), "", extra)
 
     def _answer(self, question: str, answer: str) -> str:
         """An answer of one word is a value, and the question is its name."""
