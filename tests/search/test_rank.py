@@ -27,6 +27,14 @@ def test_words_that_stand_together_come_first(world):
     assert snippets(world, "why connection pool") == [together, apart]
 
 
+def test_an_error_quoted_verbatim_beats_talk_about_it(world):
+    session = world.session().prompt("Run the upload test.")
+    for _ in range(5):
+        session.reply("The upload test may fail on a timeout.")
+    session.run("make", "ok\n" * 300 + "FAIL: test upload (timeout)")
+    assert search(world, "FAIL: test upload (timeout)")[0]["kind"] == "output"
+
+
 def test_one_turn_does_not_fill_the_page(world):
     session = world.session().prompt("Fix the deadlock.")
     for number in range(12):

@@ -11,8 +11,8 @@ from recall_memory.search.query import Query
 from recall_memory.search.records import SPOKEN
 
 MAX_TERMS = 24
-BUDGET = 8_000  # Matches. Terms beyond it are too common to be followed into all tool output.
-_COMMON_TERMS = 5  # How many of those are followed at all.
+BUDGET = 6_000  # Matches. Terms beyond it are too common to be followed into all tool output.
+_COMMON_TERMS = 4  # How many of those are followed at all.
 
 
 class Postings:
@@ -36,8 +36,8 @@ class Postings:
         limits = [_quoted(words.role_term(role))] if role else []
         if not query.phrases:
             limits += map(_either_spelling, query.required[:MAX_TERMS])
-        spoken = map(words.role_term, SPOKEN)
-        promising = _any([*map(_quoted, (*rare, *spoken)), _all(map(_quoted, present))])
+        leads = list(map(_quoted, rare)) or [_all(map(_quoted, present))]
+        promising = _any([*leads, *(_quoted(words.role_term(role)) for role in SPOKEN)])
         self.of: dict[str, list[int]] = {}
         for term in present[: None if query.required else len(rare) + _COMMON_TERMS]:
             is_thinned = term not in rare and not query.required

@@ -57,25 +57,39 @@ class _Ranking:
         self.index, self.query, self.sieve, self.layout = index, query, sieve, index.layout
         self.postings = Postings(index, query, sieve.role, exhaustive=sieve.turns is not None)
         self.shares = self.postings.shares
-        self.passages = self._passage_scores()
+        coverage = self._coverage()
+        weights = map(_SHAPE_WEIGHTS.__getitem__, map(self.layout.shape_of.__getitem__, coverage))
+        self.passages: dict[int, float] = dict(zip(coverage, map(mul, coverage.values(), weights)))
+        whole = 0.999 * sum(self.shares[term] for term in self.postings.of)
+        self.complete = set(compress(coverage, map(whole.__lt__, coverage.values())))
         self.by_turn: dict[int, list[int]] = {}
         self.support: dict[int, float] = {}
         self._sessions = set(self.layout.session_of)
 
     def best_turns(self, count: int) -> list[int]:
-        """Of the `count` turns with the best passages, the best first."""
-        for passage in sorted(self.passages, key=self.passages.__getitem__, reverse=True):
+        """The `count` turns with the best passages and some that have every term, best first."""
+        ordered = iter(sorted(self.passages, key=self.passages.__getitem__, reverse=True))
+        for passage in ordered:
             self.by_turn.setdefault(self.layout.turn_of[passage], []).append(passage)
             if len(self.by_turn) > count:
                 break
+        for passage in islice(filter(self.complete.__contains__, ordered), count):
+            self.by_turn.setdefault(self.layout.turn_of[passage], []).append(passage)
         self.by_turn.pop(0, None)
         self.support = self._support(list(self.by_turn))
         scores = {t: self.passages[found[0]] + self.support[t] for t, found in self.by_turn.items()}
+        for turn, found in self.by_turn.items():
+            scores[turn] += _LITERAL * (
+                not self.complete.isdisjoint(found)
+            )  # It may yet earn that.
         return sorted(scores, key=scores.__getitem__, reverse=True)
 
     def read(self, turn: int) -> list[Match]:
-        matches = filter(None, map(self._read_passage, self.by_turn[turn]))
-        return list(islice(matches, _READ_PASSAGES))
+        """Its best passages, and a few more that have every term: one may be verbatim."""
+        rest = iter(self.by_turn[turn])
+        best = list(islice(filter(None, map(self._read_passage, rest)), _READ_PASSAGES))
+        complete = islice(filter(self.complete.__contains__, rest), _READ_PASSAGES)
+        return [*best, *filter(None, map(self._read_passage, complete))]
 
     def _read_passage(self, passage: int) -> Optional[Match]:
         record, position = self.index.passage(passage)
@@ -85,14 +99,15 @@ class _Ranking:
             if not all(phrase in onwards for phrase in self.query.phrases):
                 return None
         text, turn = words.folded(pieces[position]), self.layout.turn_of[passage]
-        bonus = _TOGETHER * self._together(text) + _LITERAL * (self.query.literal in text)
-        weight = _SHAPE_WEIGHTS[self.layout.shape_of[passage]]
-        score = self.passages[passage] + bonus * weight + self.support[turn]
+        score = (
+            self.passages[passage] + self.support[turn] + _LITERAL * (self.query.literal in text)
+        )
+        score += _TOGETHER * self._together(text) * _SHAPE_WEIGHTS[self.layout.shape_of[passage]]
         is_echo = turn == self.sieve.asking and record.role == "user"
         return Match(score * (_ECHO if is_echo else 1), turn, record, position)
 
-    def _passage_scores(self) -> dict[int, float]:
-        """The loops over matches are left to `map` and `dict`, at a third of the time."""
+    def _coverage(self) -> dict[int, float]:
+        """Each passage's share of the query. `map` takes a third of the time of a loop."""
         sums: dict[int, float] = {}
         allowed = self.postings.near_phrases()
         for term, found in self.postings.of.items():
@@ -103,15 +118,14 @@ class _Ranking:
                 found = list(compress(found, map(self.sieve.turns.__contains__, turns)))
             earlier = list(map(sums.get, found, repeat(0.0)))
             sums.update(zip(found, map(add, earlier, repeat(self.shares[term]))))
-        weights = map(_SHAPE_WEIGHTS.__getitem__, map(self.layout.shape_of.__getitem__, sums))
-        return dict(zip(sums, map(mul, sums.values(), weights)))
+        return sums
 
     def _support(self, turns: list[int]) -> dict[int, float]:
         """BM25 of each turn and of its session. A term counts once a passage, twice if spoken."""
         turn_of, shape_of, session_of, size_of = self.layout
-        turn_damping = _damping(dict(enumerate(size_of)), turns)
-        session_sizes = self._by_session(enumerate(size_of))
-        session_damping = _damping(session_sizes, map(session_of.__getitem__, turns))
+        sizes, total = self._by_session(enumerate(size_of)), sum(size_of) or 1
+        turn_damping = {t: _damping(size_of[t] * len(size_of) / total) for t in turns}
+        session_damping = {t: _damping(sizes[session_of[t]] * len(sizes) / total) for t in turns}
         support = dict.fromkeys(turns, 0.0)
         for term, found in self.postings.of.items():
             holders = list(map(turn_of.__getitem__, found))
@@ -122,7 +136,7 @@ class _Ranking:
                 here, nearby = in_turn.get(turn, 0), in_session.get(session_of[turn], 0)
                 support[turn] += self.shares[term] * (
                     _TURN * here / (here + turn_damping[turn])
-                    + _SESSION * nearby / (nearby + session_damping[session_of[turn]])
+                    + _SESSION * nearby / (nearby + session_damping[turn])
                 )
         return support
 
@@ -147,7 +161,6 @@ class _Ranking:
         return total
 
 
-def _damping(sizes: dict[int, int], wanted: Iterable[int]) -> dict[int, float]:
+def _damping(relative_size: float) -> float:
     """BM25's, with its usual constants: what is long must repeat a word to count as much."""
-    usual = sum(sizes.values()) / len(sizes) or 1
-    return {key: 1.2 * (0.25 + 0.75 * sizes[key] / usual) for key in wanted}
+    return 1.2 * (0.25 + 0.75 * relative_size)
