@@ -1,0 +1,1 @@
+"""The timeline page: the digest and the whole log in one HTML file."""
