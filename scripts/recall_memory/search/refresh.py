@@ -56,9 +56,12 @@ class Refresh:
         is_complete = self._read_transcripts(survey.unread)
         if is_complete:
             self._read_log(log)
-        if is_complete and self.index.db.in_transaction and self._has_new_homeless():
-            self._read_transcripts(self._survey().unread)
         if self.index.db.in_transaction:
+            # The log may name a removed worktree, and a new session its subagents.
+            if is_complete and (self._has_new_homeless() or any(not u.id for u in survey.unread)):
+                self._read_transcripts(
+                    [unread for unread in self._survey().unread if not unread.id]
+                )
             self._commit()
         return list(dict.fromkeys(self.notices))
 
