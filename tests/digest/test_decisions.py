@@ -27,6 +27,10 @@ def test_a_later_decision_replaces_the_earlier_one(later):
     assert texts(decisions([turn(SQLITE), turn(later)])) == [later]
 
 
+def test_an_errand_is_no_decision():
+    assert decisions([turn("Use the access logs to find the slow route.")]) == []
+
+
 def test_decisions_on_different_matters_both_stand():
     other = "We'll use Redis for the cache."
     assert texts(decisions([turn(SQLITE), turn(other)])) == [other, SQLITE]

@@ -32,6 +32,7 @@ def test_an_offer_is_open_only_while_it_is_the_last_word():
     offer = "Want me to add a retry around the upload?"
     first = turn("Why does the upload fail?", f"The link drops packets. {offer}")
     assert offer in section(digest(first), "Next steps")
+    assert "Next steps" not in digest(first, turn("yes", edit("upload.py")))
     assert offer not in digest(first, turn("yes", edit("upload.py"), "Added."), turn(*LAST))
 
 

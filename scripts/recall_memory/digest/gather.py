@@ -38,7 +38,7 @@ def gather(log: Log, branch: str, config: Config) -> list[Turn]:
     leading = max(newest, key=claim)
     others = sessions.worth_a_line([s for s in newest if s is not leading], survey.has_substance)
     refs = [ref for session in (leading, *others) for ref in session.refs]
-    return log.turns(refs + survey.rule_refs + _refs(survey.marked(_CHOICES)[-_CHOICE_TURNS:]))
+    return survey.turns(refs + survey.rule_refs + _refs(survey.marked(_CHOICES)[-_CHOICE_TURNS:]))
 
 
 def rule_refs(log: Log) -> list[str]:
@@ -55,12 +55,18 @@ class _Survey:
         self.sessions = [session for session in logged if session.by_person] or logged
         cached = log.store.load(CACHE)
         self.cached: dict[str, Any] = cached if cached.get("version") == _CACHE_VERSION else {}
+        self.at_hand: dict[str, Turn] = {}  # The last batch read: the session in progress, mostly.
         self.known = self._known()
         state = {"version": _CACHE_VERSION, "sessions": self.known, **self._settled_rules()}
         self.rule_refs: list[str] = state["refs"]
         if state != cached and self.sessions and not log.current.read_only:
             with suppress(OSError, RecallError):  # A full disk only costs the next digest time.
                 log.store.save(CACHE, state)
+
+    def turns(self, refs: list[str]) -> list[Turn]:
+        read = {turn.ref: turn for turn in self.log.turns(r for r in refs if r not in self.at_hand)}
+        found = (self.at_hand.get(ref) or read.get(ref) for ref in dict.fromkeys(refs))
+        return sorted(filter(None, found), key=lambda turn: turn.time)
 
     def has_substance(self, session: Session) -> bool:
         return bool(self.known[session.id][_SUBSTANCE])
@@ -77,6 +83,7 @@ class _Survey:
         for start in range(0, len(changed), _BATCH_SESSIONS):
             batch = changed[start : start + _BATCH_SESSIONS]
             by_ref = {t.ref: t for t in self.log.turns(ref for s in batch for ref in s.refs)}
+            self.at_hand = by_ref
             for session in batch:
                 turns = [by_ref[r] for r in session.refs if r in by_ref and not by_ref[r].undone]
                 known[session.id] = [
@@ -94,7 +101,7 @@ class _Survey:
         if fingerprint(" ".join(marks[:count])) != self.cached.get("covered"):
             count, refs = 0, []
         if marks[count:]:
-            refs = rules.deciding_refs(self.log.turns(refs + _refs(marks[count:])))
+            refs = rules.deciding_refs(self.turns(refs + _refs(marks[count:])))
         return {"count": len(marks), "covered": fingerprint(" ".join(marks)), "refs": refs}
 
 

@@ -9,7 +9,7 @@ from recall_memory.digest.terms import share, subject
 from recall_memory.turn import Turn
 
 WORTH_SHOWING = 0.3
-_ESSENTIAL = 5.0  # A fact worth this much is shortened to fit, where another is left out.
+_ESSENTIAL = 5.0  # A fact worth this much is shortened to fit, and may resemble another.
 _REPEAT = 0.8
 _LINE_CHARS = 300
 _SHORTEST_CHARS = 60
@@ -34,6 +34,7 @@ class Page:
         self.budget = budget
         self.chosen: dict[str, list[Fact]] = {}
         self.texts: dict[str, str] = {}
+        self.essentials: set[str] = set()
         self.said: list[frozenset[str]] = []
 
     def fill(self, sections: Sequence[Section]) -> str:
@@ -51,12 +52,16 @@ class Page:
     def _offer(self, fact: Fact, section: Section) -> None:
         chosen = self.chosen.setdefault(section.heading, [])
         room = self._room()
-        if fact.worth >= _ESSENTIAL:
+        is_essential = fact.worth >= _ESSENTIAL
+        if is_essential:
+            if fact.text in self.essentials:
+                return
+            self.essentials.add(fact.text)
             fact = fact._replace(text=prose.clipped(fact.text, max(room // 3, _SHORTEST_CHARS)))
         if len(chosen) == section.limit or not 0 < len(fact.text) < room:
             return
         about = frozenset() if section.exact else subject(fact.text)
-        if any(share(about, other) >= _REPEAT for other in self.said):
+        if not is_essential and any(share(about, other) >= _REPEAT for other in self.said):
             return
         text = self._rendered(section, [*chosen, fact])
         if len(text) - len(self.texts.get(section.heading, "")) < room:

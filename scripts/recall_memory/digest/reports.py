@@ -13,7 +13,6 @@ from recall_memory.turn import Kind, Turn
 _SHORTLIST = 120  # The best-ranked statements, which alone are examined closely.
 _STATEMENT_CHARS = 320
 _QUESTION_CHARS = 90
-_LABEL_CHARS = 40
 _FEWEST_TERMS = 3
 _CENTRALITY = 0.25  # The power of the TextRank score. What is central is not always what is needed.
 
@@ -53,10 +52,9 @@ class Reports:
         best = sorted(range(len(worths)), key=worths.__getitem__)[-_SHORTLIST:]
         ending = range(len(worths))[-10:]
         for number in sorted({*best, *ending}, key=lambda n: (-statements[n].at, n)):
-            is_final = statements[number].at == self.final
-            (self._file_final if is_final else self._file_earlier)(
-                statements[number], worths[number]
-            )
+            statement = statements[number]
+            file = self._file_final if statement.at == self.final else self._file_earlier
+            file(statement, worths[number])
         if turns and not replies.closing(turns[self.final]):
             self.left_off += _cut_short(turns[self.final])
 
@@ -65,6 +63,8 @@ class Reports:
         said = cues.spoken(text)
         if cues.PLEASANTRY(said) or (self.left_off and not statement.terms):
             return
+        if _is_offer(text, said) and any(self.hindsight.asked[self.final + 1 :]):
+            return  # The user has answered it.
         if _is_offer(text, said) or cues.NEXT(said) or cues.NEXT(cues.spoken(label)):
             self.next_steps.append(self._fact(statement, 2.4 / (1 + len(self.next_steps) / 3)))
         elif not (cues.NARRATION(said) and (len(statement.terms) < 8 or " let me " in said)):
@@ -92,7 +92,7 @@ class Reports:
 
     def _fact(self, statement: Statement, worth: float) -> Fact:
         turn, (text, label, _, listed) = self.turns[statement.at], statement.sentence
-        if not listed or len(label) > _LABEL_CHARS or _is_generic(label):
+        if not listed or _is_generic(label):
             label = ""
         if not statement.place and statement.at != self.final and not turn.of(Kind.CHANGED):
             asked = " ".join(" ".join(prompts.of(turn)).split())

@@ -102,17 +102,16 @@ def between(turns: Sequence[Turn], hindsight: Hindsight) -> list[Fact]:
             continue
         worth = 1.3 * hindsight.recency(request.at)
         if not turn.of(Kind.CHANGED):
-            is_refused = any(e.status == Status.FAILED for e in turn.of(Kind.COMMAND)[-1:])
-            worth *= 0.3 if is_refused else 0.3 if all(map(prose.is_question, own)) else 0.8
+            came_to_nothing = any(e.status == Status.FAILED for e in turn.of(Kind.COMMAND)[-1:])
+            worth *= 0.3 if came_to_nothing or all(map(prose.is_question, own)) else 0.8
         if request.at and (
             turns[request.at - 1].of(Kind.INTERRUPT) or request.text != prompts.of(turn)[0]
         ):
             worth *= 1.3  # The user broke in to say it.
         text = prompts.gist(request.text, _REQUEST_CHARS)
         worth *= 0.4 + 0.6 * hindsight.freshness(subject(text), request.at)
-        found.append(
-            Fact(text, request.ref, worth * min(prompts.substance(text) / _FULL_ASK_TERMS, 1) ** 2)
-        )
+        worth *= min(prompts.substance(text) / _FULL_ASK_TERMS, 1) ** 2
+        found.append(Fact(text, request.ref, worth))
     return found
 
 
@@ -131,4 +130,5 @@ def _stated_by_agent(turns: Sequence[Turn]) -> list[Fact]:
 
 
 def _is_narration(text: str) -> bool:
-    return text.endswith(":") or cues.NARRATION(cues.spoken(text))
+    said = cues.spoken(text)
+    return said.startswith(" ^ now ") or cues.NARRATION(said)

@@ -68,6 +68,7 @@ def _read(text: str, ref: str) -> Saying:
     is_choice = (
         len(about) >= (1 if " use " in said else 2) and not is_question and cues.CHOICE(said)
     )
+    is_choice = is_choice and not _is_errand(said)
     revises = cues.RETRACTION(said) or cues.PERMISSION(said) or cues.REPLACEMENT(said)
     revises = revises and not cues.FOR_NOW(said)
     return Saying(text, ref, said, about, is_lasting, is_rule, is_choice, revises)
@@ -94,6 +95,12 @@ def _directs(said: str) -> bool:
         and clause.split()[1:-1] != ["dont"]
         for clause in clauses
     )
+
+
+def _is_errand(said: str) -> bool:
+    """Tells "use the logs to find the cause" from "use JSON for the logs"."""
+    clause = said.partition("^ use ")[2].partition("^")[0]
+    return " to " in clause and " for " not in clause and not cues.REPLACEMENT(said)
 
 
 def _about(text: str) -> frozenset[str]:

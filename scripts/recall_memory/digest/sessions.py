@@ -68,7 +68,8 @@ def dated_line(turns: Session, worth: float) -> list[Fact]:
 def open_threads(turns: Session, since: Sequence[Turn]) -> list[Fact]:
     """Its unfinished tasks, and its failures that no turn `since` has cleared."""
     refs, date = {turn.ref for turn in turns}, turns[-1].time[:10]
-    failures = [fact for fact in commands.open_failures([*turns, *since]) if fact.ref in refs]
+    failures = commands.open_failures(turns) and commands.open_failures([*turns, *since])
+    failures = [fact for fact in failures if fact.ref in refs]
     to_do = tasks.open_tasks(turns)[:3]
     return [
         *(fact._replace(label=f"Left failing on {date}", place=1) for fact in failures[:2]),

@@ -14,8 +14,8 @@ from typing import NamedTuple, Optional
 from recall_memory.errors import RecallError
 
 DAMPING = 0.85
-NUMPY_FROM_TERMS = 150_000  # Below this, importing numpy takes longer than it saves.
-_TOLERANCE = 1e-4
+NUMPY_FROM_TERMS = 60_000  # Below this, importing numpy takes longer than it saves.
+_TOLERANCE = 1e-3
 _MAX_STEPS = 50
 _NO_DEGREE = 1e-9
 _DIGITS = 7  # The engines add in different orders. Rounding keeps their ties the same.
@@ -62,9 +62,13 @@ def _choose(engine: str, size: int) -> str:
 
 
 def _pagerank(spread: Spread, prior: Vector) -> Vector:
-    degrees = [d if d > _NO_DEGREE else 1.0 for d in spread([1.0] * len(prior))]
-    solution = [0.0] * len(prior)
-    residual = prior
+    sums = spread([1.0] * len(prior))
+    degrees = [total if total > _NO_DEGREE else 1.0 for total in sums]
+    # A constant y is most of the answer, and its image is known without another product.
+    image = [degree - DAMPING * total for degree, total in zip(degrees, sums)]
+    level = sum(prior) / sum(image)
+    solution = [level] * len(prior)
+    residual = [p - level * q for p, q in zip(prior, image)]
     direction = [r / d for r, d in zip(residual, degrees)]
     error = sum(map(mul, residual, direction))
     enough = _TOLERANCE**2 * sum(prior) ** 2 / sum(degrees)
