@@ -32,6 +32,13 @@ def test_it_leaves_a_new_project_as_it_was(world):
     assert list(world.root.iterdir()) == []
 
 
+def test_an_excluded_file_that_silences_capture_is_not_silent(world):
+    world.store.mkdir()
+    (world.store / "excluded").write_text("before 9999\n")
+    assert "keeps new turns out" in world.start()[1]
+    assert "in the future" in world.recall("doctor", status=1)
+
+
 def test_each_problem_has_a_remedy(world):
     world.configure(theme="dark")
     world.recall("pause")

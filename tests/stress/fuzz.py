@@ -70,7 +70,7 @@ def strange(document, choices):
 def recordings():
     found = []
     for path in sorted((TESTS / "fixtures").rglob("*.json*")):
-        if harness.identify(str(path)):
+        if path.suffix != ".gz" and harness.identify(str(path)):
             text = path.read_text(encoding="utf-8")
             lines = [text] if path.suffix == ".json" else text.strip().split("\n")
             found.append(f"[{','.join(line for line in lines if len(line) < 30_000)}]")

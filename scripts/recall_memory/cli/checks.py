@@ -10,8 +10,9 @@ from recall_memory.config import Config
 from recall_memory.digest import saved
 from recall_memory.errors import RecallError
 from recall_memory.history import capture, trace
-from recall_memory.history.exclusions import PURGE_PENDING, Exclusions
+from recall_memory.history.exclusions import EXCLUDED, PURGE_PENDING, Exclusions
 from recall_memory.history.log import Log
+from recall_memory.install import health
 from recall_memory.project import Project
 from recall_memory.store import LOCAL
 from recall_memory.text import counted
@@ -55,6 +56,9 @@ def pause(project: Project, command: Command) -> Iterator[Finding]:
         yield Finding("pause", PROBLEM, detail, f"{command('unpause')} ends it.")
     else:
         yield Finding("pause", OK, "not paused")
+    if Exclusions(project.store).reaches_ahead():
+        remedy = f"Delete its line from {project.store.path(EXCLUDED)}."
+        yield Finding("pause", PROBLEM, "a time in the future is excluded", remedy)
     if project.store.exists(PURGE_PENDING):
         remedy = "Run it again, or start a session, which finishes it."
         yield Finding("forget", PROBLEM, "a forget was interrupted", remedy)
@@ -113,6 +117,14 @@ def transcripts(project: Project, command: Command) -> Iterator[Finding]:
         yield Finding("transcripts", OK, "all are logged")
 
 
+def additions(project: Project, command: Command) -> Iterator[Finding]:
+    """A harness that was never used on this machine is not worth a line."""
+    for name, state_of in (("opencode", health.of_opencode), ("codex", health.of_codex)):
+        detail, remedy, is_broken = state_of(project)
+        if detail != health.ABSENT or os.path.isdir(harness.reader(name).home()):
+            yield Finding(name, PROBLEM if is_broken else NOTE if remedy else OK, detail, remedy)
+
+
 def index(project: Project, command: Command) -> Iterator[Finding]:
     from recall_memory.search import storage  # Needs sqlite3, which a Python can lack.
     from recall_memory.search.index import Index
@@ -141,7 +153,7 @@ def examine(folder: str, command: Command) -> list[Finding]:
         project = Project(folder)
     except RecallError as error:
         return [*findings, Finding("settings", PROBLEM, "cannot be used", str(error))]
-    for check in (settings, pause, store, log, transcripts, index, errors):
+    for check in (settings, pause, store, log, transcripts, additions, index, errors):
         try:
             for finding in check(project, command):
                 findings.append(finding)

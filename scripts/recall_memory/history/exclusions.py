@@ -52,6 +52,10 @@ class Exclusions:
     def has_opted_out(self, session: str) -> bool:
         return self.sessions.get(_word(session)) == _OPEN
 
+    def reaches_ahead(self) -> bool:
+        """No command writes such a line, and it would silently keep new turns out."""
+        return max([self.before, *set(self.pauses.values()) - {_OPEN}]) > clock.now()
+
     def cutoff(self, turn: Turn) -> str:
         """The time from which a turn is left out: that of the first pause that it meets."""
         return min((start for start, end in self.pauses.items() if turn.time < end), default=_OPEN)
@@ -104,7 +108,7 @@ class Exclusions:
             return
         what = what.lower()
         if what == "paused":
-            self.pauses[subject] = until or _OPEN
+            self.pauses[subject] = min(self.pauses.get(subject, _OPEN), until or _OPEN)
         elif what == "session":
             self.sessions[subject] = until or _OPEN
         elif what == "turn":

@@ -22,6 +22,8 @@ def _pause(call: HookCall) -> str:
     if exclusions.paused_since:
         began = clock.age(exclusions.paused_since)
         return f"Recall was paused {began} and logs nothing; /recall:unpause ends the pause."
+    if exclusions.reaches_ahead():
+        return "Recall's `excluded` file keeps new turns out. See /recall:doctor."
     if exclusions.has_opted_out(call.session):
         return "Recall does not log this session; /recall:unpause --session changes that."
     return ""
