@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 
@@ -7,7 +8,7 @@ from recall_memory.fence import fence
 from recall_memory.harness import claude
 from recall_memory.history.exclusions import Exclusions
 from support.searching import index_file, indexed_text, listed, log, run, search, snippets
-from support.world import World
+from support.world import ROOT, World
 
 SECRET = "ghp_" + "a1B2c3" * 6
 
@@ -41,6 +42,17 @@ def test_all_that_was_said_and_done_is_found_once(world):
     }
     (hit,) = search(world, "foxtrot")
     assert (hit["session"], hit["message"]) == (session.session, session.last_id)
+
+
+def test_a_codex_session_is_searched_and_each_record_has_its_own_ref(world):
+    (recorded,) = (ROOT / "tests/fixtures/codex/two-turns").iterdir()
+    rollout = world.home / ".codex/sessions/2026/12/25" / recorded.name
+    rollout.parent.mkdir(parents=True)
+    here = json.dumps(str(world.root))
+    rollout.write_text(recorded.read_text("utf-8").replace('"/home/dev/project"', here), "utf-8")
+    hit = search(world, "No such file or directory")[0]
+    assert (hit["harness"], hit["kind"]) == ("codex", "output")
+    assert [record["kind"] for record in listed(world, "get", hit["message_ref"])] == ["output"]
 
 
 def test_a_running_turn_is_current_at_each_query(world):

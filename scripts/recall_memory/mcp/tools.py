@@ -54,7 +54,10 @@ class Tools:
         if thread not in self._threads:
             for reader in map(harness.reader, harness.HARNESSES):
                 try:
-                    ours = (source for source in reader.sources(None) if source.session == thread)
+                    # A subagent's own id stands only in its transcript's name.
+                    ours = (
+                        s for s in reader.sources(None) if thread == s.session or thread in s.path
+                    )
                     folder = next(filter(os.path.isabs, map(reader.launch_folder, ours)), "")
                 except (OSError, RecallError):
                     continue

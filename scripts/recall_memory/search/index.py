@@ -15,7 +15,9 @@ from recall_memory.search import records
 from recall_memory.search.records import Record
 
 FORMAT = 4  # Raise it with any change to the tables, the terms or the passages.
-_SETTINGS = "PRAGMA synchronous=OFF; PRAGMA temp_store=MEMORY; PRAGMA secure_delete=ON"
+_SETTINGS = """
+PRAGMA page_size=2048; PRAGMA synchronous=OFF; PRAGMA temp_store=MEMORY; PRAGMA secure_delete=ON
+"""
 _FULL_TEXT = """
 CREATE VIRTUAL TABLE words USING fts5(terms, content='', detail=none, columnsize=0, tokenize=ascii)
 """

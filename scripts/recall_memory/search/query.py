@@ -9,6 +9,7 @@ from recall_memory.text import plain
 
 MAX_QUERY_CHARS = 2000
 _PART_WEIGHT = 0.5
+_SHORTEST_MISSPELT = 5  # Any shorter word is one letter away from some other word.
 _FILLER_WORDS = """
 a about after again all also am an and any are as at be because been before being but by can could
 d did didn do does doesn doing don for from had has have he her here him his how i if in into is
@@ -62,7 +63,7 @@ def respelled(query: Query, index: Index) -> Query:
 
 def _nearest(word: str, index: Index) -> str:
     """One slip of the keyboard away, or else a longer word: a commit's short hash, say."""
-    if word.isalpha() and not words.is_unspaced(word[0]):
+    if len(word) >= _SHORTEST_MISSPELT and word.isalpha() and not words.is_unspaced(word[0]):
         spellings = {words.whole(edit): edit for edit in _edits(word)}
         count, nearest = max((index.frequency(term), edit) for term, edit in spellings.items())
         if count:

@@ -37,8 +37,9 @@ class Record(NamedTuple):
 
     @property
     def tag(self) -> str:
-        """Names the record within its turn, before and after a rebuild."""
-        return fingerprint(self.id or self.text)[:5]
+        """Names the record within its turn. The log's command answers to its output's name."""
+        kind = Kind.OUTPUT if self.kind == Kind.COMMAND else self.kind
+        return fingerprint(f"{kind} {self.id or self.text}")[:5]
 
 
 def record_of(event: Event, *, subagent: bool = False) -> Record:
