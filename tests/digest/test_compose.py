@@ -34,7 +34,7 @@ def test_the_digest_is_dated_and_every_line_ends_in_its_ref():
 
 
 def test_notes_are_pinned_even_without_a_log():
-    assert digest(notes="# Notes\r\n\r\n- Staging is down\r\nAsk Ana\r\n") == (
+    assert digest(notes="# Notes\r\n\r\n- Staging is down\r\n:\r\nAsk Ana\r\n") == (
         "## Pinned notes\n- Staging is down\n- Ask Ana\n"
     )
 
@@ -111,7 +111,24 @@ def test_a_small_budget_keeps_the_goal_and_the_latest_request():
 
 PIECES = [
     *("Never push to main", "We'll use Redis for it", "yes", "git reset HEAD~", "pytest", "rm "),
-    *("\n", "\n\n", "\n- ", "\n## ", "```", "|", "**", ":", ". ", "?", "。", " ", "#1 ", "/", "&&"),
+    *(
+        "\n",
+        "\n\n",
+        "\n- ",
+        "\n## ",
+        "```",
+        "|",
+        "**",
+        ":",
+        ". ",
+        "?",
+        "。",
+        " ",
+        "#1 ",
+        "/",
+        "&&",
+        "\u2028",
+    ),
 ]
 TEXT = st.lists(st.sampled_from(PIECES) | st.text(max_size=12), max_size=14).map("".join)
 KINDS = [value for name, value in vars(Kind).items() if name.isupper()]

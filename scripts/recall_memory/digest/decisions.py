@@ -58,7 +58,7 @@ def rulings(turns: Sequence[Turn], in_force: Sequence[Fact]) -> tuple[list[Fact]
     for turn in turns:
         for saying in sayings(turn):
             if saying.is_rule or saying.is_choice:
-                is_held = saying.text[:_QUESTION_CHARS] in texts
+                is_held = " ".join(saying.text.split())[:_QUESTION_CHARS] in texts
                 (held if is_held else overturned).append(Fact(saying.text, turn.ref))
     return held, overturned
 

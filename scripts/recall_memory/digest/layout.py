@@ -58,7 +58,7 @@ class Page:
                 return
             self.essentials.add(fact.text)
             fact = fact._replace(text=prose.clipped(fact.text, max(room // 3, _SHORTEST_CHARS)))
-        if len(chosen) == section.limit or not 0 < len(fact.text) < room:
+        if len(chosen) == section.limit or len(fact.text) >= room or not fact.text.strip(":："):
             return
         about = frozenset() if section.exact else subject(fact.text)
         if not is_essential and any(share(about, other) >= _REPEAT for other in self.said):
@@ -81,7 +81,9 @@ class Page:
             else:
                 author = f"({self.authors[fact.ref]}) " if fact.ref in self.authors else ""
                 lines.append((f"{author}{fact.label}{': ' * bool(fact.label)}{fact.text}", fact))
-        body = "".join(
-            f"- {line.rstrip(':：')}{f' [{fact.ref}]' * bool(fact.ref)}\n" for line, fact in lines
-        )
-        return f"## {section.heading}\n{body}"
+        return "\n".join([f"## {section.heading}", *(_item(line, f.ref) for line, f in lines), ""])
+
+
+def _item(text: str, ref: str) -> str:
+    """Always one line, so that no quoted text can pass for a heading."""
+    return f"- {' '.join(text.split()).rstrip(':：')}{f' [{ref}]' * bool(ref)}"

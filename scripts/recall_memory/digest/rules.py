@@ -17,7 +17,9 @@ def standing_rules(turns: Sequence[Turn]) -> list[Fact]:
     for is_lasting, worth, patience in ((True, 3.0, 8), (False, 1.6, 3)):
         placed = [(n, rule) for n, rule in enumerate(standing) if rule.is_lasting == is_lasting]
         for age, (place, rule) in enumerate(reversed(placed)):
-            found.append(Fact(rule.text, rule.ref, worth / (1 + age / patience), place))
+            found.append(
+                Fact(" ".join(rule.text.split()), rule.ref, worth / (1 + age / patience), place)
+            )
     return by_worth(found)
 
 
