@@ -37,11 +37,13 @@ class Calendar {
       const some = byDay.get(day) ?? [];
       const failing = some.filter((turn) => turn.failures).length;
       const level = Math.ceil(LEVELS * Math.sqrt(some.length / busiest));
-      cell.className = `day level-${level}${failing ? " has-failures" : ""}`;
-      cell.ariaPressed = String(day === chosenDay);
-      cell.dayName ??= asDay(dateOf(day));
       const failures = failing ? `, ${failing} with failures` : "";
-      cell.ariaLabel = `${cell.dayName}: ${counted(some.length, "turn")}${failures}`;
+      cell.dayName ??= asDay(dateOf(day));
+      update(cell, {
+        className: `day level-${level}${failing ? " has-failures" : ""}`,
+        ariaPressed: String(day === chosenDay),
+        ariaLabel: `${cell.dayName}: ${counted(some.length, "turn")}${failures}`,
+      });
     }
   }
 

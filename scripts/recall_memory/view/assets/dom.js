@@ -11,6 +11,13 @@ function element(selector, ...children) {
   return node;
 }
 
+/** Sets only the properties that differ, which spares the browser work. */
+function update(node, properties) {
+  for (const [name, value] of Object.entries(properties)) {
+    if (node[name] !== value) node[name] = value;
+  }
+}
+
 function button(classes, label, onclick) {
   return Object.assign(element(`button.${classes}`, label), { type: "button", onclick });
 }

@@ -2,6 +2,7 @@
 
 const FIRST_MATCHES = 4;
 const LAST_TURNS = 10;
+const TELLING_CHARS = 16;
 const TICKS = 40;
 
 class Timeline {
@@ -23,7 +24,7 @@ class Timeline {
       render: (turns, index) => this.#entry(turns, index, pattern, isFiltered),
       before: (count) => counted(count, "newer session"),
       after: (count) => counted(count, "older session"),
-      size: isFiltered ? 6 : PAGE_SIZE,
+      size: isFiltered ? FIRST_MATCHES : PAGE_SIZE,
     });
     const nothing = isFiltered ? "No turn passes these filters." : "No turn is logged yet.";
     this.node.replaceChildren(sessions.length ? this.#pager.node : element("p.empty", nothing));
@@ -93,13 +94,12 @@ class Timeline {
 function sessionSummary(shown, day) {
   const all = shown[0].siblings;
   const [first, last] = [all[0], all.at(-1)];
-  const prompt = all.find((turn) => !turn.undone && turn.texts("prompt")[0])?.texts("prompt")[0];
-  const when = (turn) => `${turn.day === day ? "" : `${asShortDay(turn.date)} `}${asTime(turn.date)}`;
+  const when = (turn) => (turn.day === day ? "" : `${asShortDay(turn.date)} `) + asTime(turn.date);
   const share = shown.length < all.length ? `${numbers.format(shown.length)} of ` : "";
   const branches = distinct(all.map((turn) => turn.branch));
   const failing = all.filter((turn) => turn.failures).length;
   return [
-    element("span.title", excerpt(prompt ?? "A session without a prompt")),
+    element("span.title", excerpt(sessionTitle(all))),
     ticks(all),
     element(
       "span.facts",
@@ -112,6 +112,13 @@ function sessionSummary(shown, day) {
       branches.length > 2 && element("span", `+${branches.length - 2}`),
     ),
   ];
+}
+
+/** The first prompt that is long enough to name a subject, as "continue" is not. */
+function sessionTitle(turns) {
+  const prompts = turns.flatMap((turn) => (turn.undone ? [] : turn.texts("prompt")));
+  const telling = prompts.find((prompt) => prompt.length >= TELLING_CHARS);
+  return telling ?? prompts[0] ?? "A session without a prompt";
 }
 
 /** A session's shape at a glance: a tick for each turn, or for each few of a long one. */
