@@ -5,6 +5,7 @@ A score is a share of the query's weight, so scores from two wordings or two pro
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import chain, compress, islice, repeat
 from operator import add, mul
 from typing import NamedTuple, Optional
@@ -64,6 +65,7 @@ class _Ranking:
         self.complete = set(compress(coverage, map(whole.__lt__, coverage.values())))
         self.by_turn: dict[int, list[int]] = {}
         self.support: dict[int, float] = {}
+        self._pieces = lru_cache(maxsize=8)(records.passages)
         self._sessions = set(self.layout.session_of)
 
     def best_turns(self, count: int) -> list[int]:
@@ -93,7 +95,7 @@ class _Ranking:
 
     def _read_passage(self, passage: int) -> Optional[Match]:
         record, position = self.index.passage(passage)
-        pieces = records.passages(record.text)
+        pieces = self._pieces(record.text)
         if self.query.phrases:
             onwards = words.folded("".join(pieces[position : position + 2]))
             if not all(phrase in onwards for phrase in self.query.phrases):

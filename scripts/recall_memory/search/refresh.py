@@ -21,7 +21,7 @@ from recall_memory.turn import Kind, Turn
 # A transcript tells of these in a call and its output. They are searched only in the log.
 _RETOLD = frozenset({Kind.COMMAND, Kind.TASK, Kind.TASKS, Kind.COMMIT, Kind.PULL_REQUEST})
 _SECONDS_BETWEEN_COMMITS = 2
-_WORTH_A_PROCESS = 4  # Transcripts.
+_WORTH_A_PROCESS = 4  # Transcripts that grew. One that is new may be of any size.
 _LOGGED_AT_ONCE = 200
 
 
@@ -92,11 +92,12 @@ class Refresh:
 
     def _read_transcripts(self, unread: list[Unread]) -> bool:
         unread = sources.newest_first(unread, self.effort.session)
+        is_backlog = any(not item.id for item in unread) or len(unread) >= _WORTH_A_PROCESS
         unread = [item._replace(id=item.id or self._register(item)) for item in unread]
         query = "SELECT cursor FROM sources WHERE id = ?"
         cursors = [json.loads(self.index.column(query, item.id)[0]) for item in unread]
         steps = self._steps(unread, cursors)
-        if len(unread) >= _WORTH_A_PROCESS:
+        if is_backlog:
             from recall_memory.search.ahead import ahead
 
             steps = ahead(steps)
