@@ -42,7 +42,9 @@ def test_tools_become_files_and_commands_with_outcomes():
     assert turn.by == "script"
 
 
-def test_a_notification_is_no_prompt():
+def test_a_notification_is_no_prompt(world):
+    unmarked = world.session().turn("<task-notification>Done</task-notification>\nSee the file.")
+    assert prompts(unmarked.path) == []
     assert prompts(RECORDED / "subagent.jsonl") == ["Survey the code."]
 
 

@@ -117,7 +117,7 @@ class Conversation:
             self._open(record, f"!{command}", own=authorship.is_own_call("", command))
         elif text.startswith("<bash-std"):
             self._add(record, [Event(Kind.OUTPUT, record_id, text)])
-        elif (words := authorship.own_words(text)) and _is_from_user(record):
+        elif words := _users_words(record, text):
             self._open(record, words)
         elif text:
             self._open(record, "")
@@ -128,8 +128,8 @@ class Conversation:
         if attachment.get("type") != "queued_command":
             return
         text = content_text({"content": attachment.get("prompt")})
-        is_typed = attachment.get("commandMode", "prompt") == "prompt" and _is_from_user(attachment)
-        words = authorship.own_words(text) if is_typed else ""
+        is_typed = attachment.get("commandMode", "prompt") == "prompt"
+        words = _users_words(attachment, text) if is_typed else ""
         if not words:
             self._add(record, [Event(Kind.OUTPUT, _id(record), text)])
         elif self.own or not self.head:
@@ -214,9 +214,11 @@ def _tagged(text: str, tag: str) -> str:
     return text.partition(f"<{tag}>")[2].rpartition(f"</{tag}>")[0].strip()
 
 
-def _is_from_user(record: Json) -> bool:
-    origin = object_at(record, "origin").get("kind", "human")
-    return origin == "human" and record.get("promptSource") != "system"
+def _users_words(record: Json, text: str) -> str:
+    """Older versions mark a notification only by its tag, and add advice after it."""
+    is_human = object_at(record, "origin").get("kind", "human") == "human"
+    is_notice = record.get("promptSource") == "system" or text.startswith("<task-notification>")
+    return authorship.own_words(text) if is_human and not is_notice else ""
 
 
 def _is_scripted(record: Json) -> bool:
