@@ -12,6 +12,7 @@ from typing import IO
 from recall_memory.errors import RecallError
 
 DRAFT_SUFFIX = ".tmp"
+_SNIFFED_BYTES = 4096
 _NO_LINKS = getattr(os, "O_NOFOLLOW", 0)
 _NO_WAITING = getattr(os, "O_NONBLOCK", 0)  # Opening a FIFO would hang.
 
@@ -42,7 +43,7 @@ def read_text(path: str, limit: int, *, follow: bool = False) -> str:
     try:
         with open_regular(path, follow=follow) as file:
             require_within(path, os.fstat(file.fileno()).st_size, limit)
-            return decode(file.read()).replace("\r\n", "\n").replace("\r", "\n")
+            return _with_lf(decode(file.read()))
     except (FileNotFoundError, NotADirectoryError):
         return ""
 
@@ -60,13 +61,17 @@ def decode(data: bytes) -> str:
 
 
 def as_utf8(file: IO[bytes]) -> IO[bytes]:
-    """`file` itself, or a UTF-8 copy in memory of one that an editor saved as UTF-16."""
-    wide = _wide_encoding(file.read(4))
+    """`file` itself, or a copy in memory if an editor saved it as UTF-16 or with bare CRs."""
+    start = file.read(_SNIFFED_BYTES)
     file.seek(0)
-    if not wide:
+    if not _wide_encoding(start) and (b"\n" in start or b"\r" not in start[:-1]):
         return file
     with file:
-        return io.BytesIO(decode(file.read()).encode())
+        return io.BytesIO(_with_lf(decode(file.read())).encode())
+
+
+def _with_lf(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _wide_encoding(data: bytes) -> str:

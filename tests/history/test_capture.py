@@ -100,6 +100,11 @@ def save_with_bom(world, session):
     path.write_bytes(path.read_bytes().decode().replace("\n", "\r\n").rstrip().encode("utf-8-sig"))
 
 
+def save_with_bare_crs(world, session):
+    path = world.store / "history.md"
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r"))
+
+
 def delete_local(world, session):
     shutil.rmtree(world.store / ".local")
 
@@ -112,7 +117,17 @@ def damage_local(world, session):
 
 @pytest.mark.parametrize(
     "upset",
-    [shrink, replace, delete, rotate, save_as_utf16, save_with_bom, delete_local, damage_local],
+    [
+        shrink,
+        replace,
+        delete,
+        rotate,
+        save_as_utf16,
+        save_with_bom,
+        save_with_bare_crs,
+        delete_local,
+        damage_local,
+    ],
 )
 def test_capture_goes_on_and_nothing_repeats(world, upset):
     session = world.logged(("Öne.", "1"))
