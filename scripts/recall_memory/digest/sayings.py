@@ -28,9 +28,10 @@ class Saying(NamedTuple):
         if earlier.about == self.about or (purpose and purpose == _purpose(earlier.said)):
             return True
         covered, covering = share(_core(earlier), self.about), share(self.about, earlier.about)
-        forbade = cues.NEGATION(earlier.said)
         if not self.revises:
-            return forbade != cues.NEGATION(self.said) and min(covered, covering) > 0.7
+            is_same = min(covered, covering) > 0.7
+            return is_same and cues.NEGATION(earlier.said) != cues.NEGATION(self.said)
+        forbade = cues.NEGATION(earlier.said)
         if cues.RETRACTION(self.said):
             return max(covered, share(_core(self), earlier.about)) > 0.5
         if cues.PERMISSION(self.said) and forbade:
@@ -107,12 +108,14 @@ def _about(text: str) -> frozenset[str]:
     return subject(text.replace("'", "")) - cues.CUE_TERMS
 
 
+@lru_cache(maxsize=4096)
 def _core(saying: Saying) -> frozenset[str]:
     """The terms of its first clause that has any: a rule without the reason given for it."""
     clauses = map(_about, saying.said.replace(" because ", "^").split("^"))
     return next(filter(None, clauses), saying.about)
 
 
+@lru_cache(maxsize=4096)
 def _purpose(said: str) -> frozenset[str]:
     """The Y of "use X for Y"."""
     after = said.partition(" use ")[2].partition(" for ")[2].partition("^")[0]
