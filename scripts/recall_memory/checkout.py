@@ -2,9 +2,18 @@
 
 import os
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from recall_memory import files
 from recall_memory.errors import RecallError
+
+_REFLOG_BYTES = 256_000
+
+
+class Switch(NamedTuple):
+    time: int
+    old: str  # A branch, or "" for a detached head.
+    new: str
 
 
 def upwards(start: str) -> Iterator[str]:
@@ -58,10 +67,34 @@ def branch(folder: str) -> str:
     return head.partition("ref: refs/heads/")[2]
 
 
+def switches(folder: str) -> list[Switch]:
+    """The latest changes of branch, oldest first."""
+    checkout = top(folder)
+    try:
+        with files.open_regular(os.path.join(_git_dir(checkout), "logs", "HEAD")) as file:
+            file.seek(max(os.fstat(file.fileno()).st_size - _REFLOG_BYTES, 0))
+            lines = file.read().decode("utf-8", "replace").split("\n") if checkout else []
+    except (OSError, ValueError, RecallError):
+        return []
+    found = []
+    for stamp, _, move in (line.partition("\tcheckout: moving from ") for line in lines):
+        old, _, new = move.partition(" to ")
+        if new and (seconds := "".join(stamp.split()[-2:-1])).isdecimal():
+            commits = stamp.split()[:2]
+            old, new = ("" if _is_commit(name, commits) else name for name in (old, new))
+            found.append(Switch(int(seconds[:12]), old, new))
+    return found
+
+
 def head_version(folder: str) -> str:
     """Changes with each commit, checkout, reset or merge."""
     checkout = top(folder)
     return files.version(os.path.join(_git_dir(checkout), "logs", "HEAD")) if checkout else ""
+
+
+def _is_commit(name: str, commits: list[str]) -> bool:
+    is_hash = len(name) >= 7 and any(commit.startswith(name) for commit in commits)
+    return is_hash or name == "HEAD" or "~" in name or "^" in name
 
 
 def _git_dir(checkout: str) -> str:

@@ -11,6 +11,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from recall_memory import programs
+
 TIMEOUT_SECONDS = 3.0
 MAX_OUTPUT_BYTES = 1 << 20
 MAX_COMMITS = 5
@@ -44,12 +46,12 @@ class GitState(NamedTuple):
 
 def start_reading(checkout: Path) -> Callable[[], GitState]:
     """Set git to work beside the caller. The function returned waits for its answer."""
-    program = _find_git(checkout) if _repository_folders(checkout) else None
+    program = programs.find("git", checkout) if programs.repository_folders(checkout) else None
     return _Reading(program, checkout).result if program else GitState
 
 
 def author_name(checkout: Path) -> str:
-    program = _find_git(checkout)
+    program = programs.find("git", checkout)
     names = _Run(program, checkout, "config -z --get user.name").records() if program else None
     return _one_line(names[0]) if names else ""
 
@@ -185,52 +187,8 @@ def _environment(checkout: Path, config: dict[str, str]) -> dict[str, str]:
         name: value for name, value in os.environ.items() if not name.upper().startswith("GIT_")
     }
     environment = {**inherited, **_ENVIRONMENT, "GIT_CONFIG_COUNT": str(len(config))}
-    environment["PATH"] = os.pathsep.join(_search_path(_project_folders(checkout)))
+    environment["PATH"] = programs.search_path(checkout)
     for number, (key, value) in enumerate(config.items()):
         environment[f"GIT_CONFIG_KEY_{number}"] = key
         environment[f"GIT_CONFIG_VALUE_{number}"] = value
     return environment
-
-
-def _find_git(checkout: Path) -> str | None:
-    """Not shutil.which, which follows relative entries and, on Windows, tries "." first."""
-    project = _project_folders(checkout)
-    for folder in _search_path(project):
-        program = os.path.join(folder, "git.exe" if os.name == "nt" else "git")
-        if os.path.isfile(program) and os.access(program, os.X_OK):
-            places = (os.path.realpath(folder), os.path.realpath(program))
-            if not any(_lies_in(place, project) for place in places):
-                return program
-    return None
-
-
-def _search_path(project: list[str]) -> list[str]:
-    entries = os.environ.get("PATH", os.defpath).split(os.pathsep)
-    return [entry for entry in entries if os.path.isabs(entry) and not _lies_in(entry, project)]
-
-
-def _lies_in(path: str, folders: list[str]) -> bool:
-    # Lower case, because macOS and Windows ignore case and a wrong "yes" only skips an entry.
-    path = os.path.join(os.path.normpath(path), "").lower()
-    return any(path.startswith(os.path.join(folder, "").lower()) for folder in folders)
-
-
-def _project_folders(checkout: Path) -> list[str]:
-    return [os.path.abspath(checkout), os.path.realpath(checkout), *_repository_folders(checkout)]
-
-
-def _repository_folders(checkout: Path) -> list[str]:
-    """The enclosing working tree, and the one that it is a linked worktree or submodule of."""
-    start = Path(os.path.realpath(checkout))
-    top = next((path for path in (start, *start.parents) if os.path.exists(path / ".git")), None)
-    if top is None:
-        return []
-    if not os.path.isfile(top / ".git"):
-        return [str(top)]
-    try:
-        with open(top / ".git", "rb") as file:
-            link = os.fsdecode(file.readline(4096)).removeprefix("gitdir:").strip()
-        store = Path(os.path.realpath(top / link))
-    except (OSError, ValueError):
-        return [str(top)]
-    return [str(top), *(str(path.parent) for path in store.parents if path.name == ".git")]

@@ -108,6 +108,13 @@ def numbered(events: Iterable[Event]) -> list[Event]:
     return distinct
 
 
+def as_subagents(events: Iterable[Event]) -> list[Event]:
+    """What is kept of a subagent's work. Its prompts are not the user's words."""
+    spoken = (Kind.PROMPT, Kind.REPLY)
+    retold = (e._replace(kind=Kind.SUBAGENT) if e.kind in spoken else e for e in events)
+    return [event for event in retold if event.kind in UNLOGGED]
+
+
 def join(entries: Iterable[Turn]) -> list[Turn]:
     """Whole turns, oldest first. Of two copies of an event, the later one stands."""
     heads: dict[str, Turn] = {}

@@ -11,9 +11,12 @@ _BAR_WIDTH = 24
 
 
 class Console:
-    def __init__(self, out: TextIO, err: TextIO, *, session: str = "") -> None:
+    def __init__(
+        self, out: TextIO, err: TextIO, *, session: str = "", prefix: str = "/recall:"
+    ) -> None:
         self.out, self.err = out, err
         self.session = session  # The session in which a slash command was typed.
+        self._prefix = prefix  # What such a command starts with in that harness.
         is_able = os.environ.get("TERM") != "dumb" and (
             os.name != "nt" or "WT_SESSION" in os.environ
         )
@@ -44,7 +47,7 @@ class Console:
 
     def command(self, words: str) -> str:
         """A command as this user would type it."""
-        return f"/recall:{words}" if self.session else f"`recall {words}`"
+        return self._prefix + words if self.session else f"`recall {words}`"
 
     def _styled(self, text: str, style: str) -> str:
         return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if style and self.has_colour else text

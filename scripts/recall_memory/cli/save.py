@@ -64,6 +64,7 @@ def _take_file(project: Project, path: str) -> list[Turn]:
 
 def _take_newest(project: Project, args: Namespace) -> Optional[list[Turn]]:
     """Returns turns only where the log may not hold them."""
+    harness.reader(args.harness).look_again(project.folders())
     sources = harness.sources_of(project, (args.harness,))
     newest = next((source for source in sources if not source.subagent), None)
     capture.catch_up(project, newest)

@@ -1,5 +1,6 @@
 """The readers. Each is imported when first needed, since a hook needs only one."""
 
+import os
 import sys
 from collections.abc import Iterator
 from typing import Optional, cast
@@ -8,7 +9,7 @@ from recall_memory.errors import RecallError
 from recall_memory.harness.protocol import Harness, Source
 from recall_memory.project import Project
 
-HARNESSES = ("claude",)
+HARNESSES = ("claude", "opencode", "codex")
 _FORMATS = ("backup", *reversed(HARNESSES))  # Claude Code's is the loosest, so it is tried last.
 
 
@@ -20,7 +21,7 @@ def reader(name: str) -> Harness:
 
 def writer_of(path: str) -> str:
     """The harness behind a hook, by the name of its transcript, which may not exist yet."""
-    return HARNESSES[0]
+    return "codex" if os.path.basename(path).startswith("rollout-") else "claude"
 
 
 def identify(path: str) -> Optional[Source]:

@@ -19,7 +19,7 @@ _WRAPPERS = (
 _OWN_TOOLS = ("recall", "recall_get", "recall_context", "recall_messages", "recall_sessions")
 _OWN_SIGNS = (f"<{fence.TAG}-", "<!-- recall-", "<!-- turn ref=")
 _OWN_COMMAND = (
-    r"""(?:(?:^|[;&|(\n/\\]) {0,4}recall(?:\.exe)?|\brecall\.py)["']? +"""
+    r"""(?:(?:^|[;&|(\n/\\]) {0,4}recall(?:\.exe)?|\brecall\.py|__main__\.py)["']? +"""
     r"""(?:--cwd +(?:"[^"]{0,500}"|\S{1,500}) +)?"""
     r"(?:save|show|log|note|pause|unpause|search|import|forget|share|view|doctor|get|sessions)\b"
     r"|make_context\.py"

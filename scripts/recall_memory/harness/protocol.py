@@ -14,16 +14,24 @@ class Source(NamedTuple):
 
     harness: str
     session: str
-    path: str
+    path: str  # A file, or an address that only its reader knows what to do with.
     subagent: bool = False  # Its entries carry the parent's refs, and only unlogged kinds.
 
 
 class Harness(Protocol):
+    COMMAND_PREFIX: str  # What a user types before `save` or `doctor` in a session.
+
+    def home(self) -> str:
+        """The harness's own folder, which exists once it has been used."""
+
     def identify(self, path: str) -> Optional[Source]:
         """The source in this file, if it is in the harness's format."""
 
     def sources(self, folders: Optional[Sequence[str]]) -> Iterator[Source]:
         """Cheaply, at least all that were launched in or below `folders`; with None, all."""
+
+    def look_again(self, folders: Sequence[str]) -> None:
+        """Bring `sources` up to date, however long that takes."""
 
     def launch_folder(self, source: Source) -> str:
         """Where the session started, which decides its project; "" if that is not known yet."""
@@ -46,3 +54,6 @@ class Harness(Protocol):
 
     def unwritten(self, cursor: Cursor, payload: Json) -> Optional[Turn]:
         """An entry for what a hook's payload knows and the transcript may not hold yet."""
+
+    def summary(self, source: Source, payload: Json) -> str:
+        """Asked after a compaction: the harness's summary, or "" if it cannot be had."""

@@ -1,5 +1,6 @@
 """Bringing the log up to date: reader, gate, append, and only then the cursor."""
 
+import os
 from collections.abc import Iterable, Iterator
 from typing import Optional
 
@@ -45,7 +46,10 @@ def catch_up(
             return 0
         hooked = watched[source.path] if source else None
         # The others go first: a fork must not take its parent's turns for its own.
-        states = [s for s in watched.values() if others and s is not hooked and _has_news(s)]
+        near = (
+            s for s in watched.values() if others and s is not hooked and _is_at_hand(s, source)
+        )
+        states = list(filter(_has_news, near))
         capture, errors = Capture(project), []
         for state in [*states, hooked] if hooked else states:
             try:
@@ -132,6 +136,12 @@ def _advance(capture: Capture, state: Json, payload: Optional[Json]) -> None:
 
     capture.log(entries())
     state.update(reached)
+
+
+def _is_at_hand(state: Json, hooked: Optional[Source]) -> bool:
+    """A session that is no file is read by starting its harness, which another's hook must not."""
+    source = Source(*state["source"])
+    return os.path.isabs(source.path) or bool(hooked and hooked.harness == source.harness)
 
 
 def _has_news(state: Json) -> bool:

@@ -58,7 +58,9 @@ def handle(event: str, call: HookCall) -> Answer:
             call.attempt(lambda: _note_outcome(event, call))
     call.attempt(lambda: _note_health(event, call))
     if event == "SessionStart" and call.failures and not answer:
-        return {"systemMessage": f"Recall is not working. {call.failures[0]} See /recall:doctor."}
+        answer = {"systemMessage": f"Recall is not working. {call.failures[0]} See /recall:doctor."}
+    if isinstance(answer, dict) and (notice := answer.get("systemMessage")):
+        answer["systemMessage"] = notice.replace("/recall:", call.reader.COMMAND_PREFIX)
     return answer
 
 

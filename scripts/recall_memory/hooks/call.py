@@ -6,7 +6,7 @@ from typing import Optional, TypeVar
 
 from recall_memory import harness
 from recall_memory.harness.jsonl import text_at
-from recall_memory.harness.protocol import Json, Source
+from recall_memory.harness.protocol import Harness, Json, Source
 from recall_memory.history import capture, trace
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.project import Project, is_within
@@ -19,6 +19,7 @@ class HookCall:
         self.payload = payload
         self.session = self.field("session_id")
         self.source = self._source()
+        self.harness = self.source.harness if self.source else harness.HARNESSES[0]
         self.folder = self._launch_folder()
         self.window = os.environ.get("CLAUDE_PID", "")  # It outlasts /clear; the session does not.
         self.outcome = "ok"  # For the session's events.jsonl.
@@ -29,6 +30,10 @@ class HookCall:
     def project(self) -> Project:
         self._project = self._project or Project(self.folder)
         return self._project
+
+    @property
+    def reader(self) -> Harness:
+        return harness.reader(self.harness)
 
     def field(self, name: str) -> str:
         return text_at(self.payload, name)
@@ -60,7 +65,7 @@ class HookCall:
         return Source(harness.writer_of(path), self.session, os.path.abspath(path))
 
     def _launch_folder(self) -> str:
-        """The payload's `cwd` follows `cd`. A session resumed from elsewhere stays in its project."""
+        """The payload's `cwd` follows `cd`. A session resumed elsewhere stays in its project."""
         first = (
             harness.reader(self.source.harness).launch_folder(self.source) if self.source else ""
         )

@@ -3,7 +3,7 @@
 import time
 from typing import NamedTuple
 
-from recall_memory import clock, harness
+from recall_memory import checkout, clock, harness
 from recall_memory.digest import saved
 from recall_memory.fence import UNTRUSTED, fence
 from recall_memory.history import capture
@@ -49,19 +49,18 @@ def for_start(call: HookCall, why: str) -> Opening:
         return Opening()
     if why in ("resume", "fork"):
         return _since_last_turn(call)
-    return _after_clear(call) if why == "clear" else _fresh(call)
+    return _after_clear(call) if why == "clear" else _fresh(call, asks=why != "reopen")
 
 
-def _fresh(call: HookCall) -> Opening:
+def _fresh(call: HookCall, *, asks: bool) -> Opening:
     context = saved.current(call.project, _DIGEST_CHARS)
     if not context.text:
         return Opening(_framed(call, "", ""))
     when = f" (last turn {clock.age(context.through)})" if clock.to_epoch(context.through) else ""
     edited = ", as you edited it" if context.edited else ""
+    question = _question(call) if asks else ""
     return Opening(
-        _framed(
-            call, f"Recall's digest of earlier work here{when}.", context.text, _question(call)
-        ),
+        _framed(call, f"Recall's digest of earlier work here{when}.", context.text, question),
         f"Recall: loaded the digest of earlier work{when}{edited}. /recall:show prints it.",
     )
 
@@ -116,11 +115,26 @@ def _after_compaction(call: HookCall) -> Opening:
     made = brief.make(call.project, call.source, tuple(todo.open_items(call.project)))
     parts = [fence(_cut(made.in_force, HARNESS_CAP * 3 // 4), _IN_FORCE)] if made.in_force else []
     room = HARNESS_CAP - _units("".join([*parts, UNTRUSTED, _SEARCH])) - _FENCE_CHARS
-    if made.reference:
-        parts.append(fence(_cut(made.reference, room)))
+    reference = f"{made.reference}\n\n{_other_work(call, room - _units(made.reference))}".strip()
+    if reference:
+        parts.append(fence(_cut(reference, room)))
     if not parts:
         return Opening()
     return Opening("\n\n".join([*parts, _SEARCH]), "Recall: restored your request and rules.")
+
+
+def _other_work(call: HookCall, room: int) -> str:
+    """OpenCode and Codex lose the opening digest in a compaction, so it is given again."""
+    if call.harness == "claude" or call.project.config.on_start == "off" or room < _TODO_CHARS:
+        return ""
+    from recall_memory.digest.gather import gather
+
+    project = call.project
+    log = Log(project.store, read_only=True)
+    turns = gather(log, checkout.branch(project.worktree))
+    if others := [turn for turn in turns if turn.session != call.session]:
+        return saved.build(project, others, limit=room - _FENCE_CHARS).text
+    return "" if turns else Gate(project).clean(saved.current(project, room).text)
 
 
 def _framed(call: HookCall, lead: str, text: str, closing: str = "") -> str:

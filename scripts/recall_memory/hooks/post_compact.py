@@ -5,7 +5,7 @@ from recall_memory.recovery import summaries
 
 
 def handle(call: HookCall) -> None:
-    summary, trigger = call.field("compact_summary"), call.field("trigger")[:40]
-    if call.source and summary and call.may_store():
-        is_kept = summaries.keep(call.project, call.source, summary, trigger)
+    source, trigger = call.source, call.field("trigger")[:40]
+    if source and call.may_store() and (summary := call.reader.summary(source, call.payload)):
+        is_kept = summaries.keep(call.project, source, summary, trigger)
         call.outcome = "summary kept" if is_kept else "summary withheld"

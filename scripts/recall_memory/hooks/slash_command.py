@@ -19,18 +19,26 @@ def handle(call: HookCall) -> Optional[Json]:
     plugin, _, name = call.field("command_name").partition(":")
     if plugin != "recall" or name not in ANSWERED_HERE:
         return None
-    call.attempt(call.capture)
-    words = io.StringIO()
-    out = Console(words, words, session=call.session or "unknown")
-    cli.run([name, *_arguments(name, call.field("command_args"))], out, call.folder)
     return {
         "decision": "block",
-        "reason": words.getvalue().strip() or "Done.",
+        "reason": output(call, name, call.field("command_args")),
         "hookSpecificOutput": {
             "hookEventName": "UserPromptExpansion",
             "suppressOriginalPrompt": True,
         },
     }
+
+
+def output(call: HookCall, name: str, typed: str) -> str:
+    """Run the command, and return what it prints."""
+    call.attempt(call.capture)
+    words = io.StringIO()
+    out = Console(
+        words, words, session=call.session or "unknown", prefix=call.reader.COMMAND_PREFIX
+    )
+    whose = ["--harness", call.harness] if name == "save" else []
+    cli.run([name, *whose, *_arguments(name, typed)], out, call.folder)
+    return words.getvalue().strip() or "Done."
 
 
 def _arguments(name: str, typed: str) -> list[str]:

@@ -10,6 +10,7 @@ from recall_memory.harness.claude.conversation import NAME, Conversation
 from recall_memory.harness.protocol import Cursor, Json, Source
 from recall_memory.turn import Event, Kind, Turn
 
+COMMAND_PREFIX = "/recall:"
 _FOLDER_NAME_LIMIT = 200
 _UUID_LENGTH = 36
 
@@ -38,6 +39,10 @@ def sources(folders: Optional[Sequence[str]]) -> Iterator[Source]:
             elif entry.is_dir():
                 for path in _transcripts_below(os.path.join(entry.path, "subagents")):
                     yield Source(NAME, entry.name, path, subagent=True)
+
+
+def look_again(folders: Sequence[str]) -> None:
+    """`sources` is never out of date."""
 
 
 def launch_folder(source: Source) -> str:
@@ -76,6 +81,10 @@ def unwritten(cursor: Cursor, payload: Json) -> Optional[Turn]:
     if not reply or not is_this_turn or payload.get("hook_event_name", "Stop") != "Stop":
         return None
     return Turn(*cursor["head"])._replace(events=(Event(Kind.REPLY, "", reply, time=clock.now()),))
+
+
+def summary(source: Source, payload: Json) -> str:
+    return jsonl.text_at(payload, "compact_summary")
 
 
 def _folder_name(folder: str) -> str:

@@ -4,6 +4,7 @@ from recall_memory.harness import authorship
 from recall_memory.harness.jsonl import all_text, object_at, objects_at, text_at
 from recall_memory.harness.protocol import Json
 from recall_memory.harness.shell import command_events
+from recall_memory.harness.tasks import checklist
 from recall_memory.turn import Event, Kind, Status
 
 _SHELLS = ("Bash", "PowerShell")
@@ -92,14 +93,6 @@ def _accomplished(
     if tool == "TodoWrite":
         return [Event(Kind.TASKS, record_id, checklist(objects_at(arguments, "todos")))]
     return []
-
-
-def checklist(todos: list[Json]) -> str:
-    def line(todo: Json) -> str:
-        is_closed = todo.get("status") in ("completed", "cancelled")
-        return f"- [{'x' if is_closed else ' '}] {' '.join(text_at(todo, 'content').split())}"
-
-    return "\n".join(map(line, todos))
 
 
 def _answers(arguments: Json, data: Json, output: str) -> list[tuple[str, str]]:

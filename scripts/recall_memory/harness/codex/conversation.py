@@ -1,0 +1,124 @@
+"""Grouping a rollout's records into turns."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Optional
+
+from recall_memory import clock
+from recall_memory.harness import authorship, jsonl
+from recall_memory.harness.branches import Branches
+from recall_memory.harness.codex import items, rollouts
+from recall_memory.harness.jsonl import object_at, text_at
+from recall_memory.harness.protocol import Cursor, Json
+from recall_memory.seal import fingerprint
+from recall_memory.turn import By, Event, Kind, Turn, as_subagents, numbered, ref_for
+
+NAME = "codex"
+_ENTRY_BYTES = 2_000_000  # Of rollout. Bounds the memory that one long turn takes.
+_HEAD_FIELDS = Turn._fields.index("events")
+_OLD_MESSAGES = {"user_message": "UserMessage", "agent_message": "AgentMessage"}
+
+
+class Conversation:
+    """Takes one file's records in order. Its state between two reads is the cursor."""
+
+    def __init__(self, stretch: rollouts.Stretch, cursor: Cursor) -> None:
+        self.stretch = stretch
+        self.meta = object_at(rollouts.opening(stretch.path), "payload")
+        self.folder = text_at(self.meta, "cwd")
+        self.is_subagents = rollouts.is_subagents(self.meta)
+        self.offset: int = cursor.get("offset", 0)
+        self.head: list[Any] = cursor.get("head", [])  # The open turn's fields, up to its events.
+        self.own: bool = cursor.get("own", False)  # The open turn is one of Recall's commands.
+        self.awaited: str = cursor.get("awaited", "")  # A turn that has started, with no item yet.
+        self.turn_id: str = cursor.get("turn_id", "")
+        self.events: list[Event] = []
+        self.finished: list[tuple[Turn, Cursor]] = []
+        self._branches: Optional[Branches] = None
+
+    def entries(self, records: Iterable[tuple[Json, int]]) -> Iterator[tuple[Turn, Cursor]]:
+        flushed = self.offset
+        for record, offset in records:
+            if rollouts.ordinal(record) >= self.stretch.end:
+                break
+            self._take(record)
+            self.offset = offset
+            if offset - flushed > _ENTRY_BYTES:
+                self._flush()
+            if self.finished:
+                yield from self.finished
+                self.finished, flushed = [], offset
+        self._flush()
+        yield from self.finished
+
+    def _take(self, record: Json) -> None:
+        payload = object_at(record, "payload")
+        kind, turn_id = text_at(payload, "type"), text_at(payload, "turn_id")
+        if kind == "item_completed":
+            self._item(record, object_at(payload, "item"), turn_id)
+        elif kind == "task_started":
+            self.awaited = turn_id
+        elif kind == "turn_aborted" and turn_id == self.turn_id:
+            self._add(record, [Event(Kind.INTERRUPT, turn_id or _id(record))])
+        elif kind == "task_complete" and turn_id == self.turn_id:
+            error = text_at(object_at(payload, "error"), "message")
+            self._add(record, [Event(Kind.ERROR, turn_id, error)])
+        elif kind == "function_call" and payload.get("name") == "update_plan":
+            self._add(record, items.plan_events(payload))
+        elif kind in _OLD_MESSAGES and self.meta.get("history_mode") != "paginated":
+            item = {"type": _OLD_MESSAGES[kind], "id": _id(record), "text": payload.get("message")}
+            self._item(record, item, self.awaited or (_id(record) * (kind == "user_message")))
+        elif record.get("type") == jsonl.OVERSIZED:
+            self._add(record, [Event(Kind.ERROR, record["uuid"], "[… a record over 64 MB cut …]")])
+
+    def _item(self, record: Json, item: Json, turn_id: str) -> None:
+        item_id = text_at(item, "id") or _id(record)
+        if item.get("type") != "UserMessage":
+            events = items.events({**item, "id": item_id}, self.folder)
+            # A killed or slow command reports late, under the id of a turn that is over.
+            if events and (not self.head or self.turn_id != turn_id == self.awaited != ""):
+                self._open(record, item_id, turn_id, "")
+            self._add(record, events)
+            return
+        words = authorship.own_words(items.said(item))
+        if self.own or not self.head or turn_id != self.turn_id:
+            self._open(record, item_id, turn_id, words)
+        if not authorship.is_own_prompt(words):
+            self._add(record, [Event(Kind.PROMPT, item_id, words)])
+
+    def _open(self, record: Json, item_id: str, turn_id: str, prompt: str) -> None:
+        if self.is_subagents and self.head:
+            return
+        self._flush()
+        time = clock.normal(text_at(record, "timestamp")) or clock.now()
+        is_scripted = self.meta.get("source") == "exec"
+        by = By.HARNESS if not prompt else By.SCRIPT if is_scripted else By.PERSON
+        session = text_at(self.meta, "id")
+        self.head = [ref_for(item_id), time, session, NAME, self._branch(time), self.folder, by]
+        self.own, self.turn_id = authorship.is_own_prompt(prompt), turn_id
+        if rollouts.ordinal(record) >= self.stretch.undone_from:
+            self._add(record, [Event(Kind.UNDONE, item_id)])
+
+    def _branch(self, time: str) -> str:
+        first = text_at(object_at(self.meta, "git"), "branch")
+        self._branches = self._branches or Branches(self.folder, first)
+        return self._branches.at(time)
+
+    def _add(self, record: Json, events: list[Event]) -> None:
+        if self.own or not self.head:
+            return
+        time = clock.normal(text_at(record, "timestamp"))
+        for event in numbered(as_subagents(events) if self.is_subagents else events):
+            if event.text or event.kind in (Kind.INTERRUPT, Kind.UNDONE):
+                self.events.append(event._replace(time=time))
+
+    def _flush(self) -> None:
+        head = self.head[:_HEAD_FIELDS] or ["", "", text_at(self.meta, "id"), NAME]
+        cursor = {
+            key: getattr(self, key) for key in ("offset", "head", "own", "awaited", "turn_id")
+        }
+        self.finished.append((Turn(*head)._replace(events=tuple(self.events)), cursor))
+        self.events = []
+
+
+def _id(record: Json) -> str:
+    return fingerprint(jsonl.all_text(record))

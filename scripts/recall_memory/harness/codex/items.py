@@ -1,0 +1,110 @@
+"""What Codex's completed items mean. They keep their shape in code mode, unlike its raw calls."""
+
+import json
+import os
+
+from recall_memory.harness import authorship
+from recall_memory.harness.jsonl import all_text, object_at, objects_at, text_at
+from recall_memory.harness.protocol import Json
+from recall_memory.harness.shell import command_events
+from recall_memory.harness.tasks import checklist
+from recall_memory.turn import Event, Kind, Status
+
+_SILENT = ("ContextCompaction", "HookPrompt")
+_SCRIPT_FLAGS = ("-c", "-lc", "-command", "/c")
+_KILLED = -1
+
+
+def said(item: Json) -> str:
+    parts = objects_at(item, "content")
+    text = "\n".join(filter(None, (text_at(part, "text") for part in parts))).strip()
+    has_image = any("image" in text_at(part, "type").lower() for part in parts)
+    return text or text_at(item, "text").strip() or "[image]" * has_image
+
+
+def events(item: Json, folder: str) -> list[Event]:
+    kind, item_id = text_at(item, "type"), text_at(item, "id")
+    if kind in ("AgentMessage", "Plan"):
+        return [Event(Kind.REPLY, item_id, said(item))]
+    if kind == "CommandExecution":
+        return _command(item_id, item, folder)
+    if kind == "FileChange":
+        return _patch(item_id, item)
+    if kind == "McpToolCall":
+        return _tool_call(item_id, item)
+    if kind == "Reasoning":
+        return [Event(Kind.REASONING, item_id, all_text(item.get("summary_text")))]
+    if kind in _SILENT:
+        return []
+    rest = {key: value for key, value in item.items() if key not in ("type", "id", "result")}
+    return [Event(Kind.CALL, item_id, f"{kind} {all_text(rest)}")]
+
+
+def plan_events(call: Json) -> list[Event]:
+    """`update_plan` leaves no item, so its raw call is read."""
+    try:
+        steps = objects_at(json.loads(text_at(call, "arguments")), "plan")
+    except (ValueError, AttributeError, RecursionError):
+        return []
+    return [Event(Kind.TASKS, text_at(call, "call_id"), checklist(steps, "step"))]
+
+
+def _command(item_id: str, item: Json, folder: str) -> list[Event]:
+    command, output = _command_line(item.get("command")), text_at(item, "aggregated_output")
+    if authorship.is_own_call("", command) or authorship.is_own_output(output):
+        return []
+    code = item.get("exit_code")
+    is_unfinished = code in (None, _KILLED) or item.get("status") == "declined"
+    status = Status.STOPPED if is_unfinished else Status.FAILED if code else Status.OK
+    reads = [part for part in objects_at(item, "parsed_cmd") if part.get("type") == "read"]
+    paths = [text_at(part, "path") for part in reads if status == Status.OK]
+    return [
+        Event(Kind.CALL, item_id, f"exec_command {command}"),
+        *command_events(item_id, command, output, status),
+        *(Event(Kind.READ, item_id, _absolute(path, item, folder)) for path in paths if path),
+        Event(Kind.OUTPUT, item_id, output),
+    ]
+
+
+def _command_line(argv: object) -> str:
+    words = [str(word) for word in argv] if isinstance(argv, list) else [all_text(argv)]
+    is_script = len(words) > 2 and words[-2].lower() in _SCRIPT_FLAGS
+    return words[-1] if is_script else " ".join(words)
+
+
+def _absolute(path: str, item: Json, folder: str) -> str:
+    cwd = text_at(item, "cwd").removeprefix("file://")
+    if "%" in cwd:
+        first, *escaped = cwd.encode("utf-8", "replace").split(b"%")
+        try:
+            rest = b"".join(bytes([int(piece[:2], 16)]) + piece[2:] for piece in escaped)
+            cwd = (first + rest).decode("utf-8", "replace")
+        except ValueError:
+            cwd = ""
+    cwd = cwd[1:] if cwd[2:3] == ":" else cwd  # /C:/work
+    return os.path.normpath(os.path.join(cwd or folder, path))
+
+
+def _patch(item_id: str, item: Json) -> list[Event]:
+    changes = object_at(item, "changes")
+    changes = {p: change for p, change in changes.items() if not authorship.is_own_call("", p)}
+    if not changes:
+        return []
+    moves = (text_at(object_at(changes, path), "move_path") for path in changes)
+    paths = [*changes, *filter(None, moves)] if item.get("status") == "completed" else []
+    return [
+        Event(Kind.CALL, item_id, "\n".join(["apply_patch", *changes, all_text(changes)])),
+        *(Event(Kind.CHANGED, item_id, path) for path in paths),
+        Event(Kind.OUTPUT, item_id, text_at(item, "stderr")),
+    ]
+
+
+def _tool_call(item_id: str, item: Json) -> list[Event]:
+    name = f"mcp__{text_at(item, 'server')}__{text_at(item, 'tool')}"
+    output = said(object_at(item, "result")) or text_at(object_at(item, "error"), "message")
+    if authorship.is_own_call(name, "") or authorship.is_own_output(output):
+        return []
+    return [
+        Event(Kind.CALL, item_id, f"{name} {all_text(item.get('arguments'))}"),
+        Event(Kind.OUTPUT, item_id, output),
+    ]

@@ -1,0 +1,137 @@
+"""Codex's files: where they lie, and which earlier ones each continues.
+
+A session starts in `rollout-TIME-SESSION.jsonl`, and each rewind goes on in a new file,
+`rollout-TIME-SESSION_ID.jsonl`. Neither a rewind's file nor a fork's repeats what came before.
+"""
+
+import json
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from recall_memory.errors import RecallError
+from recall_memory.harness import jsonl
+from recall_memory.harness.jsonl import object_at, text_at
+from recall_memory.harness.protocol import Json
+
+PREFIX, SUFFIX = "rollout-", ".jsonl"
+_ID_CHARS = 36
+_NAME_BEFORE_IDS = len("rollout-2026-03-01T09-30-00-")
+_BRIEF_BYTES = 2048
+_NEVER = float("inf")
+
+
+class Stretch(NamedTuple):
+    """A file's part in a conversation. Records are numbered, and a rewind reuses the numbers."""
+
+    path: str
+    undone_from: float = _NEVER  # Where a later rewind went back to.
+    end: float = _NEVER  # Where a fork left it.
+
+
+def home() -> str:
+    return os.environ.get("CODEX_HOME") or os.path.join(os.path.expanduser("~"), ".codex")
+
+
+def everywhere() -> Iterator[str]:
+    for name in ("sessions", "archived_sessions"):
+        yield from _below(os.path.join(home(), name), depth=3)
+
+
+def latest_of_each_thread() -> list[str]:
+    return list({thread_of(path): path for path in sorted(everywhere(), key=_own_id)}.values())
+
+
+def latest_of(thread: str, near: str) -> str:
+    return max((p for p in _reachable(near) if thread_of(p) == thread), key=_own_id, default="")
+
+
+def thread_of(path: str) -> str:
+    return path[path.rfind(PREFIX) + _NAME_BEFORE_IDS : -len(SUFFIX)].partition("_")[0]
+
+
+def opening(path: str) -> Json:
+    """The file's first record, or {} if it is no rollout."""
+    try:
+        with jsonl.open_transcript(path) as file:
+            record = next((record for record, _ in jsonl.records(file)), {})
+    except (OSError, RecallError):
+        return {}
+    return record if record.get("type") == "session_meta" else {}
+
+
+def about(path: str) -> Json:
+    """Whose session it is and where it ran, which stands before the long built-in prompt."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0))
+        try:
+            start = os.read(descriptor, _BRIEF_BYTES)
+        finally:
+            os.close(descriptor)
+        record = json.loads(start[: start.index(b',"base_instructions"')] + b"}}")
+        if record["type"] == "session_meta" and {"cwd", "source"} <= set(record["payload"]):
+            return object_at(record, "payload")
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        pass
+    return object_at(opening(path), "payload")
+
+
+def is_subagents(meta: Json) -> bool:
+    return "subagent" in object_at(meta, "source")
+
+
+def ordinal(record: Json) -> int:
+    number = record.get("ordinal")
+    return number if isinstance(number, int) else 0
+
+
+def conversation(path: str) -> list[Stretch]:
+    """All that leads up to the end of `path`, oldest first."""
+    stretches = [Stretch(path)]
+    while True:
+        later = stretches[0]
+        first = opening(later.path)
+        meta, start = object_at(first, "payload"), ordinal(first)
+        base = text_at(object_at(meta, "history_base"), "thread_id")
+        if is_subagents(meta) or not (base or _is_rewind(later.path)):
+            return stretches
+        others = set(_reachable(path)) - {stretch.path for stretch in stretches}
+        if rewound := _previous(later.path, others):
+            stretches.insert(0, Stretch(rewound, min(start, later.undone_from), later.end))
+        elif forked := next((other for other in others if _own_id(other) == base), ""):
+            stretches.insert(0, Stretch(forked, end=min(start, later.undone_from, later.end)))
+        else:
+            return stretches
+
+
+def _is_rewind(path: str) -> bool:
+    return os.path.basename(path).startswith(PREFIX) and _own_id(path) != thread_of(path)
+
+
+def _previous(path: str, others: set[str]) -> str:
+    thread, own = thread_of(path), _own_id(path)
+    earlier = (other for other in others if thread_of(other) == thread and _own_id(other) < own)
+    return max(earlier, key=_own_id, default="")
+
+
+def _own_id(path: str) -> str:
+    """These ids begin with the time, and unlike the name's it is exact and never local."""
+    return path[-len(SUFFIX) - _ID_CHARS : -len(SUFFIX)]
+
+
+def _reachable(path: str) -> Iterator[str]:
+    """Codex's own, and those beside a file that was copied elsewhere."""
+    yield from _below(os.path.dirname(path), depth=0)
+    yield from everywhere()
+
+
+def _below(folder: str, depth: int) -> Iterator[str]:
+    try:
+        entries = list(os.scandir(folder))
+    except OSError:
+        return
+    for entry in entries:
+        if entry.name.startswith(PREFIX) and entry.name.endswith(SUFFIX):
+            yield entry.path
+        elif depth and entry.is_dir():
+            yield from _below(entry.path, depth - 1)

@@ -1,0 +1,105 @@
+"""What the parts of OpenCode's messages mean."""
+
+from recall_memory.harness import authorship
+from recall_memory.harness.jsonl import all_text, object_at, objects_at, text_at
+from recall_memory.harness.protocol import Json
+from recall_memory.harness.shell import command_events
+from recall_memory.harness.tasks import checklist
+from recall_memory.turn import Event, Kind, Status
+
+_FILE_TOOLS = {
+    "read": Kind.READ,
+    "write": Kind.CHANGED,
+    "edit": Kind.CHANGED,
+    "multiedit": Kind.CHANGED,
+}
+_TEXTS = {"text": Kind.REPLY, "reasoning": Kind.REASONING}
+_FEEDBACK = "with the following feedback:"
+
+
+def typed(message: Json, *, is_scripted: bool) -> str:
+    """A user message without what OpenCode added, such as the files that it names."""
+    parts = [
+        p for p in objects_at(message, "parts") if not (p.get("synthetic") or p.get("ignored"))
+    ]
+    text = "\n".join(text_at(part, "text") for part in parts if part.get("type") == "text").strip()
+    text = text or "\n".join(text_at(p, "prompt") for p in parts if p.get("type") == "subtask")
+    if not text and any(part.get("type") == "file" for part in parts):
+        return "[attachment]"
+    return authorship.own_words(_unquoted(text) if is_scripted else text)
+
+
+def events(message_id: str, part: Json, *, is_over: bool) -> list[Event]:
+    """Nothing for a part that is still growing, since the log keeps the first copy it sees."""
+    kind = text_at(part, "type")
+    if kind == "tool":
+        return _tool(message_id, text_at(part, "tool"), object_at(part, "state"), is_over)
+    if (
+        kind in _TEXTS
+        and not part.get("synthetic")
+        and (is_over or "end" in object_at(part, "time"))
+    ):
+        return [Event(_TEXTS[kind], message_id, text_at(part, "text").strip())]
+    return []
+
+
+def subagent(part: Json) -> str:
+    """The session that this part started, or ""."""
+    metadata = object_at(object_at(part, "state"), "metadata")
+    return text_at(metadata, "sessionId") if part.get("tool") == "task" else ""
+
+
+def _unquoted(text: str) -> str:
+    """`opencode run` puts quotes around an argument that has a space, and escapes those in it."""
+    inner = text[1:-1]
+    is_quoted = (
+        text[:1] == text[-1:] == '"' and " " in inner and '"' not in inner.replace('\\"', "")
+    )
+    return inner.replace('\\"', '"') if is_quoted else text
+
+
+def _tool(message_id: str, tool: str, state: Json, is_over: bool) -> list[Event]:
+    arguments, status = object_at(state, "input"), state.get("status")
+    output = text_at(state, "output") or text_at(state, "error")
+    subject = next(
+        filter(None, (text_at(arguments, k) for k in ("command", "filePath", "path"))), ""
+    )
+    if authorship.is_own_call(tool, subject) or authorship.is_own_output(output):
+        return []
+    if status not in ("completed", "error") and not is_over:
+        return []
+    found = [Event(Kind.CALL, message_id, f"{tool} {all_text(arguments)}")]
+    if tool == "bash":
+        found += command_events(message_id, subject, output, _outcome(state))
+    elif status == "completed":
+        found += _accomplished(message_id, tool, arguments, object_at(state, "metadata"))
+    if text_at(state, "error").startswith("The user rejected") and _FEEDBACK in output:
+        return [*found, Event(Kind.PROMPT, message_id, output.partition(_FEEDBACK)[2].strip())]
+    if found[-1].kind == Kind.ANSWER:
+        return found
+    return [*found, Event(Kind.OUTPUT, message_id, output)]
+
+
+def _outcome(state: Json) -> str:
+    """A command that the user ran has no exit status, and one that was killed has null."""
+    code = object_at(state, "metadata").get("exit", 0)
+    if state.get("status") != "completed" or code is None:
+        return Status.STOPPED
+    return Status.FAILED if code else Status.OK
+
+
+def _accomplished(message_id: str, tool: str, arguments: Json, metadata: Json) -> list[Event]:
+    if tool in _FILE_TOOLS:
+        return [Event(_FILE_TOOLS[tool], message_id, text_at(arguments, "filePath"))]
+    if tool == "apply_patch":
+        patched = objects_at(metadata, "files")
+        paths = (text_at(file, key) for file in patched for key in ("filePath", "movePath"))
+        return [Event(Kind.CHANGED, message_id, path) for path in paths if path]
+    if tool == "todowrite":
+        return [Event(Kind.TASKS, message_id, checklist(objects_at(arguments, "todos")))]
+    if tool == "question" and isinstance(answers := metadata.get("answers"), list):
+        return [
+            Event(Kind.ANSWER, message_id, all_text(answer), text_at(asked, "question"))
+            for asked, answer in zip(objects_at(arguments, "questions"), answers)
+        ]
+    return []

@@ -1,0 +1,63 @@
+"""Finding a program to run, and never one that a cloned repository brought."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+
+def find(name: str, checkout: Path | str) -> str | None:
+    """Not shutil.which, which follows relative entries and, on Windows, tries "." first."""
+    project = _project_folders(checkout)
+    for folder in _entries(project):
+        for suffix in _suffixes(name):
+            program = os.path.join(folder, name + suffix)
+            if os.path.isfile(program) and os.access(program, os.X_OK):
+                places = (os.path.realpath(folder), os.path.realpath(program))
+                if not any(_lies_in(place, project) for place in places):
+                    return program
+    return None
+
+
+def search_path(checkout: Path | str) -> str:
+    """The PATH to give such a program, for what it runs in turn."""
+    return os.pathsep.join(_entries(_project_folders(checkout)))
+
+
+def _suffixes(name: str) -> tuple[str, ...]:
+    """On Windows, npm installs a harness as a batch file."""
+    if os.name != "nt":
+        return ("",)
+    return (".exe",) if name == "git" else (".exe", ".cmd")
+
+
+def _entries(project: list[str]) -> list[str]:
+    entries = os.environ.get("PATH", os.defpath).split(os.pathsep)
+    return [entry for entry in entries if os.path.isabs(entry) and not _lies_in(entry, project)]
+
+
+def _lies_in(path: str, folders: list[str]) -> bool:
+    # Lower case, because macOS and Windows ignore case and a wrong "yes" only skips an entry.
+    path = os.path.join(os.path.normpath(path), "").lower()
+    return any(path.startswith(os.path.join(folder, "").lower()) for folder in folders)
+
+
+def _project_folders(checkout: Path | str) -> list[str]:
+    return [os.path.abspath(checkout), os.path.realpath(checkout), *repository_folders(checkout)]
+
+
+def repository_folders(checkout: Path | str) -> list[str]:
+    """The enclosing working tree, and the one that it is a linked worktree or submodule of."""
+    start = Path(os.path.realpath(checkout))
+    top = next((path for path in (start, *start.parents) if os.path.exists(path / ".git")), None)
+    if top is None:
+        return []
+    if not os.path.isfile(top / ".git"):
+        return [str(top)]
+    try:
+        with open(top / ".git", "rb") as file:
+            link = os.fsdecode(file.readline(4096)).removeprefix("gitdir:").strip()
+        store = Path(os.path.realpath(top / link))
+    except (OSError, ValueError):
+        return [str(top)]
+    return [str(top), *(str(path.parent) for path in store.parents if path.name == ".git")]
