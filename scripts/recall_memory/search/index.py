@@ -6,6 +6,7 @@ that load in one read, so that ranking needs no query for each match.
 
 import json
 import sqlite3
+import zlib
 from array import array
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -14,9 +15,10 @@ from recall_memory.errors import RecallError
 from recall_memory.search import records
 from recall_memory.search.records import Record
 
-FORMAT = 4  # Raise it with any change to the tables, the terms or the passages.
+FORMAT = 5  # Raise it with any change to the tables, the terms or the passages.
 _SETTINGS = """
-PRAGMA page_size=2048; PRAGMA synchronous=OFF; PRAGMA temp_store=MEMORY; PRAGMA secure_delete=ON
+PRAGMA page_size=2048; PRAGMA cache_size=256; PRAGMA temp_store=MEMORY;
+PRAGMA synchronous=OFF; PRAGMA secure_delete=ON
 """
 _FULL_TEXT = """
 CREATE VIRTUAL TABLE words USING fts5(terms, content='', detail=none, columnsize=0, tokenize=ascii)
@@ -88,7 +90,8 @@ class Index:
         self.db.execute("REPLACE INTO state VALUES (?, ?)", (name, json.dumps(value)))
 
     def commit(self) -> None:
-        arrays = zip(Layout._fields, map(bytes, self.layout))
+        levels = (1, 0, 0, 0)  # `turn_of` is long runs, and quicker to unpack than to read.
+        arrays = zip(Layout._fields, map(zlib.compress, map(bytes, self.layout), levels))
         self.db.executemany("REPLACE INTO state VALUES (?, ?)", arrays)
         self.db.commit()
 
@@ -146,4 +149,4 @@ class Index:
 
     def _array(self, name: str, item: str) -> "array[int]":
         stored = self.column("SELECT value FROM state WHERE name = ?", name)
-        return array(item, stored[0] if stored else [0])
+        return array(item, zlib.decompress(stored[0]) if stored else [0])

@@ -12,7 +12,7 @@ from recall_memory.search.records import SPOKEN
 
 MAX_TERMS = 24
 BUDGET = 6_000  # Matches. Terms beyond it are too common to be followed into all tool output.
-_COMMON_TERMS = 4  # How many of those are followed at all.
+_COMMON_TERMS = 3  # How many of those are followed at all.
 
 
 class Postings:

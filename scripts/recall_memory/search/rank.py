@@ -4,9 +4,8 @@ A score is a share of the query's weight, so scores from two wordings or two pro
 """
 
 from collections import Counter
-from collections.abc import Iterable
 from functools import lru_cache
-from itertools import chain, compress, islice, repeat
+from itertools import compress, islice, repeat
 from operator import add, mul
 from typing import NamedTuple, Optional
 
@@ -66,7 +65,6 @@ class _Ranking:
         self.by_turn: dict[int, list[int]] = {}
         self.support: dict[int, float] = {}
         self._pieces = lru_cache(maxsize=8)(records.passages)
-        self._sessions = set(self.layout.session_of)
 
     def best_turns(self, count: int) -> list[int]:
         """The `count` turns with the best passages and some that have every term, best first."""
@@ -125,15 +123,18 @@ class _Ranking:
     def _support(self, turns: list[int]) -> dict[int, float]:
         """BM25 of each turn and of its session. A term counts once a passage, twice if spoken."""
         turn_of, shape_of, session_of, size_of = self.layout
-        sizes, total = self._by_session(enumerate(size_of)), sum(size_of) or 1
+        sizes, total = dict.fromkeys(session_of, 0), sum(size_of) or 1
+        for session, size in zip(session_of, size_of):
+            sizes[session] += size
         turn_damping = {t: _damping(size_of[t] * len(size_of) / total) for t in turns}
         session_damping = {t: _damping(sizes[session_of[t]] * len(sizes) / total) for t in turns}
         support = dict.fromkeys(turns, 0.0)
         for term, found in self.postings.of.items():
             holders = list(map(turn_of.__getitem__, found))
             is_spoken = bytes(map(shape_of.__getitem__, found)).translate(_IS_SPOKEN)
-            in_turn = Counter(chain(holders, compress(holders, is_spoken)))
-            in_session = self._by_session(in_turn.items())
+            holders += list(compress(holders, is_spoken))
+            in_turn = Counter(filter(support.__contains__, holders))
+            in_session = Counter(map(session_of.__getitem__, holders))
             for turn in turns:
                 here, nearby = in_turn.get(turn, 0), in_session.get(session_of[turn], 0)
                 support[turn] += self.shares[term] * (
@@ -141,12 +142,6 @@ class _Ranking:
                     + _SESSION * nearby / (nearby + session_damping[turn])
                 )
         return support
-
-    def _by_session(self, by_turn: Iterable[tuple[int, int]]) -> dict[int, int]:
-        session_of, totals = self.layout.session_of, dict.fromkeys(self._sessions, 0)
-        for turn, count in by_turn:
-            totals[session_of[turn]] += count
-        return totals
 
     def _together(self, text: str) -> float:
         """The share of the query that stands near its neighbour in the query."""

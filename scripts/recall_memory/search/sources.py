@@ -23,12 +23,6 @@ class Unread(NamedTuple):
     version: str
 
 
-class Known(NamedTuple):
-    id: int = 0
-    folder: str = ""
-    version: str = ""
-
-
 class Survey:
     """Paths come from the readers and from the hooks' sealed state, and never from the index."""
 
@@ -40,17 +34,16 @@ class Survey:
         self._unlisted: set[str] = set()
         self._owns = lru_cache(maxsize=None)(project.owns)
         self._homeless: dict[str, str] = index.recalled("homeless", {})
-        rows = index.db.execute("SELECT harness, session, path, id, folder, version FROM sources")
-        known = {row[:3]: row[3:] for row in rows}
-        watched = set(watched_sources(project))
+        self._watched = set(watched_sources(project))
         self.lost: list[int] = []
-        for source in dict.fromkeys([*self._listed(), *watched]):
-            row = Known(*known.pop(key(source), ()))
+        rows = index.db.execute("SELECT harness, session, path, id, folder, version FROM sources")
+        known = {row[:3]: row for row in rows}
+        for source in dict.fromkeys([*self._listed(), *self._watched]):
             try:
-                self._sort(source, row, is_watched=source in watched)
+                self._sort(source, *known.pop(key(source), ())[3:])
             except (OSError, RecallError) as error:
                 self.problems.append(unreadable(source, error))
-        self.lost += [row[0] for (name, *_), row in known.items() if name not in self._unlisted]
+        self.lost += [row[3] for row in known.values() if row[0] not in self._unlisted]
 
     def _listed(self) -> Iterator[Source]:
         folders = [*self.project.folders(), *set(self._homeless.values())]
@@ -61,17 +54,17 @@ class Survey:
                 self._unlisted.add(name)
                 self.problems.append(f"The sessions of {name} could not be listed: {error}")
 
-    def _sort(self, source: Source, row: Known, *, is_watched: bool) -> None:
-        reader = harness.reader(source.harness)
-        version = reader.version(source)
-        is_read = version == row.version
-        is_foreign_still = version and row.version == not_ours(version)
-        folder = row.folder if is_read or is_foreign_still else version and _folder(source)
-        if version and (is_watched or source.session in self._homeless or self._owns(folder)):
-            if not is_read:
-                self.unread.append(Unread(source, row.id, folder, version))
+    def _sort(self, source: Source, number: int = 0, folder: str = "", seen: str = "") -> None:
+        version = harness.reader(source.harness).version(source)
+        is_foreign_still = version != seen and seen == not_ours(version)
+        if version and version != seen and not is_foreign_still:
+            folder = _folder(source)
+        is_ours = self._owns(folder) or source in self._watched or source.session in self._homeless
+        if version and is_ours:
+            if version != seen:
+                self.unread.append(Unread(source, number, folder, version))
         elif not is_foreign_still:
-            self.lost += [row.id] if row.id else []
+            self.lost += [number] if number else []
             self.foreign += [Unread(source, 0, folder, not_ours(version))] if version else []
 
 
