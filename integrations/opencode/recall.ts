@@ -14,7 +14,8 @@ export const Recall = async ({ client, directory }) => {
       const state = process.env.XDG_STATE_HOME || join(homedir(), ".local", "state")
       const folder = join(state, "recall", "opencode")
       fs.mkdirSync(folder, { recursive: true, mode: 0o700 })
-      fs.writeFileSync(join(folder, "failure.json"), JSON.stringify({ directory, error: `${error}` }))
+      const failure = JSON.stringify({ directory, error: `${error}` })
+      fs.writeFileSync(join(folder, "failure.json"), failure)
     } catch {}
     return {}
   }
@@ -22,7 +23,8 @@ export const Recall = async ({ client, directory }) => {
 
   // Recall names a session and gets it as `opencode export` would give it; "" lists them all.
   const lookUp = async (id) => {
-    if (!id) return (await client.session.list({ query: { limit: 100_000 } })).data
+    const query = { scope: "project", limit: 100_000 }
+    if (!id) return (await client.session.list({ query })).data
     const info = (await client.session.get({ path: { id } })).data
     return { info, messages: (await client.session.messages({ path: { id } })).data }
   }
@@ -33,7 +35,8 @@ export const Recall = async ({ client, directory }) => {
     const file = fs.openSync(path, "r+")
     try {
       fs.unlinkSync(path)
-      fs.writeFileSync(file, `${JSON.stringify((await lookUp(question.split(".")[1])) ?? null)}\n`)
+      const found = await lookUp(question.split(".")[1]).catch(failed)
+      fs.writeFileSync(file, `${JSON.stringify(found ?? null)}\n`)
     } finally {
       fs.closeSync(file)
     }
@@ -41,7 +44,9 @@ export const Recall = async ({ client, directory }) => {
   let mailbox, watcher
   try {
     mailbox = fs.mkdtempSync(join(tmpdir(), "recall-"))
-    watcher = fs.watch(mailbox, { persistent: false }, (_, name) => name?.includes(".") && reply(name).catch(failed))
+    watcher = fs.watch(mailbox, { persistent: false }, (_, name) => {
+      if (name?.includes(".")) reply(name).catch(failed)
+    })
     watcher.on("error", failed)
   } catch (error) {
     return failed(error)
@@ -58,9 +63,10 @@ export const Recall = async ({ client, directory }) => {
       })
       let answer = ""
       child.on("error", reject).stdout.on("data", (data) => (answer += data))
-      child.on("close", (status, signal) =>
-        status === 0 ? resolve(answer) : reject(`its "${report.event}" call ended with ${signal ?? status}`),
-      )
+      child.on("close", (status, signal) => {
+        if (status === 0) resolve(answer)
+        else reject(`its "${report.event}" call ended with ${signal ?? status}`)
+      })
       child.stdin.on("error", () => {}).end(JSON.stringify({ ...report, cwd: directory }))
     })
   const pending = new Set()
@@ -69,13 +75,14 @@ export const Recall = async ({ client, directory }) => {
     pending.add(answer)
     return answer.finally(() => pending.delete(answer))
   }
-  const guarded = (hooks) =>
-    Object.fromEntries(Object.entries(hooks).map(([name, hook]) => [name, (...args) => hook(...args).catch(failed)]))
+  const guard = ([name, hook]) => [name, (...args) => hook(...args).catch(failed)]
+  const guarded = (hooks) => Object.fromEntries(Object.entries(hooks).map(guard))
 
   const contexts = new Map() // For each session, the answer to its "context" call.
   const undos = new Map()
   const expire = async (id, moment) => {
-    if ((await contexts.get(id))?.until === moment) contexts.delete(id)
+    const { until = "turn" } = (await contexts.get(id)) ?? {}
+    if (until === moment) contexts.delete(id)
   }
 
   return guarded({
@@ -84,7 +91,7 @@ export const Recall = async ({ client, directory }) => {
       if (!server) return
       config.mcp = { recall: { type: "local", command: server, environment }, ...config.mcp }
       config.command = { ...commands, ...config.command }
-      config.instructions = config.instructions?.filter((entry) => entry !== INSTALLED.fallback)
+      config.instructions = (config.instructions ?? []).filter((it) => it !== INSTALLED.fallback)
     },
     "chat.message": async ({ sessionID }) => void (await call("prompt", sessionID)),
     "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
@@ -94,7 +101,8 @@ export const Recall = async ({ client, directory }) => {
       const { text, notice } = await contexts.get(sessionID)
       if (text) system.push(text)
       await expire(sessionID, "request")
-      if (notice && isNew) client.tui.showToast({ body: { message: notice, variant: "info" } }).catch(() => {})
+      const toast = { body: { message: notice, variant: "info" } }
+      if (notice && isNew) client.tui.showToast(toast).catch(() => {})
     },
     "experimental.session.compacting": async ({ sessionID }, { context }) => {
       contexts.delete(sessionID)
@@ -102,7 +110,8 @@ export const Recall = async ({ client, directory }) => {
       if (text) context.push(text)
     },
     "tool.execute.before": async ({ tool, sessionID }, { args }) => {
-      if (tool.startsWith("recall_recall")) args.current_session = (await call("searching", sessionID)).session
+      if (!tool.startsWith("recall_recall")) return
+      args.current_session = (await call("searching", sessionID)).session
     },
     "command.execute.before": async ({ command, sessionID, arguments: typed }, { parts }) => {
       if (!command.startsWith("recall-")) return
@@ -111,7 +120,8 @@ export const Recall = async ({ client, directory }) => {
     },
     event: async ({ event: { type, properties } }) => {
       if (type === "session.idle") {
-        await Promise.all([call("idle", properties.sessionID), expire(properties.sessionID, "turn")])
+        const id = properties.sessionID
+        await Promise.all([call("idle", id), expire(id, "turn")])
       } else if (type === "session.compacted") {
         await call("compacted", properties.sessionID)
       } else if (type === "session.updated") {

@@ -23,9 +23,9 @@ def run(args: Namespace, out: Console) -> int:
         raise RecallError("capture_history is false, so no log is kept. Search works without one.")
     if Exclusions(project.store).paused_since:
         raise RecallError(f"Capture is paused. Run {out.command('unpause')} first.")
-    failures = _look_again(project, out)
+    _look_again(project, out)
     sources = [source for source in harness.sources_of(project) if not source.subagent]
-    new_turns = 0
+    new_turns = failures = 0
     for done, source in enumerate(reversed(sources)):
         out.progress("Importing", done, len(sources))
         try:
@@ -38,14 +38,12 @@ def run(args: Namespace, out: Console) -> int:
     return 1 if failures else 0
 
 
-def _look_again(project: Project, out: Console) -> int:
-    """Counts the harnesses that are in use on this machine and could not list their sessions."""
-    failures = 0
+def _look_again(project: Project, out: Console) -> None:
+    """A harness that cannot list its sessions must not keep the others' from being imported."""
     for name in harness.HARNESSES:
         try:
             if os.path.isdir(harness.reader(name).home()):
                 harness.reader(name).look_again(project.folders())
+            next(harness.sources_of(project, (name,)), None)
         except (OSError, RecallError) as error:
-            failures += 1
             out.notice(f"The sessions of {name} could not be listed: {trace.describe(error)}")
-    return failures

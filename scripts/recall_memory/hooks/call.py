@@ -62,7 +62,12 @@ class HookCall:
         if not path:
             return None
         self.session = self.session or os.path.splitext(os.path.basename(path))[0]
-        return Source(harness.writer_of(path), self.session, os.path.abspath(path))
+        source = Source(harness.writer_of(path), self.session, os.path.abspath(path))
+        if source.harness == "claude":
+            return source
+        return (
+            harness.reader(source.harness).identify(source.path) or source
+        )  # A subagent's, maybe.
 
     def _launch_folder(self) -> str:
         """The payload's `cwd` follows `cd`. A session resumed elsewhere stays in its project."""

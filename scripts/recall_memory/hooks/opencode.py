@@ -17,7 +17,7 @@ from recall_memory.harness.jsonl import object_at
 from recall_memory.harness.opencode import client, ledger
 from recall_memory.harness.opencode.session import NAME
 from recall_memory.harness.protocol import Json, Source
-from recall_memory.history import trace
+from recall_memory.history import capture, trace
 from recall_memory.hooks.call import HookCall
 from recall_memory.project import root_of
 from recall_memory.store import FORK_MARKER, session_folder
@@ -47,6 +47,15 @@ class Call(HookCall):
 
     def _launch_folder(self) -> str:
         return self.field("cwd")
+
+
+class Start(Call):
+    """It comes after the first prompt, which must not pass for earlier work in the digest."""
+
+    def capture(self, *, others: bool = True, patience: float = 30) -> None:
+        for source in capture.behind(self.project):
+            if source != self.source:
+                capture.catch_up(self.project, source, others=False, patience=patience)
 
 
 def main() -> None:
@@ -101,7 +110,7 @@ def _context(call: Call) -> Json:
     is_just_compacted = session.prompts_since_summary() in (0, 1)
     is_new = not session.is_fork and len(session.turns()) <= 1
     why = "compact" if is_just_compacted else "startup" if is_new else "reopen"
-    answer = hooks.handle("SessionStart", Call(call.payload, source=why))
+    answer = hooks.handle("SessionStart", Start(call.payload, source=why))
     said = answer if isinstance(answer, dict) else {}
     return {
         "text": object_at(said, "hookSpecificOutput").get("additionalContext", ""),

@@ -132,9 +132,10 @@ def _other_work(call: HookCall, room: int) -> str:
     project = call.project
     log = Log(project.store, read_only=True)
     turns = gather(log, checkout.branch(project.worktree))
-    if others := [turn for turn in turns if turn.session != call.session]:
-        return saved.build(project, others, limit=room - _FENCE_CHARS).text
-    return "" if turns else Gate(project).clean(saved.current(project, room).text)
+    if not turns or saved.edit_stands(project, saved.load(project)):
+        return Gate(project).clean(saved.current(project, room).text)
+    others = [turn for turn in turns if turn.session != call.session]
+    return saved.build(project, others, limit=room - _FENCE_CHARS).text if others else ""
 
 
 def _framed(call: HookCall, lead: str, text: str, closing: str = "") -> str:

@@ -6,6 +6,8 @@ from recall_memory.recovery import summaries
 
 def handle(call: HookCall) -> None:
     source, trigger = call.source, call.field("trigger")[:40]
-    if source and call.may_store() and (summary := call.reader.summary(source, call.payload)):
+    if not source or source.subagent or not call.may_store():
+        return
+    if summary := call.reader.summary(source, call.payload):
         is_kept = summaries.keep(call.project, source, summary, trigger)
         call.outcome = "summary kept" if is_kept else "summary withheld"

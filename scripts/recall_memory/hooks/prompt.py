@@ -8,6 +8,8 @@ from recall_memory.hooks.call import HookCall
 
 
 def handle(call: HookCall) -> Optional[Json]:
+    if call.source and call.source.subagent:
+        return None  # A model wrote this prompt, so it is no command.
     if call.source:
         capture.watch(call.project, call.source, patience=1)
     prompt = call.field("prompt").strip()

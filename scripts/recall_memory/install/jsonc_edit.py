@@ -4,7 +4,7 @@ import json
 import re
 from typing import NamedTuple, Optional
 
-_TOKEN = (
+_LEXEME = (
     r'"(?:[^"\\]|\\.)*"|//[^\r\n]*|/\*[\s\S]*?\*/|[{}\[\],:]|[^\s\ufeff"{}\[\],:/]+|[^\s\ufeff]'
 )
 _CLOSERS = {"{": "}", "[": "]"}
@@ -74,7 +74,7 @@ def remove(text: str, within: Container, item: Item) -> str:
 
 
 def _tokens(text: str, at: int) -> "list[re.Match[str]]":
-    tokens = re.compile(_TOKEN).finditer(text, at)
+    tokens = re.compile(_LEXEME).finditer(text, at)
     return [token for token in tokens if not token[0].startswith(("//", "/*"))]
 
 

@@ -56,7 +56,9 @@ class Tools:
                 try:
                     # A subagent's own id stands only in its transcript's name.
                     ours = (
-                        s for s in reader.sources(None) if thread == s.session or thread in s.path
+                        s
+                        for s in reader.sources(None)
+                        if thread == s.session or f"-{thread}.jsonl" in s.path
                     )
                     folder = next(filter(os.path.isabs, map(reader.launch_folder, ours)), "")
                 except (OSError, RecallError):

@@ -48,7 +48,12 @@ def sources(folders: Optional[Sequence[str]]) -> Iterator[Source]:
 
 def look_again(folders: Sequence[str]) -> None:
     name, began = ledger.name_for(folders[0]), time.time()
-    listed = client.sessions(folders[0])
+    try:
+        listed = client.sessions(folders[0])
+    except RecallError:
+        with ledger.editing(name) as known:
+            known["listed"] = time.time()  # Or every search would wait for the same failure.
+        raise
     with ledger.editing(name) as known:
         ledger.replace_all(known, name, listed, began)
 
