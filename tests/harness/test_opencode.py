@@ -1,0 +1,144 @@
+import json
+import os
+
+import pytest
+
+from recall_memory.harness import opencode
+from recall_memory.harness.opencode.session import Session
+from recall_memory.history import capture
+from recall_memory.turn import Kind, join
+from support.fake_opencode import FakeOpenCode, recorded
+
+runs_a_script = pytest.mark.skipif(os.name == "nt", reason="the stand-in needs a #! line")
+
+
+@pytest.fixture
+def export(world):
+    return json.loads(recorded("opencode/export.json", world.root))
+
+
+@pytest.fixture
+def fake(world, monkeypatch, export):
+    fake = FakeOpenCode(world, monkeypatch)
+    fake.serve(export)
+    return fake
+
+
+def in_turn(*exports):
+    """The turns after reading each state of a session from the cursor that the last one left."""
+    cursor, entries = {}, []
+    for export in exports:
+        for entry, after in Session(export).entries(cursor):
+            entries.append(entry)
+            cursor = after
+    return join(entry for entry in entries if entry.events)
+
+
+def test_a_compaction_stays_within_its_turn_and_runs_quotes_are_removed(export):
+    said = [[e.text for e in turn.of(Kind.PROMPT, Kind.REPLY)] for turn in in_turn(export)]
+    assert said == [
+        ["Add a greeting script", "Creating it.", "Added greet.py. missing.txt does not exist."],
+        ["Find: greeting", "Greetings are lower case."],
+    ]
+
+
+def test_undo_then_redo_or_a_new_prompt(world):
+    states = json.loads(recorded("opencode/undo.json", world.root))
+    undone = states["after_undo"]
+    whole = {**undone, "info": {**undone["info"], "revert": None, "time": {"updated": 1.9e12}}}
+    assert [turn.undone for turn in in_turn(whole, undone)] == [False, True]
+    assert [turn.undone for turn in in_turn(undone, whole)] == [False, False]
+    deleted = in_turn(whole, states["after_next_prompt"])
+    assert [turn.undone for turn in deleted] == [False, True, False]
+
+
+def test_a_reply_that_is_still_growing_waits(export):
+    growing = json.loads(json.dumps(export))
+    last = growing["messages"][-1]
+    del last["info"]["time"]["completed"]
+    (part,) = (part for part in last["parts"] if part["type"] == "text")
+    part.update(text="Greetings a", time={"start": 1})
+    assert not in_turn(growing)[-1].of(Kind.REPLY)
+    assert in_turn(growing, export) == in_turn(export)
+
+
+def test_a_forks_copies_are_left_to_its_parent(export):
+    export["info"]["time"]["created"] = export["messages"][6]["info"]["time"]["created"]
+    assert [turn.events[0].text for turn in in_turn(export)] == ["Find: greeting"]
+
+
+def test_an_answer_and_a_refusal_are_the_users_words(export):
+    asked = {"questions": [{"question": "Which database?"}]}
+    answered = {"status": "completed", "input": asked, "metadata": {"answers": [["SQLite"]]}}
+    refusal = "The user rejected permission to use this tool with the following feedback: Use uv."
+    refused = {"status": "error", "input": {"command": "pip install x"}, "error": refusal}
+    export["messages"][-1]["parts"] = [
+        {"type": "tool", "tool": "question", "state": answered},
+        {"type": "tool", "tool": "bash", "state": refused},
+    ]
+    events = in_turn(export)[-1].of(Kind.ANSWER, Kind.COMMAND, Kind.PROMPT)[1:]
+    assert [(event.text, event.detail, event.status) for event in events] == [
+        ("SQLite", "Which database?", ""),
+        ("pip install x", "", "stopped"),
+        ("Use uv.", "", ""),
+    ]
+
+
+def test_an_export_saved_by_powershell_is_read_and_a_cut_one_refused(world, export):
+    path = world.home / "export.json"
+    path.write_text(f"Exporting session: x\n{json.dumps(export)}", encoding="utf-16")
+    assert opencode.identify(str(path)).session == export["info"]["id"]
+    path.write_text(json.dumps(export, indent=2)[:5000])
+    assert "no conversation" in world.recall("save", "--transcript", path, status=1)
+
+
+@runs_a_script
+def test_opencode_is_not_run_without_a_sign_of_it(world, fake):
+    world.logged(("Write the importer.", "Done."))
+    for command in (["search", "greeting"], ["save"], ["doctor"], ["import"]):
+        world.recall(*command)
+    assert fake.calls == []
+
+
+@runs_a_script
+def test_a_search_asks_once_and_never_with_plugins(world, fake, export):
+    world.logged(("Write the importer.", "Done."))
+    (world.root / "opencode.json").write_text("{}")
+    for _ in range(2):
+        hits = json.loads(world.recall("search", "No such file", "--json"))
+        assert hits[0]["session"] == export["info"]["id"]
+    assert [call.split()[0] for call in fake.calls] == ["session", "export"]
+    assert all(call.endswith("--pure") for call in fake.calls)
+
+
+@runs_a_script
+def test_an_opencode_inside_the_project_is_never_run(world, monkeypatch):
+    fake = FakeOpenCode(world, monkeypatch, world.root / "bin")
+    assert "no `opencode`" in world.recall("save", "--harness", "opencode", status=1)
+    assert fake.calls == []
+
+
+@runs_a_script
+def test_another_projects_session_is_left_out(world, fake, export):
+    fake.serve({**export, "info": {**export["info"], "directory": str(world.home / "other")}})
+    world.recall("save", "--harness", "opencode")
+    assert world.turns() == []
+
+
+@runs_a_script
+def test_a_failing_opencode_does_not_stop_the_import_of_others(world, fake):
+    world.session().turn("Write the importer.", "Done.")
+    (world.root / "opencode.json").write_text("{}")
+    (fake.folder / "broken").touch()
+    assert "1 new turn" in world.recall("import")
+    assert "failed with status 1" in world.recall("save", "--harness", "opencode", status=1)
+
+
+@runs_a_script
+def test_another_harnesss_hook_never_starts_opencode(world, fake):
+    opencode.look_again([str(world.root)])
+    capture.watch(world.project, next(opencode.sources([str(world.root)])))
+    world.logged(("Write the importer.", "Done."))
+    world.start()
+    assert len(fake.calls) == 1
+    assert capture.behind(world.project)
