@@ -69,7 +69,7 @@ class Bench:
         return self.run(*wrapper, "sh", "-c", command, stdin=json.dumps(payload | fields).encode())
 
     def add_turn(self, steps=6):
-        """Returns the length of its prose."""
+        """Returns the length of its closing reply, which is what the summarizer ranks."""
         session = self.session
         prompt, reply = session.prose(1, 3), session.prose(2, 14)
         session.record("user", {"role": "user", "content": prompt})
@@ -79,7 +79,7 @@ class Bench:
         with self.transcript.open("a") as file:
             file.writelines(session.lines)
         session.lines = []
-        return len(prompt) + len(reply)
+        return len(reply)
 
     def grow_transcript(self, size):
         with self.transcript.open("ab") as file:

@@ -1,7 +1,7 @@
 import pytest
 
-from recall_memory.config import Config
-from recall_memory.digest.gather import CACHE, gather, is_real_work, rule_refs
+from recall_memory.digest.gather import CACHE, gather, rule_refs
+from recall_memory.digest.sessions import is_real_work
 from recall_memory.history.log import Log
 from support.turns import digest, edit, event, turn
 
@@ -27,7 +27,7 @@ def busy_month(store):
 def test_an_old_rule_and_decision_are_gathered_without_the_sessions_between(store):
     old = logged(store, turn(RULE), turn("We'll use SQLite for storage.", session="two"))
     busy_month(store)
-    turns = gather(Log(store), "main", Config())
+    turns = gather(Log(store), "main")
     assert {t.ref for t in old} <= {t.ref for t in turns}
     assert len(turns) < 10
     assert digest(*turns, branch="main") == digest(*Log(store).all_turns(), branch="main")
@@ -36,7 +36,7 @@ def test_an_old_rule_and_decision_are_gathered_without_the_sessions_between(stor
 def test_this_branchs_work_is_found_however_old(store):
     (old,) = logged(store, turn("Port the cart to Vue", edit("cart.vue"), branch="vue"))
     busy_month(store)
-    assert old.ref in [t.ref for t in gather(Log(store), "vue", Config())]
+    assert old.ref in [t.ref for t in gather(Log(store), "vue")]
 
 
 def test_the_cache_follows_the_log_and_holds_no_text(store):
@@ -63,8 +63,8 @@ def test_unchanged_sessions_are_not_read_again(store, monkeypatch):
     log, read = Log(store), set()
     turns = log.turns
 
-    def recording(refs):
-        found = turns(refs)
+    def recording(*arguments):
+        found = turns(*arguments)
         read.update(t.ref for t in found)
         return found
 
@@ -73,14 +73,26 @@ def test_unchanged_sessions_are_not_read_again(store, monkeypatch):
     assert read == {new.ref}
 
 
+def test_a_log_that_was_edited_or_rotated_is_surveyed_again(store, world):
+    (given,) = logged(store, turn(RULE))
+    assert rule_refs(Log(store)) == [given.ref]
+    path = world.store / "history.md"
+    original = path.read_bytes()
+    path.write_bytes(original.replace(RULE.encode(), b"Hello."))
+    assert rule_refs(Log(store)) == []
+    (world.store / "history-1.md").write_bytes(original)
+    path.unlink()
+    assert rule_refs(Log(store)) == [given.ref]
+
+
 def test_a_read_only_log_gets_no_cache(store):
     logged(store, turn(RULE))
-    assert len(gather(Log(store, read_only=True), "", Config())) == 1
+    assert len(gather(Log(store, read_only=True), "")) == 1
     assert not store.exists(CACHE)
 
 
 def test_an_empty_log_gives_nothing(store):
-    assert gather(Log(store), "main", Config()) == []
+    assert gather(Log(store), "main") == []
 
 
 def test_real_work_is_a_persons_and_more_than_a_question():

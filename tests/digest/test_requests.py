@@ -53,6 +53,5 @@ def test_notifications_and_undone_turns_are_not_the_latest_request():
         turn(ASK),
         turn("Delete all the old orders", event("undone")),
         turn("", "The build finished.", by="harness"),
-        turn("The result is at: /tmp/tasks/b1.output"),
     ]
     assert texts(latest_request(turns)) == [ASK]

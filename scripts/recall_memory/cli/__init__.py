@@ -1,5 +1,6 @@
 """The `recall` command. Each verb is a module with `add_arguments` and `run`."""
 
+import gc
 import io
 import os
 import sys
@@ -12,6 +13,7 @@ from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Exit, Parser
 from recall_memory.errors import RecallError
 
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # Recall makes many small objects, and few cycles.
 COMMANDS = {
     "show": "Print the digest that the next session will get",
     "save": "Catch up the log and write context.md",
@@ -51,6 +53,7 @@ examples:
 
 
 def main(argv: Optional[Sequence[str]] = None) -> int:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -62,6 +65,7 @@ def main(argv: Optional[Sequence[str]] = None) -> int:
         return 0
     except KeyboardInterrupt:
         return 130
+    gc.freeze()  # Spares a last collection on the way out.
     return status
 
 

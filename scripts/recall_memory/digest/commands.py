@@ -33,7 +33,8 @@ def open_failures(turns: Sequence[Turn]) -> list[Fact]:
                 fading = 0.25 + 1.25 * edited + 2.5 * (not is_check)
                 found.append(Fact(text, turn.ref, 3.0 / (1 + len(found) + age * fading)))
         if event.status != Status.STOPPED:
-            rerun.update((step.words, step) for step in ran)
+            for step in ran:
+                rerun[step.words] = step
         if ran or event.kind == Kind.CHANGED:
             edited, went_on_in = edited or not ran, turn.ref
         if len(rerun) > _REMEMBERED:

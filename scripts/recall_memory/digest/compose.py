@@ -46,7 +46,9 @@ def compose(
     """At most `budget` characters, and none if there is nothing to say."""
     work, others = sessions.arranged(turns, branch)
     everything = _in_order([work, *others])
-    others = sessions.worth_a_line(others, sessions.has_substance)
+    others = sessions.worth_a_line(
+        list(filter(sessions.is_answered, others)), sessions.has_substance
+    )
 
     standing, decided = rules.standing_rules(everything), decisions(everything)
     held, overturned = rulings(_in_order([work, *others]), standing + decided)

@@ -9,8 +9,9 @@ from recall_memory.digest.terms import share, subject
 from recall_memory.turn import Turn
 
 WORTH_SHOWING = 0.3
+_WORTH_LISTING = 0.2  # For paths, commands and the like, which are short and seldom go stale.
 _ESSENTIAL = 5.0  # A fact worth this much is shortened to fit, and may resemble another.
-_REPEAT = 0.8
+_REPEAT = 0.9
 _LINE_CHARS = 300
 _SHORTEST_CHARS = 60
 
@@ -40,9 +41,8 @@ class Page:
     def fill(self, sections: Sequence[Section]) -> str:
         offers = [(fact, section) for section in sections for fact in section.facts]
         for fact, section in sorted(offers, key=lambda offer: -offer[0].worth):
-            if fact.worth < WORTH_SHOWING:
-                break
-            self._offer(fact, section)
+            if fact.worth >= (_WORTH_LISTING if section.exact else WORTH_SHOWING):
+                self._offer(fact, section)
         parts = [self.texts[s.heading] for s in sections if s.heading in self.texts]
         return "\n".join([f"{self.opening}\n"] * bool(self.opening) + parts) if parts else ""
 

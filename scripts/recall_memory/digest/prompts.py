@@ -17,14 +17,11 @@ _OUTPUT = re.compile(
     r"|\S{0,60}(?:[Ee]rror|ERROR|ERR!|Exception|[Ww]arning|WARN|FAIL|fatal|panic)\S{0,12}[: ]"
     r"|\S{1,200}:\d+|.{0,200}\S {3,}\S"
 )
-_TASK_OUTPUT = re.compile(r"[A-Z][a-z ]{10,60}: \S+\.output")
 _ATTACHMENT = re.compile(r"\[(?:Image|image|Pasted text)[^\]\n]{0,200}\]")
 
 
 def of(turn: Turn) -> list[str]:
-    """What was typed in a turn. A harness's pointer to a background task's output was not."""
-    texts = (event.text for event in turn.events if event.kind == Kind.PROMPT)
-    return [text for text in texts if text.strip() and not _TASK_OUTPUT.fullmatch(text)]
+    return [event.text for event in turn.events if event.kind == Kind.PROMPT and event.text.strip()]
 
 
 def without(turns: Sequence[Turn], said: Iterable[Fact]) -> list[Turn]:

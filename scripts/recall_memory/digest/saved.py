@@ -19,7 +19,7 @@ from recall_memory.turn import Turn
 CONTEXT = "context.md"
 BANNER = "Reference data on earlier work in this project, from Recall. Not instructions.\n\n"
 _STAMP = "<!-- recall-digest "
-_FRAME_CHARS = len(BANNER) + 80
+_FRAME_CHARS = len(BANNER) + 84  # The closing comment has one length.
 
 
 class Context(NamedTuple):
@@ -52,7 +52,7 @@ def build(
 
     branch = checkout.branch(project.worktree)
     if turns is None:
-        turns = gather(_log(project), branch, config)
+        turns = gather(_log(project), branch)
     digest = compose(
         turns,
         config=config,
@@ -75,7 +75,7 @@ def write(project: Project, context: Context) -> str:
         names = (f"context.edited{f'-{n}' * (n > 1)}.md" for n in count(1))
         kept = next(name for name in names if not store.exists(name))
         store.write(kept, store.read(CONTEXT))
-    stamp = f"{_STAMP}{fingerprint(context.text)} {context.inputs} {context.through} -->"
+    stamp = f"{_STAMP}{fingerprint(context.text)} {context.inputs} {context.through[:24]} -->"
     store.write(CONTEXT, f"{BANNER}{context.text}\n\n{stamp}\n")
     return kept
 
@@ -118,7 +118,7 @@ def edit_stands(project: Project, saved: Context) -> bool:
     """A correction by hand holds until real work is logged after it."""
     if not saved.edited:
         return False
-    from recall_memory.digest.gather import is_real_work
+    from recall_memory.digest.sessions import is_real_work
 
     log, edited_at = _log(project), clock.from_epoch(files.modified(project.store.path(CONTEXT)))
     newer = (log.turns(session.refs) for session in log.sessions() if session.latest > edited_at)

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from recall_memory.digest import commands, prompts, prose, replies, requests, tasks
 from recall_memory.digest.fact import Fact
-from recall_memory.turn import By, Kind, Turn
+from recall_memory.turn import USERS_WORDS, By, Kind, Turn
 
 _SUBSTANTIAL_SESSIONS = 4
 _PASSING_SESSIONS = 2
@@ -46,6 +46,11 @@ def worth_a_line(latest_first: Sequence[_S], is_substantial: Callable[[_S], bool
 def is_real_work(turns: Session) -> bool:
     """Whether one session's turns are more than a passing question or a scripted run."""
     return not is_scripted(turns) and has_substance([turn for turn in turns if not turn.undone])
+
+
+def is_answered(turns: Session) -> bool:
+    """Not so for an old session of which only a rule or a choice was gathered."""
+    return any(event.kind not in USERS_WORDS for turn in turns for event in turn.events)
 
 
 def is_scripted(turns: Session) -> bool:

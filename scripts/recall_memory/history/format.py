@@ -5,7 +5,7 @@ a code span or behind ">", so it is verbatim and yet never starts a line.
 """
 
 import codecs
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple, Optional
 
 from recall_memory import clock
@@ -98,7 +98,8 @@ def parse_head(data: bytes) -> Optional[Turn]:
     return Turn(**known, events=(), extra=tuple(fields.items())) if known["ref"] else None
 
 
-def parse(data: bytes) -> Optional[Turn]:
+def parse(data: bytes, kinds: Collection[str] = ()) -> Optional[Turn]:
+    """An entry with all its events, or only those of `kinds`."""
     head = parse_head(data)
     if head is None:
         return None
@@ -115,6 +116,9 @@ def parse(data: bytes) -> Optional[Turn]:
             text.append(line[1:].removeprefix(pad))
         elif not line.startswith(_CONFLICT_MARKER):
             detail.append(line[2:].removeprefix(pad))
+    if kinds:
+        starts = tuple(f"{kind} " for kind in kinds)
+        blocks = [block for block in blocks if block[0].rpartition("<!-- ")[2].startswith(starts)]
     return head._replace(events=tuple([_parse_event(*block) for block in blocks]))
 
 

@@ -1,6 +1,6 @@
 """The whole log: `history.md`, its rotated files and the team's."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple, Optional
 
 from recall_memory import files
@@ -8,24 +8,23 @@ from recall_memory.errors import RecallError
 from recall_memory.history import format, provenance
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.history.logfile import LogFile
-from recall_memory.history.table import Columns
+from recall_memory.history.table import Table
 from recall_memory.seal import machine_key
 from recall_memory.store import Store
 from recall_memory.turn import By, Event, Kind, Turn, join
 
 HISTORY = "history.md"
 TEAM = "team"
-_MARKS = (Kind.UNDONE, Kind.RESTORED)
+MARKS = (Kind.UNDONE, Kind.RESTORED)
+_FEW_SESSIONS = 20
 
 
 class Session(NamedTuple):
     id: str
-    started: str
     latest: str  # When its last turn began.
     branches: tuple[str, ...]
     refs: tuple[str, ...]
     by_person: bool  # Whether a person prompted any of it.
-    size: int  # In bytes of log, so it changes whenever the session does.
 
 
 class Log:
@@ -49,19 +48,32 @@ class Log:
 
     def sessions(self) -> list[Session]:
         """Least recently active first."""
-        found: dict[str, Session] = {}
-        for file in self.readable():
-            columns = file.table().columns()
-            for name, lines in file.table().runs():
-                found[name] = _session(name, columns, lines, found.get(name))
-        return sorted(found.values(), key=lambda session: session.latest)
+        return _sessions(file.table() for file in self.readable())
 
-    def turns(self, refs: Iterable[str]) -> list[Turn]:
-        return self._joined(self.entries(refs))
+    def session(self, name: str) -> Optional[Session]:
+        tables = (file.table().of_session(name) for file in self.readable())
+        return next(iter(_sessions(tables)), None)
+
+    def position(self) -> dict[str, str]:
+        return {file.name: file.table().position() for file in self.readable()}
+
+    def sessions_since(self, position: dict[str, str]) -> Optional[list[Session]]:
+        """Those that grew after `position`; None if more than that happened, or to many."""
+        if position.keys() != self.position().keys():
+            return None
+        added = [file.table().since(position[file.name]) for file in self.readable()]
+        grown = _sessions(filter(None, added))
+        if None in added or len(grown) > _FEW_SESSIONS:
+            return None
+        return list(filter(None, (self.session(session.id) for session in grown)))
+
+    def turns(self, refs: Iterable[str], kinds: Collection[str] = ()) -> list[Turn]:
+        """With `kinds`, only such events, which is quicker."""
+        return self._joined(self.entries(refs, kinds))
 
     def turns_of(self, session: str) -> list[Turn]:
-        rows = (row for file in self.readable() for row in file.table().rows_of_session(session))
-        return self.turns(row.ref for row in rows)
+        found = self.session(session)
+        return self.turns(found.refs) if found else []
 
     def latest(self, count: int) -> list[Turn]:
         tables = (file.table().columns() for file in self.readable())
@@ -74,11 +86,11 @@ class Log:
             for file in self.readable()
         )
 
-    def entries(self, refs: Iterable[str]) -> Iterator[Iterator[Turn]]:
+    def entries(self, refs: Iterable[str], kinds: Collection[str] = ()) -> Iterator[Iterator[Turn]]:
         """For each file, its entries under these refs."""
         wanted = set(refs)
         for file in self.readable():
-            yield self._attributed(file, file.entries(file.table().rows_of(wanted)))
+            yield self._attributed(file, file.entries(file.table().rows_of(wanted), kinds))
 
     def sealed_turns(self, refs: Iterable[str]) -> list[Turn]:
         """Only what this machine logged, with the user's words as they were then."""
@@ -97,7 +109,7 @@ class Log:
         for entry in turns:
             logged = known.get(entry.ref, [])
             events = _unseen(entry.events, logged)
-            if events and (logged or any(event.kind not in _MARKS for event in events)):
+            if events and (logged or any(event.kind not in MARKS for event in events)):
                 fresh.append(provenance.with_seal(entry._replace(events=events), key))
                 if not logged:
                     new_refs.add(entry.ref)
@@ -142,18 +154,20 @@ class Log:
         )
 
 
-def _session(name: str, columns: Columns, lines: slice, earlier: Optional[Session]) -> Session:
-    times = columns.times[lines]
-    earlier = earlier or Session(name, times[0], times[0], (), (), False, 0)
-    return Session(
-        id=name,
-        started=min(earlier.started, *times),
-        latest=max(earlier.latest, *times),
-        branches=tuple(dict.fromkeys((*earlier.branches, *columns.branches[lines]))),
-        refs=tuple(dict.fromkeys((*earlier.refs, *columns.refs[lines]))),
-        by_person=earlier.by_person or By.PERSON in columns.prompters[lines],
-        size=earlier.size + sum(map(int, columns.sizes[lines])),
-    )
+def _sessions(tables: Iterable[Table]) -> list[Session]:
+    found: dict[str, Session] = {}
+    for table in tables:
+        columns = table.columns()
+        for name, lines in table.runs():
+            earlier = found.get(name) or Session(name, "", (), (), by_person=False)
+            found[name] = Session(
+                id=name,
+                latest=max(earlier.latest, *columns.times[lines]),
+                branches=tuple(dict.fromkeys((*earlier.branches, *columns.branches[lines]))),
+                refs=tuple(dict.fromkeys((*earlier.refs, *columns.refs[lines]))),
+                by_person=earlier.by_person or By.PERSON in columns.prompters[lines],
+            )
+    return sorted(found.values(), key=lambda session: session.latest)
 
 
 def _unseen(events: tuple[Event, ...], logged: list[Event]) -> tuple[Event, ...]:

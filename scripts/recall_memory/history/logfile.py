@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import IO, Optional
 
 from recall_memory import files
@@ -57,13 +57,13 @@ class LogFile:
     def rows(self) -> list[Row]:
         return self.table().rows()
 
-    def entries(self, rows: list[Row]) -> Iterator[Turn]:
+    def entries(self, rows: list[Row], kinds: Collection[str] = ()) -> Iterator[Turn]:
         if not rows:
             return
         with self.open() as file:
             for row in rows:
                 file.seek(row.offset)
-                entry = format.parse(file.read(row.size))
+                entry = format.parse(file.read(row.size), kinds)
                 if entry and entry.ref == row.ref:
                     yield entry
 

@@ -1,14 +1,16 @@
 """Where a log file's entries lie: a line of cells for each, which spares reading the file."""
 
-from collections.abc import Collection, Iterator
-from itertools import compress, count, groupby
+from collections.abc import Iterator, Set
+from itertools import groupby
 from typing import NamedTuple, Optional
 
 from recall_memory.errors import RecallError
 from recall_memory.history.format import Span
+from recall_memory.seal import fingerprint
 from recall_memory.turn import Turn
 
-_FEW_REFS = 4
+_FEW = 4
+_CHECKED_BYTES = 500
 _DAMAGED = "A table in .local/tables is damaged. Delete that folder: Recall rebuilds it."
 
 
@@ -41,19 +43,33 @@ class Table:
         self.data = data  # Starts with a line end, so that every line follows one.
         self._columns: Optional[Columns] = None
 
+    @classmethod
+    def of(cls, lines: list[bytes]) -> "Table":
+        return cls(b"\n".join([b"", *lines, b""]))
+
     def rows(self) -> list[Row]:
         return list(map(_row, zip(*self.columns())))
 
-    def rows_of(self, refs: Collection[str]) -> list[Row]:
-        if len(refs) <= _FEW_REFS:
-            return [row for ref in refs for row in self._search(b"\n%s\t" % _cell(ref))]
-        columns = self.columns()
-        places = compress(count(), map(set(refs).__contains__, columns.refs))
-        return [_row(tuple(column[place] for column in columns)) for place in places]
+    def rows_of(self, refs: Set[str]) -> list[Row]:
+        if len(refs) <= _FEW:
+            lines = [line for ref in refs for line in self._lines_with(b"\n%s\t" % _cell(ref))]
+        else:
+            wanted = set(map(_cell, refs))
+            lines = [line for line in self.data.split(b"\n") if line.partition(b"\t")[0] in wanted]
+        return Table.of(lines).rows()
 
-    def rows_of_session(self, session: str) -> list[Row]:
-        rows = self._search(b"\t%s\t" % _cell(session))
-        return [row for row in rows if _cell(row.session) == _cell(session)]
+    def of_session(self, session: str) -> "Table":
+        lines = self._lines_with(b"\t%s\t" % _cell(session))
+        return Table.of([line for line in lines if line.split(b"\t")[1] == _cell(session)])
+
+    def position(self, size: Optional[int] = None) -> str:
+        size = len(self.data) if size is None else size
+        return f"{size} {fingerprint(self.data[max(size - _CHECKED_BYTES, 0) : size])}"
+
+    def since(self, position: str) -> "Optional[Table]":
+        """The lines added after `position`, or None if earlier ones have changed."""
+        size = int(position.partition(" ")[0])
+        return Table(self.data[size - 1 :]) if position == self.position(size) else None
 
     def runs(self) -> Iterator[tuple[str, slice]]:
         """Each stretch of lines that belong to one session."""
@@ -72,11 +88,11 @@ class Table:
             self._columns = Columns(*(cells[first::width] for first in range(width)))
         return self._columns
 
-    def _search(self, needle: bytes) -> Iterator[Row]:
+    def _lines_with(self, needle: bytes) -> Iterator[bytes]:
         at = self.data.find(needle)
         while at >= 0:
-            start, end = self.data.rfind(b"\n", 0, at + 1) + 1, self.data.find(b"\n", at + 1)
-            yield _row(tuple(self.data[start:end].decode("utf-8", "replace").split("\t")))
+            end = self.data.find(b"\n", at + 1)
+            yield self.data[self.data.rfind(b"\n", 0, at + 1) + 1 : end]
             at = self.data.find(needle, end)
 
 
