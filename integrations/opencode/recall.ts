@@ -51,7 +51,7 @@ export const Recall = async ({ client, directory }) => {
   } catch (error) {
     return failed(error)
   }
-  const environment = { RECALL_OPENCODE_MAILBOX: mailbox }
+  const environment = { RECALL_OPENCODE_MAILBOX: mailbox, RECALL_OPENCODE_PID: `${process.pid}` }
 
   const run = (report) =>
     new Promise((resolve, reject) => {

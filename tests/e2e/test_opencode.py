@@ -176,6 +176,20 @@ def test_subfolders_and_worktrees_share_the_projects_memory(installed, project, 
         assert "0 new turns from 3 sessions" in recall("import")
 
 
+def test_a_turn_is_logged_though_opencode_is_killed_as_it_ends(installed, project, plugin, sandbox):
+    main = plugin / "scripts/recall_memory/__main__.py"
+    with installed.serve() as server:
+        session = server.new_session()
+        server.send(session, "The first request.")
+        wait_until(lambda: "first request" in log(project))
+        slow = "import pathlib, time; pathlib.Path.home().joinpath('called').open('a').write('.')"
+        main.write_text(f"{slow}; time.sleep(1)\n{main.read_text()}")
+        server.send(session, "The last request.")
+        wait_until(lambda: (sandbox.home / "called").read_text() == "..")
+        server.kill()
+    wait_until(lambda: "last request" in log(project))
+
+
 def test_an_interrupted_run_is_caught_up_at_the_next_start(installed, project):
     installed.cli("--version")
     installed.model.script(bash("echo halfway"), say("Never sent.", delay=30))

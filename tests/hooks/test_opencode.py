@@ -62,6 +62,7 @@ def test_notices_name_commands_as_opencode_takes_them(world, report):
 
 def test_a_plugin_that_does_not_answer_shows_in_doctor(world, report, monkeypatch, tmp_path):
     monkeypatch.setenv(client.MAILBOX_VARIABLE, str(tmp_path))
+    monkeypatch.setenv(client.PID_VARIABLE, str(os.getpid()))
     monkeypatch.setattr(client, "_PLUGIN_SECONDS", 0.01)
     assert report("idle") == {}
     assert list(tmp_path.iterdir()) == []

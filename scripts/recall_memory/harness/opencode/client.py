@@ -14,6 +14,7 @@ from recall_memory.errors import RecallError
 from recall_memory.harness.protocol import Json
 
 MAILBOX_VARIABLE = "RECALL_OPENCODE_MAILBOX"
+PID_VARIABLE = "RECALL_OPENCODE_PID"
 TIMEOUT_SECONDS = 60
 _PLUGIN_SECONDS = 10
 _ALL = "100000"
@@ -26,6 +27,12 @@ _ENVIRONMENT = {
 
 
 def is_inside() -> bool:
+    """No longer, once OpenCode has been killed. Its command then hands over the last turn."""
+    try:
+        if os.name == "posix":  # On Windows, any signal ends the process.
+            os.kill(int(os.environ[PID_VARIABLE]), 0)
+    except (KeyError, ValueError, OSError):
+        return False
     return os.path.isdir(os.environ.get(MAILBOX_VARIABLE, ""))
 
 
@@ -37,9 +44,8 @@ def is_installed(folder: str) -> bool:
 
 def sessions(folder: str) -> list[Json]:
     """Those of the repository around `folder`. The command leaves out subagents' sessions."""
-    if is_inside():
-        listed = _ask_plugin("")
-    else:
+    listed = _ask_plugin("") if is_inside() else None
+    if listed is None and not is_inside():
         listed = _run(["session", "list", "--format", "json", "--max-count", _ALL], folder, folder)
     if not isinstance(listed, list):
         raise RecallError("OpenCode did not list its sessions. Update OpenCode and Recall.")
@@ -49,7 +55,9 @@ def sessions(folder: str) -> list[Json]:
 def export(session: str, folder: str) -> Json:
     if not re.fullmatch(r"\w[\w-]*", session, re.ASCII):
         raise RecallError("OpenCode gave a session an id that Recall cannot use. Update Recall.")
-    found = _ask_plugin(session) if is_inside() else _run(["export", session], folder)
+    found = _ask_plugin(session) if is_inside() else None
+    if found is None and not is_inside():
+        found = _run(["export", session], folder)
     if not isinstance(found, dict) or not isinstance(found.get("messages"), list):
         raise RecallError(f"OpenCode did not hand over session {session}. It may be deleted.")
     return found
@@ -63,6 +71,8 @@ def _ask_plugin(session: str) -> Any:
     try:
         with open(os.open(path, flags, 0o600), "rb", buffering=0) as file:
             while not answer.endswith(b"\n"):
+                if not is_inside():
+                    return None
                 if time.monotonic() > deadline:
                     os.unlink(path)
                     raise TimeoutError
