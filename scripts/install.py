@@ -1,7 +1,5 @@
 """`recall install`."""
 
-import sys
+from recall_memory.cli import launch
 
-from recall_memory.cli import main
-
-sys.exit(main(["install", *sys.argv[1:]]))
+launch("install")

@@ -1,7 +1,5 @@
 """`recall save`."""
 
-import sys
+from recall_memory.cli import launch
 
-from recall_memory.cli import main
-
-sys.exit(main(["save", *sys.argv[1:]]))
+launch("save")

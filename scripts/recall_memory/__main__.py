@@ -14,6 +14,6 @@ if __name__ == "__main__":
 
         opencode.main()
     else:
-        from recall_memory.cli import main
+        from recall_memory.cli import launch
 
-        sys.exit(main())
+        launch()

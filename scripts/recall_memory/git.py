@@ -8,10 +8,10 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import NamedTuple
 
 from recall_memory import programs
+from recall_memory.text import counted
 
 TIMEOUT_SECONDS = 3.0
 MAX_OUTPUT_BYTES = 1 << 20
@@ -44,13 +44,13 @@ class GitState(NamedTuple):
     commits: tuple[str, ...] = ()  # "abc1234 subject", newest first
 
 
-def start_reading(checkout: Path) -> Callable[[], GitState]:
+def start_reading(checkout: str) -> Callable[[], GitState]:
     """Set git to work beside the caller. The function returned waits for its answer."""
     program = programs.find("git", checkout) if programs.repository_folders(checkout) else None
     return _Reading(program, checkout).result if program else GitState
 
 
-def author_name(checkout: Path) -> str:
+def author_name(checkout: str) -> str:
     program = programs.find("git", checkout)
     names = _Run(program, checkout, "config -z --get user.name").records() if program else None
     return _one_line(names[0]) if names else ""
@@ -60,7 +60,7 @@ class _Run:
     """One git process, whose output is a list of NUL-terminated records."""
 
     def __init__(
-        self, program: str, checkout: Path, command: str, config: dict[str, str] | None = None
+        self, program: str, checkout: str, command: str, config: dict[str, str] | None = None
     ) -> None:
         # These take milliseconds to import, which a folder without git need not pay.
         import subprocess  # nosec B404
@@ -112,7 +112,7 @@ class _Run:
 
 
 class _Reading:
-    def __init__(self, program: str, checkout: Path) -> None:
+    def __init__(self, program: str, checkout: str) -> None:
         self._program, self._checkout = program, checkout
         self._filters = _Run(program, checkout, _FILTERS)
         self._version = _Run(program, checkout, "version")
@@ -158,15 +158,11 @@ def _describe(changes: list[list[str]], was_cut: bool) -> tuple[str, ...]:
     ]
     if len(changes) > MAX_FILES:
         lines.append(f"... and {len(changes) - MAX_FILES} more")
-    totals = [f"{'at least ' if was_cut else ''}{_count(len(changes), 'file')} changed"]
+    totals = [f"{'at least ' if was_cut else ''}{counted(len(changes), 'file')} changed"]
     for column, noun, sign in ((0, "insertion", "+"), (1, "deletion", "-")):
         if total := sum(int(change[column]) for change in changes if change[column].isdigit()):
-            totals.append(f"{_count(total, noun)}({sign})")
+            totals.append(f"{counted(total, noun)}({sign})")
     return (*lines, ", ".join(totals))
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def _one_line(text: str) -> str:
@@ -182,7 +178,7 @@ def _version_number(output: bytes) -> tuple[int, ...]:
     return tuple(map(int, parts)) if all(part.strip().isdigit() for part in parts) else ()
 
 
-def _environment(checkout: Path, config: dict[str, str]) -> dict[str, str]:
+def _environment(checkout: str, config: dict[str, str]) -> dict[str, str]:
     inherited = {
         name: value for name, value in os.environ.items() if not name.upper().startswith("GIT_")
     }

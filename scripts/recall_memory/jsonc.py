@@ -3,7 +3,7 @@
 import json
 import re
 
-_TOKEN = r""""(?:[^"\\\n]|\\.)*"?|'[^'\n]*'|(?://|#)[^\n]*|/\*[\s\S]*?(?:\*/|\Z)|[A-Za-z_][\w-]*"""
+_LEXEME = r""""(?:[^"\\\n]|\\.)*"?|'[^'\n]*'|(?://|#)[^\n]*|/\*[\s\S]*?(?:\*/|\Z)|[A-Za-z_][\w-]*"""
 _STRING_OR_TRAILING_COMMA = r"""("(?:[^"\\\n]|\\.)*"?)|,(?=\s*[}\]])"""
 _CONSTANTS = {"true": "true", "false": "false", "null": "null", "none": "null"}
 
@@ -13,12 +13,12 @@ def loads(text: str) -> object:
     try:
         return json.loads(text)
     except json.JSONDecodeError:
-        strict = re.sub(_TOKEN, _strict_token, text)
+        strict = re.sub(_LEXEME, _strict_form, text)
         strict = re.sub(_STRING_OR_TRAILING_COMMA, lambda match: match[1] or " ", strict)
         return json.loads(strict) if strict.strip() else {}
 
 
-def _strict_token(match: "re.Match[str]") -> str:
+def _strict_form(match: "re.Match[str]") -> str:
     token = match[0]
     if token[0] == '"':
         return token

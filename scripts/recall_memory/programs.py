@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-from pathlib import Path
+from collections.abc import Iterator
 
 
-def find(name: str, checkout: Path | str) -> str | None:
+def find(name: str, checkout: str) -> str | None:
     """Not shutil.which, which follows relative entries and, on Windows, tries "." first."""
     project = _project_folders(checkout)
     for folder in _entries(project):
@@ -19,7 +19,7 @@ def find(name: str, checkout: Path | str) -> str | None:
     return None
 
 
-def search_path(checkout: Path | str) -> str:
+def search_path(checkout: str) -> str:
     """The PATH to give such a program, for what it runs in turn."""
     return os.pathsep.join(_entries(_project_folders(checkout)))
 
@@ -42,22 +42,30 @@ def _lies_in(path: str, folders: list[str]) -> bool:
     return any(path.startswith(os.path.join(folder, "").lower()) for folder in folders)
 
 
-def _project_folders(checkout: Path | str) -> list[str]:
+def _project_folders(checkout: str) -> list[str]:
     return [os.path.abspath(checkout), os.path.realpath(checkout), *repository_folders(checkout)]
 
 
-def repository_folders(checkout: Path | str) -> list[str]:
+def repository_folders(checkout: str) -> list[str]:
     """The enclosing working tree, and the one that it is a linked worktree or submodule of."""
-    start = Path(os.path.realpath(checkout))
-    top = next((path for path in (start, *start.parents) if os.path.exists(path / ".git")), None)
+    folders = _and_parents(os.path.realpath(checkout))
+    top = next((path for path in folders if os.path.exists(os.path.join(path, ".git"))), None)
     if top is None:
         return []
-    if not os.path.isfile(top / ".git"):
-        return [str(top)]
+    pointer = os.path.join(top, ".git")
+    if not os.path.isfile(pointer):
+        return [top]
     try:
-        with open(top / ".git", "rb") as file:
+        with open(pointer, "rb") as file:
             link = os.fsdecode(file.readline(4096)).removeprefix("gitdir:").strip()
-        store = Path(os.path.realpath(top / link))
+        places = map(os.path.split, _and_parents(os.path.realpath(os.path.join(top, link))))
     except (OSError, ValueError):
-        return [str(top)]
-    return [str(top), *(str(path.parent) for path in store.parents if path.name == ".git")]
+        return [top]
+    return [top, *(parent for parent, name in places if name == ".git")]
+
+
+def _and_parents(path: str) -> Iterator[str]:
+    yield path
+    while path != os.path.dirname(path):
+        path = os.path.dirname(path)
+        yield path

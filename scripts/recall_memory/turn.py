@@ -34,6 +34,7 @@ class Kind:
 
 
 UNLOGGED = frozenset({Kind.REASONING, Kind.CALL, Kind.OUTPUT, Kind.SUBAGENT})
+MARKS = frozenset({Kind.UNDONE, Kind.RESTORED})
 USERS_WORDS = frozenset({Kind.PROMPT, Kind.ANSWER})
 
 
@@ -85,8 +86,10 @@ class Turn(NamedTuple):
 
     @property
     def undone(self) -> bool:
-        marks = self.of(Kind.UNDONE, Kind.RESTORED)
-        return bool(marks) and marks[-1].kind == Kind.UNDONE
+        for event in reversed(self.events):
+            if event.kind in MARKS:
+                return event.kind == Kind.UNDONE
+        return False
 
     def of(self, *kinds: str) -> list[Event]:
         return [event for event in self.events if event.kind in kinds]

@@ -200,10 +200,10 @@ def test_an_unreadable_transcript_costs_only_a_notice(world, monkeypatch, others
     for _ in range(others):
         world.session().turn("fig")
 
-    def failing(source, cursor):
+    def failing(source, cursor, **options):
         if source.session == broken.session:
             raise OSError(5, "Input/output error")
-        return read(source, cursor)
+        return read(source, cursor, **options)
 
     with monkeypatch.context() as patch:
         patch.setattr(claude, "read", failing)

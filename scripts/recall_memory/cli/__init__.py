@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Optional
+from typing import NoReturn
 
 from recall_memory import __version__
 from recall_memory.cli.console import Console
@@ -52,21 +52,27 @@ examples:
 `recall COMMAND --help` tells more, and `recall --version` gives the version."""
 
 
-def main(argv: Optional[Sequence[str]] = None) -> int:
+def main(argv: Sequence[str]) -> int:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        status = run(sys.argv[1:] if argv is None else argv, Console(sys.stdout, sys.stderr))
+        status = run(argv, Console(sys.stdout, sys.stderr))
         sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except KeyboardInterrupt:
         return 130
-    gc.freeze()  # Spares a last collection on the way out.
     return status
+
+
+def launch(*verb: str) -> NoReturn:
+    """For an entry point. Every file is closed by now, so the interpreter need not tidy up."""
+    status = main([*verb, *sys.argv[1:]])
+    sys.stderr.flush()
+    os._exit(status)
 
 
 def run(argv: Sequence[str], out: Console, cwd: str = ".") -> int:

@@ -6,9 +6,11 @@ from argparse import Namespace
 from recall_memory import harness
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser
+from recall_memory.digest.gather import rule_refs
 from recall_memory.errors import RecallError
 from recall_memory.history import capture, trace
 from recall_memory.history.exclusions import Exclusions
+from recall_memory.history.log import Log
 from recall_memory.project import Project
 from recall_memory.text import counted
 
@@ -33,6 +35,7 @@ def run(args: Namespace, out: Console) -> int:
         except (OSError, RecallError) as error:
             failures += 1
             out.notice(f"Session {source.session} was not imported: {trace.describe(error)}")
+    rule_refs(Log(project.store))  # Surveys the new sessions now, to spare the next hook.
     sessions = counted(len({source.session for source in sources}), "session")
     out.line(f"Logged {counted(new_turns, 'new turn')} from {sessions}.")
     return 1 if failures else 0

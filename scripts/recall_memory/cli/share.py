@@ -2,7 +2,6 @@
 
 import os
 from argparse import Namespace
-from pathlib import Path
 
 from recall_memory import git
 from recall_memory.cli.console import Console
@@ -31,7 +30,7 @@ def run(args: Namespace, out: Console) -> int:
     sessions = {selection.whole_session_id(project, part) for part in args.session or ()}
     for unknown in sessions - {session.id for session in Log(project.store).sessions()}:
         raise RecallError(f"The log has no session {unknown}. `recall sessions` lists them.")
-    author = args.author or (project.config.include_git and git.author_name(Path(project.root)))
+    author = args.author or (project.config.include_git and git.author_name(project.root))
     if not author:
         raise RecallError("Shared turns carry your name. Set git's user.name, or give --author.")
     shared = share.share(project, one_line(plain(author), 80), sessions)

@@ -72,7 +72,7 @@ def _swaps(later: Saying, earlier: Saying) -> bool:
 
 
 def _made_in(turn: Turn) -> Iterator[_Decision]:
-    for saying, following in zip(said := list(sayings(turn)), [*said[1:], None]):
+    for saying, following in zip(said := sayings(turn), [*said[1:], None]):
         if turn.author if saying.is_rule else saying.is_choice:
             reason = following.text if following and following.text.startswith(cues.LEANING) else ""
             yield _Decision(f"{saying.text} {reason}", 1.3, saying)

@@ -6,15 +6,17 @@ from typing import Any, NamedTuple
 
 from recall_memory.digest import decisions, rules, sessions
 from recall_memory.errors import RecallError
-from recall_memory.history.log import MARKS, Log, Session
+from recall_memory.history.log import Log, Session
 from recall_memory.seal import fingerprint
 from recall_memory.store import LOCAL
-from recall_memory.turn import USERS_WORDS, Turn
+from recall_memory.turn import MARKS, USERS_WORDS, Kind, Turn
 
 CACHE = f"{LOCAL}/digest"
 _CACHE_VERSION = 2  # Raise it when what counts as a rule, a choice or real work changes.
 _BATCH_SESSIONS = 100
 _CHOICE_TURNS = 20
+_ENDING_TURNS = 4  # Of a session that does not lead, these are read whole.
+_LASTING_KINDS = (*USERS_WORDS, *MARKS, Kind.PLAN, Kind.TASK, Kind.TASKS)
 
 
 class _Outline(NamedTuple):
@@ -44,10 +46,14 @@ def gather(log: Log, branch: str) -> list[Turn]:
     others = sessions.worth_a_line(
         [o for o in newest if o is not leading], lambda o: o.has_substance
     )
-    turns = survey.whole_sessions([leading, *others])
+    whole = survey.refs_of(leading)
+    earlier = []
+    for refs in map(survey.refs_of, others):
+        whole += refs[-_ENDING_TURNS:]
+        earlier += refs[:-_ENDING_TURNS]
     choices = sorted(mark for outline in newest for mark in outline.choice_marks)[-_CHOICE_TURNS:]
-    older = set(survey.rule_refs + _refs(choices)) - {turn.ref for turn in turns}
-    return sorted(turns + survey.users_words(older), key=lambda turn: turn.time)
+    abridged = {*earlier, *survey.rule_refs, *_refs(choices)} - set(whole)
+    return sorted(survey.whole(whole) + survey.abridged(abridged), key=lambda turn: turn.time)
 
 
 def rule_refs(log: Log) -> list[str]:
@@ -72,14 +78,16 @@ class _Survey:
             with suppress(OSError, RecallError):  # A full disk only costs the next digest time.
                 log.store.save(CACHE, state | settled)
 
-    def whole_sessions(self, outlines: list[_Outline]) -> list[Turn]:
-        found = filter(None, (self.log.session(outline.id) for outline in outlines))
-        refs = dict.fromkeys(ref for session in found for ref in session.refs)
-        read = self.log.turns(ref for ref in refs if ref not in self.at_hand)
-        return read + [self.at_hand[ref] for ref in refs if ref in self.at_hand]
+    def refs_of(self, outline: _Outline) -> list[str]:
+        session = self.log.session(outline.id)
+        return list(session.refs) if session else []
 
-    def users_words(self, refs: Iterable[str]) -> list[Turn]:
-        return self.log.turns(refs, (*USERS_WORDS, *MARKS))
+    def whole(self, refs: list[str]) -> list[Turn]:
+        read = self.log.turns(ref for ref in refs if ref not in self.at_hand)
+        return read + [self.at_hand[ref] for ref in dict.fromkeys(refs) if ref in self.at_hand]
+
+    def abridged(self, refs: Iterable[str]) -> list[Turn]:
+        return self.log.turns(refs, _LASTING_KINDS)
 
     def _outlines(self) -> list[_Outline]:
         """Least recently active first."""
@@ -113,7 +121,7 @@ class _Survey:
         if fingerprint(" ".join(marks[:count])) != self.cached.get("covered"):
             count, refs = 0, []
         if marks[count:]:
-            refs = rules.deciding_refs(self.users_words(refs + _refs(marks[count:])))
+            refs = rules.deciding_refs(self.abridged(refs + _refs(marks[count:])))
         return {"count": len(marks), "covered": fingerprint(" ".join(marks)), "refs": refs}
 
 

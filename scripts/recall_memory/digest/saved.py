@@ -38,12 +38,10 @@ def build(
     limit: Optional[int] = None,
 ) -> Context:
     """The digest of `turns`, or of the log, in memory."""
-    from pathlib import Path
-
     from recall_memory import git
 
     config, inputs = project.config, _inputs(project)
-    git_state = git.start_reading(Path(project.worktree)) if config.include_git else git.GitState
+    git_state = git.start_reading(project.worktree) if config.include_git else git.GitState
 
     from recall_memory.digest.compose import compose
     from recall_memory.digest.gather import gather

@@ -1,12 +1,11 @@
 """The user's sentences, and how each bears on what they said before."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from recall_memory.digest import cues, prompts, prose
 from recall_memory.digest.terms import share, subject
-from recall_memory.turn import Kind, Turn
+from recall_memory.turn import USERS_WORDS, Kind, Turn
 
 _RULE_CHARS = 300
 
@@ -42,14 +41,15 @@ class Saying(NamedTuple):
         return is_ruling and min(covered, covering) >= 0.25 and max(covered, covering) > 0.5
 
 
-def sayings(turn: Turn) -> Iterator[Saying]:
-    if turn.undone:
-        return
-    for prompt in prompts.of(turn):
-        yield from _sayings(prompt, turn.ref)
-    for answer in turn.of(Kind.ANSWER):
-        # An answer leans on its question, so only a full and outright one is read as a rule.
-        yield from (s for s in _sayings(answer.text, turn.ref) if s.is_lasting and len(s.about) > 2)
+def sayings(turn: Turn) -> list[Saying]:
+    found: list[Saying] = []
+    for event in turn.of(*USERS_WORDS):
+        said = _sayings(event.text, turn.ref)
+        if event.kind == Kind.ANSWER:
+            # An answer leans on its question, so only a full and outright one is read as a rule.
+            said = [saying for saying in said if saying.is_lasting and len(saying.about) > 2]
+        found += said
+    return [] if turn.undone else found
 
 
 @lru_cache(maxsize=4096)

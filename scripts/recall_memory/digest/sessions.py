@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from recall_memory.digest import commands, prompts, prose, replies, requests, tasks
 from recall_memory.digest.fact import Fact
-from recall_memory.turn import USERS_WORDS, By, Kind, Turn
+from recall_memory.turn import By, Kind, Turn
 
 _SUBSTANTIAL_SESSIONS = 4
 _PASSING_SESSIONS = 2
@@ -50,7 +50,7 @@ def is_real_work(turns: Session) -> bool:
 
 def is_answered(turns: Session) -> bool:
     """Not so for an old session of which only a rule or a choice was gathered."""
-    return any(event.kind not in USERS_WORDS for turn in turns for event in turn.events)
+    return any(turn.of(Kind.REPLY, Kind.COMMAND, Kind.CHANGED) for turn in turns)
 
 
 def is_scripted(turns: Session) -> bool:

@@ -45,11 +45,14 @@ class Harness(Protocol):
     def is_headless(self, source: Source) -> bool:
         """Asked in a hook: whether nobody is there to answer a question."""
 
-    def read(self, source: Source, cursor: Cursor) -> Iterator[tuple[Turn, Cursor]]:
+    def read(
+        self, source: Source, cursor: Cursor, *, logged_only: bool = False
+    ) -> Iterator[tuple[Turn, Cursor]]:
         """Entries after `cursor`, which is {} at first, each with the cursor to go on from.
 
         Events may come again, with the same ids. An entry may have none, to move the cursor.
         Text is whole and unredacted, and none of it is Recall's own output.
+        With `logged_only`, it may save time by leaving out the kinds that the log does not keep.
         """
 
     def unwritten(self, cursor: Cursor, payload: Json) -> Optional[Turn]:

@@ -35,7 +35,7 @@ def catch_up(
     others: bool = True,
     patience: float = 30,
 ) -> int:
-    """Log what is new in `source`, then in the other watched sessions. Counts the new turns."""
+    """Log what is new in the watched sessions, `source` among them. Counts the new turns."""
     exclusions = Exclusions(project.store)
     exclusions.record_marker()
     if not project.config.capture_history or not (source or project.store.exists(CURSORS)):
@@ -69,7 +69,7 @@ def log_whole(project: Project, source: Source) -> int:
         capture = Capture(project)
         if capture.gate.exclusions.paused_since:
             return 0
-        capture.log(entry for entry, _ in harness.reader(source.harness).read(source, {}))
+        capture.log(capture.gate.entries(source))
         return len(capture.new_refs)
 
 
@@ -98,8 +98,9 @@ class Capture:
         self.new_refs: set[str] = set()
 
     def log(self, entries: Iterable[Turn]) -> None:
+        """`entries` have passed `self.gate`."""
         batch, size = [], 0
-        for entry in map(self.gate.admit, entries):
+        for entry in entries:
             if entry.events:
                 batch.append(condensed(entry))
                 size += sum(len(event.text) + 100 for event in batch[-1].events)
@@ -128,11 +129,11 @@ def _advance(capture: Capture, state: Json, payload: Optional[Json]) -> None:
 
     def entries() -> Iterator[Turn]:
         if reached["version"]:
-            for entry, cursor in reader.read(source, state["cursor"]):
+            for entry, cursor in capture.gate.read(source, state["cursor"]):
                 reached["cursor"] = cursor
                 yield entry
         if payload and (late := reader.unwritten(reached["cursor"], payload)):
-            yield late
+            yield capture.gate.admit(late)
 
     capture.log(entries())
     state.update(reached)

@@ -49,10 +49,11 @@ def _top(folder: str) -> str:
 
 
 def _condensed(event: Event, folder: str) -> Event:
-    if event.kind == Kind.COMMAND:
-        text = shortened(event.text, MAX_COMMAND_CHARS)
-        return event._replace(text=text, detail=event.detail and telling_lines(event.detail))
-    text = relative(event.text, folder) if event.kind in (Kind.READ, Kind.CHANGED) else event.text
-    return event._replace(
-        text=shortened(text, MAX_TEXT_CHARS), detail=shortened(event.detail, MAX_TEXT_CHARS)
-    )
+    kind, event_id, text, detail, *rest = event
+    if kind == Kind.COMMAND:
+        text, detail = shortened(text, MAX_COMMAND_CHARS), detail and telling_lines(detail)
+    elif kind in (Kind.READ, Kind.CHANGED):
+        text = relative(text, folder)
+    if len(text) + len(detail) > MAX_TEXT_CHARS:
+        text, detail = shortened(text, MAX_TEXT_CHARS), shortened(detail, MAX_TEXT_CHARS)
+    return Event._make((kind, event_id, text, detail, *rest))

@@ -93,7 +93,8 @@ def spans(lines: Iterable[bytes], offset: int = 0) -> Iterator[Span]:
 
 def parse_head(data: bytes) -> Optional[Turn]:
     """An entry without its events, or None if its first line is damaged."""
-    _, fields = _parse_comment(data.partition(b"\n")[0].decode("utf-8", "replace"))
+    line = data[: data.find(b"\n") + 1 or None].decode("utf-8", "replace")
+    _, fields = _parse_fields(line.partition("<!-- ")[2] if " -->" in line else "")
     known = {name: plain(fields.pop(name, "")) for name in _TURN_FIELDS}
     return Turn(**known, events=(), extra=tuple(fields.items())) if known["ref"] else None
 
@@ -154,10 +155,11 @@ def _render_action(event: Event) -> list[str]:
 
 
 def _parse_event(head: str, text: list[str], detail: list[str]) -> Event:
-    kind, fields = _parse_comment(head)
-    inline = head[: head.rfind("<!-- ")].partition("`")[2].rpartition("`")[0]
+    label, _, comment = head.rpartition("<!-- ")
+    kind, fields = _parse_fields(comment)
+    inline = label[label.find("`") + 1 : label.rfind("`")] if "`" in label else ""
     event_id, status = fields.pop("id", ""), fields.pop("status", "")
-    extra = tuple(fields.items())
+    extra = tuple(fields.items()) if fields else ()
     return Event(kind, event_id, inline or "\n".join(text), "\n".join(detail), status, "", extra)
 
 
@@ -184,11 +186,9 @@ def _comment(kind: str, known: list[tuple[str, str]], extra: Fields) -> str:
     return f"{comment} -->"
 
 
-def _parse_comment(line: str) -> tuple[str, dict[str, str]]:
-    _, opened, inside = line.rpartition("<!-- ")
-    inside, closed, _ = inside.partition(" -->")
-    if not (opened and closed):
-        return "", {}
+def _parse_fields(comment: str) -> tuple[str, dict[str, str]]:
+    """Takes what follows a comment's opening."""
+    inside = comment.partition(" -->")[0]
     kind, *pairs = inside.split(" ")
     fields = {}
     for pair in pairs:

@@ -22,11 +22,20 @@ class Gate:
         self.withheld: set[str] = set()  # The refs of turns that did not pass whole.
         self.opted_out: set[str] = set()  # Those of them that a fork could bring back.
 
+    def skipping(self, kinds: frozenset[str]) -> "Gate":
+        """The same gate for a caller that has no use for these kinds of event."""
+        from copy import copy
+
+        gate = copy(self)
+        gate.skipped = kinds
+        return gate
+
     def read(
         self, source: Source, cursor: Optional[Cursor] = None
     ) -> Iterator[tuple[Turn, Cursor]]:
         """A reader's entries as they pass. One that is kept out comes without its events."""
-        for entry, after in harness.reader(source.harness).read(source, cursor or {}):
+        reader = harness.reader(source.harness)
+        for entry, after in reader.read(source, cursor or {}, logged_only=self.skipped >= UNLOGGED):
             yield self.admit(entry), after
 
     def entries(self, source: Source) -> Iterator[Turn]:

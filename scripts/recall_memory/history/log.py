@@ -11,11 +11,10 @@ from recall_memory.history.logfile import LogFile
 from recall_memory.history.table import Table
 from recall_memory.seal import machine_key
 from recall_memory.store import Store
-from recall_memory.turn import By, Event, Kind, Turn, join
+from recall_memory.turn import MARKS, By, Event, Kind, Turn, join
 
 HISTORY = "history.md"
 TEAM = "team"
-MARKS = (Kind.UNDONE, Kind.RESTORED)
 _FEW_SESSIONS = 20
 
 

@@ -1,7 +1,8 @@
 """Where a log file's entries lie: a line of cells for each, which spares reading the file."""
 
 from collections.abc import Iterator, Set
-from itertools import groupby
+from functools import cached_property
+from itertools import compress, groupby
 from typing import NamedTuple, Optional
 
 from recall_memory.errors import RecallError
@@ -54,8 +55,8 @@ class Table:
         if len(refs) <= _FEW:
             lines = [line for ref in refs for line in self._lines_with(b"\n%s\t" % _cell(ref))]
         else:
-            wanted = set(map(_cell, refs))
-            lines = [line for line in self.data.split(b"\n") if line.partition(b"\t")[0] in wanted]
+            every, firsts = self._lines_and_refs
+            lines = list(compress(every, map(set(map(_cell, refs)).__contains__, firsts)))
         return Table.of(lines).rows()
 
     def of_session(self, session: str) -> "Table":
@@ -87,6 +88,11 @@ class Table:
                 raise RecallError(_DAMAGED)
             self._columns = Columns(*(cells[first::width] for first in range(width)))
         return self._columns
+
+    @cached_property
+    def _lines_and_refs(self) -> tuple[list[bytes], list[bytes]]:
+        lines = self.data.split(b"\n")[1:-1]
+        return lines, [line[: line.find(b"\t")] for line in lines]
 
     def _lines_with(self, needle: bytes) -> Iterator[bytes]:
         at = self.data.find(needle)

@@ -114,10 +114,10 @@ class Refresh:
         return True
 
     def _steps(self, unread: list[Unread], cursors: list[Cursor]) -> Generator[Step, None, None]:
-        self.gate.skipped = _RETOLD
+        gate = self.gate.skipping(_RETOLD)
         for position, (item, cursor) in enumerate(zip(unread, cursors)):
             try:
-                for entry, cursor in self.gate.read(item.source, cursors[position]):
+                for entry, cursor in gate.read(item.source, cursors[position]):
                     yield Step(position, entry, cursor)
                 yield Step(position, None, cursor)
             except Exception as error:  # One odd transcript must not hide all the others.
@@ -169,7 +169,6 @@ class Refresh:
         if self.writer.is_transcribed(turn.ref):
             turn = turn._replace(events=tuple(event for event in turn.events if not event.id))
         if not turn.author:
-            self.gate.skipped = frozenset()
             return self.gate.admit(turn)
         return self.gate.cleaned(turn)._replace(
             author=clean(turn.author), branch=clean(turn.branch)

@@ -62,13 +62,15 @@ def is_headless(source: Source) -> bool:
     return os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk-")
 
 
-def read(source: Source, cursor: Cursor) -> Iterator[tuple[Turn, Cursor]]:
+def read(
+    source: Source, cursor: Cursor, *, logged_only: bool = False
+) -> Iterator[tuple[Turn, Cursor]]:
     if source.subagent and not cursor:
         cursor = {"head": _spawning_turn(source)}
     with jsonl.open_transcript(source.path) as file:
         if cursor.get("offset") and cursor["mark"] != jsonl.mark(file, cursor["offset"]):
             cursor = {"head": cursor["head"]} if source.subagent else {}
-        conversation = Conversation(source, cursor)
+        conversation = Conversation(source, cursor, logged_only)
         for entry, after in conversation.entries(jsonl.records(file, cursor.get("offset", 0))):
             yield entry, {**after, "mark": jsonl.mark(file, after["offset"])}
 
@@ -120,7 +122,9 @@ def _spawning_turn(source: Source) -> list[Any]:
     parent = Source(NAME, source.session, _parent_path(source))
     current = version(parent)
     if _turns_by_transcript.get(parent.path, ("", []))[0] != current:
-        heads = [cursor["head"] for _, cursor in read(parent, {})] if current else []
+        heads = (
+            [cursor["head"] for _, cursor in read(parent, {}, logged_only=True)] if current else []
+        )
         _turns_by_transcript[parent.path] = (current, list(filter(None, heads)))
     started = clock.normal(jsonl.first_with(source.path, "timestamp").get("timestamp", ""))
     _, heads = _turns_by_transcript.get(parent.path, ("", []))

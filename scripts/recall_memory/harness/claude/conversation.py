@@ -21,8 +21,8 @@ _HEAD_FIELDS = Turn._fields.index("events")
 class Conversation:
     """Takes records in order. Its state between two reads is the cursor."""
 
-    def __init__(self, source: Source, cursor: Cursor) -> None:
-        self.source = source
+    def __init__(self, source: Source, cursor: Cursor, logged_only: bool) -> None:
+        self.source, self.logged_only = source, logged_only
         self.offset: int = cursor.get("offset", 0)  # Stays before any call that lacks its result.
         self.head: list[Any] = cursor.get("head", [])  # The open turn's fields, up to its events.
         self.own: bool = cursor.get("own", False)  # The open turn is one of Recall's commands.
@@ -62,24 +62,26 @@ class Conversation:
 
     def _assistant(self, record: Json) -> None:
         self._confirm_slash_command()
+        if not self._has_turn_for(record):
+            return
         message, record_id = object_at(record, "message"), _id(record)
         if record.get("isApiErrorMessage"):
             self._add(record, [Event(Kind.ERROR, record_id, content_text(message))])
             return
-        events, calls = [], []
+        events = []
         for block in objects_at(message, "content"):
             kind = block.get("type")
             if kind == "tool_use" and not tools.is_own(block):
-                calls.append(block)
-            elif kind == "thinking" and (thinking := text_at(block, "thinking")):
-                events.append(Event(Kind.REASONING, record_id, thinking))
-        if (reply := content_text(message).strip()) and message.get("model") != "<synthetic>":
-            events.append(Event(Kind.REPLY, record_id, reply))
-        for call in calls:
-            events.append(tools.call_event(record_id, call))
-        self._add(record, events)
-        for call in calls:
-            self.calls[text_at(call, "id")] = call
+                self.calls[text_at(block, "id")] = block
+                if not self.logged_only:
+                    events.append(tools.call_event(record_id, block))
+            elif kind == "thinking" and not self.logged_only:
+                events.append(Event(Kind.REASONING, record_id, text_at(block, "thinking")))
+            elif kind == "text" and message.get("model") != "<synthetic>":
+                events.append(Event(Kind.REPLY, record_id, text_at(block, "text").strip()))
+        if isinstance(message.get("content"), str):
+            events.append(Event(Kind.REPLY, record_id, message["content"].strip()))
+        self._add(record, [event for event in events if event.text])
 
     def _user(self, record: Json) -> None:
         message = object_at(record, "message")
@@ -101,6 +103,8 @@ class Conversation:
         for result in results:
             if call := self.calls.pop(text_at(result, "tool_use_id"), None):
                 events += tools.result_events(_id(record), call, result, record)
+        if self.logged_only and events and events[-1].kind == Kind.OUTPUT:
+            events.pop()
         self._add(record, events)
 
     def _said(self, record: Json, text: str) -> None:
@@ -175,11 +179,7 @@ class Conversation:
             self.lineage = self.lineage.partition(" ")[2]
 
     def _add(self, record: Json, events: list[Event]) -> None:
-        if not events or (not self.head and "forkedFrom" in record):
-            return  # A branch starts with the end of a turn that its parent holds whole.
-        if not self.head:
-            self._open(record, "")
-        if self.own:
+        if not events or not self._has_turn_for(record):
             return
         if self._is_subagents(record):
             events = [e._replace(kind=Kind.SUBAGENT) if e.kind == Kind.REPLY else e for e in events]
@@ -191,6 +191,12 @@ class Conversation:
         ):
             if kind != Kind.OUTPUT or (text and not authorship.is_own_output(text)):
                 self.events.append(Event(kind, event_id, text, detail, status, time))
+
+    def _has_turn_for(self, record: Json) -> bool:
+        """A branch starts with the end of a turn that its parent holds whole."""
+        if not self.head and "forkedFrom" not in record:
+            self._open(record, "")
+        return bool(self.head) and not self.own
 
     def _is_subagents(self, record: Json) -> bool:
         return self.source.subagent or bool(record.get("isSidechain"))

@@ -50,7 +50,9 @@ def is_headless(source: Source) -> bool:
     return rollouts.about(source.path).get("source") == "exec"
 
 
-def read(source: Source, cursor: Cursor) -> Iterator[tuple[Turn, Cursor]]:
+def read(
+    source: Source, cursor: Cursor, *, logged_only: bool = False
+) -> Iterator[tuple[Turn, Cursor]]:
     if cursor.get("file") == source.path:
         stretches = [rollouts.Stretch(source.path)]
     else:

@@ -83,7 +83,9 @@ def is_headless(source: Source) -> bool:
     return load(source).is_scripted
 
 
-def read(source: Source, cursor: Cursor) -> Iterator[tuple[Turn, Cursor]]:
+def read(
+    source: Source, cursor: Cursor, *, logged_only: bool = False
+) -> Iterator[tuple[Turn, Cursor]]:
     session = load(source)
     if not source.subagent:
         return session.entries(cursor)
