@@ -64,6 +64,7 @@ def test_an_output_dir_outside_its_place_is_refused(world, output_dir):
 def test_a_folder_with_other_uses_is_not_hidden_from_git(world):
     (world.root / "src").mkdir()
     (world.root / "src/main.py").touch()
+    (world.root / "src/notes.md").touch()
     world.configure(output_dir="src")
     with pytest.raises(RecallError, match="holds other files"):
         Project(str(world.root))

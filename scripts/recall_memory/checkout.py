@@ -97,6 +97,19 @@ def _is_commit(name: str, commits: list[str]) -> bool:
     return is_hash or name == "HEAD" or "~" in name or "^" in name
 
 
+def tracks(path: str) -> bool:
+    """Whether git's index names `path`. One that abbreviates its paths (version 4) can hide it."""
+    checkout = top(os.path.dirname(path)) if os.path.exists(path) else ""
+    if not checkout:
+        return False
+    name = os.fsencode(os.path.relpath(path, checkout).replace(os.sep, "/"))
+    try:
+        with files.open_regular(os.path.join(_git_dir(checkout), "index")) as index:
+            return name + b"\0" in index.read()
+    except (OSError, RecallError):
+        return False
+
+
 def _git_dir(checkout: str) -> str:
     path = os.path.join(checkout, ".git")
     return path if os.path.isdir(path) else _pointer(checkout, ".git") or path

@@ -65,6 +65,6 @@ def _output_folder(root: str, output_dir: str) -> str:
 
 
 def _has_other_uses(folder: str) -> bool:
-    names = set(os.listdir(folder)) if os.path.isdir(folder) else set()
-    ours = {"history.md", "context.md", "notes.md", "excluded", "team"}
-    return any(not name.startswith(".") for name in names) and not names & {*ours, ".local"}
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    ours = (".", "history", "context", "notes.md", "todo.md", "excluded", "team")
+    return ".local" not in names and not all(name.lower().startswith(ours) for name in names)

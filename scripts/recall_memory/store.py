@@ -2,9 +2,10 @@
 
 import json
 import os
+from functools import cached_property
 from typing import IO, Any
 
-from recall_memory import files
+from recall_memory import checkout, files
 from recall_memory.errors import RecallError
 from recall_memory.seal import fingerprint, sealed
 
@@ -100,8 +101,17 @@ class Store:
     def prepare(self) -> None:
         """Make the folder and its `.local/`."""
         self.create()
-        if not self.exists(f"{LOCAL}/.gitignore"):
+        if self.read(f"{LOCAL}/.gitignore") != "*\n":
+            self._make_private()
             self.write(f"{LOCAL}/.gitignore", "*\n")
+
+    @cached_property
+    def is_tracked(self) -> bool:
+        return checkout.tracks(self.path("history.md"))
+
+    def is_seen_by_git(self) -> bool:
+        is_ignored = "*" in self.read(".gitignore").split()
+        return self.is_tracked or (not is_ignored and bool(checkout.top(self.folder)))
 
     def lock(self, patience: float = 30) -> IO[bytes]:
         """For a `with` block: the one lock that every writer of history takes."""

@@ -34,6 +34,7 @@ class Kind:
 
 
 UNLOGGED = frozenset({Kind.REASONING, Kind.CALL, Kind.OUTPUT, Kind.SUBAGENT})
+CAUSE = "cause"  # An extra field, "REF@TIME": the turn whose background task this one reports on.
 MARKS = frozenset({Kind.UNDONE, Kind.RESTORED})
 USERS_WORDS = frozenset({Kind.PROMPT, Kind.ANSWER})
 
@@ -101,8 +102,10 @@ def ref_for(record_id: str) -> str:
     return "".join("0123456789abcdefghijklmnopqrstuvwxyz"[number // 36**i % 36] for i in range(8))
 
 
-def numbered(events: Iterable[Event]) -> list[Event]:
+def numbered(events: list[Event]) -> list[Event]:
     """The events of one record, with ids that tell them apart."""
+    if len(events) < 2:
+        return events
     counts: dict[str, int] = {}
     distinct = []
     for event in events:

@@ -62,8 +62,10 @@ def test_a_rewind_undoes_the_prompt_and_all_after_it(world):
 
 
 def test_wrapping_is_removed_and_the_users_own_markup_stays(world):
-    text = "<system-reminder>\nBe nice.\n</system-reminder>\nFix <my-tag>this</my-tag> <system-x>"
-    assert prompts(world.session().turn(text).path) == ["Fix <my-tag>this</my-tag> <system-x>"]
+    text = (
+        "<system-reminder>\nBe nice.\n</system-reminder>\nFix <system-design>this</system-design>"
+    )
+    assert prompts(world.session().turn(text).path) == ["Fix <system-design>this</system-design>"]
 
 
 def test_what_the_user_says_on_refusing_a_call_is_a_prompt(world):
@@ -109,9 +111,22 @@ def test_recalls_own_output_is_never_read(world):
     assert prompts(session.path) == ["/x", "Look it up.", "Go on."]
 
 
+def test_one_of_recalls_commands_that_goes_on_to_work_is_kept(world):
+    command = (
+        "<command-name>/recall:search</command-name><command-args>it, and fix it</command-args>"
+    )
+    session = world.session().prompt(command).reply("OWN").edit("a.py").reply("Fixed.")
+    assert [kind for kind, _ in logged(session.path)] == ["prompt", "changed", "reply"]
+
+
 @pytest.mark.parametrize(
     "command",
-    ['git commit -m "Make recall search faster"', "pytest tests/test_recall.py", "echo recall log"],
+    [
+        'git commit -m "Make recall search faster"',
+        "pytest tests/test_recall.py",
+        "echo recall log",
+        "ruff check . --exclude .recall",
+    ],
 )
 def test_work_that_only_mentions_recall_is_kept(world, command):
     assert ("command", command) in logged(world.session().prompt("Go.").run(command).path)

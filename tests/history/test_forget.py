@@ -101,3 +101,22 @@ def test_an_unclear_request_erases_nothing(world, arguments):
     world.logged(("One.", "1"))
     world.recall("forget", *arguments, "--yes", status=2 if " " in arguments else 1)
     assert world.said() == ["One.", "1"]
+
+
+def test_copies_of_the_log_a_moved_clones_file_and_wrapped_notes_are_reached(world, private):
+    for name in ("history.md.1", "history.md~", "history.md.orig"):
+        shutil.copy(world.store / "history-1.md", world.store / name)
+    (world.store / "notes.md").write_text("- Keep\n- We bill Zanzibar\n  Ltd late\n")
+    world.root = world.root.rename(world.home / "moved")
+    world.store = world.root / ".recall"
+    world.recall("forget", "--match", "Zanzibar Ltd", "--yes")
+    assert is_gone(world)
+    assert (world.store / "notes.md").read_text() == "- Keep\n"
+
+
+def test_files_from_a_pull_cannot_start_a_purge(world):
+    world.logged(("Mine.", "Yes."))
+    (world.store / "excluded").write_text("before 2099\n")
+    (world.store / ".local/purge-pending").write_text("x\n{}")
+    world.start()
+    assert b"Mine." in (world.store / "history.md").read_bytes()

@@ -116,3 +116,57 @@ def test_nothing_is_captured_while_the_config_is_unreadable(world):
     world.configure()
     world.hook("Stop", session)
     assert world.said() == ["One.", "1"]
+
+
+@pytest.mark.parametrize("command", [["pause"], ["forget", "--yes"]])
+def test_a_fork_that_opts_out_leaves_its_parent_whole(world, command):
+    parent = world.logged(("Before, visible.", "Yes."))
+    fork = world.session().raw(parent.path.read_bytes())
+    world.hook("Stop", fork.turn("hidden"))
+    world.recall(*command, "--session", fork.session)
+    assert b"hidden" not in everywhere(world, fork.turn("hidden too"))
+    assert world.said() == ["Before, visible.", "Yes."]
+    assert json.loads(world.recall("search", "--json", "visible"))[0]["session"] == parent.session
+
+
+def test_a_fork_made_in_a_pause_keeps_no_summary(world):
+    world.logged(("Before.", "Yes."))
+    world.recall("pause")
+    fork = world.session()
+    world.start(fork, "fork")
+    world.recall("unpause")
+    world.hook("PostCompact", fork.turn("After."), compact_summary="They said hidden.")
+    assert b"hidden" not in world.stored_bytes()
+
+
+def test_background_work_begun_in_a_pause_stays_out_when_it_reports(world):
+    session = world.logged(("Before, visible.", "Yes."))
+    world.recall("pause")
+    session.prompt("hidden").call("Agent", prompt="hidden").result(data={"isAsync": True})
+    world.recall("unpause")
+    notice = f"<task-notification><tool-use-id>{session.call_id}</tool-use-id>hidden"
+    session.turn("After, visible.", "Yes.").turn(notice, "It found hidden.")
+    assert b"hidden" not in everywhere(world, session)
+
+
+def test_a_resumed_subagent_is_forgotten_with_the_turn_that_resumed_it(world):
+    session, agent = world.session(), world.session()
+    agent.path = session.path.with_suffix("") / "subagents/agent-1.jsonl"
+    agent.path.parent.mkdir(parents=True)
+    for asked, found in (("Look around.", "visible"), ("Look at the salaries.", "hidden")):
+        session.prompt(asked)
+        agent.prompt("Go.", isSidechain=True).reply(found, isSidechain=True)
+    world.hook("Stop", session)
+    world.recall("forget", "--match", "salaries", "--yes")
+    hits = json.loads(world.recall("search", "--json", "visible hidden"))
+    assert [hit["snippet"] for hit in hits] == ["visible"]
+
+
+def test_turns_made_with_capture_off_are_not_caught_up_later(world):
+    session = world.logged(("Before.", "Yes."))
+    world.configure(capture_history=False)
+    world.hook("Stop", session.turn("hidden"))
+    world.configure()
+    world.hook("Stop", session.turn("After.", "Yes."))
+    assert b"hidden" not in world.stored_bytes()
+    assert world.said() == ["Before.", "Yes.", "After.", "Yes."]

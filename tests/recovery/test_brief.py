@@ -46,7 +46,25 @@ def test_compaction_in_mid_request_gives_it_back_in_the_users_words(world, sessi
 
 
 def test_a_short_prompt_comes_with_the_request_that_it_continues(world, session):
-    assert REQUEST in blocks(compact(world, session.turn("go on"))[1])[0]
+    for prompt in ("yes", "go on", "ok", "continue"):
+        session.turn(prompt)
+    in_force = blocks(compact(world, session)[1])[0]
+    assert REQUEST in in_force.partition("\n\n")[0]
+
+
+def test_a_rule_in_any_words_comes_back_and_a_withdrawn_one_does_not(world, session):
+    session.turn("Hands off the lockfile.").turn("You can touch the billing tables now.")
+    for number in range(40):
+        session.turn(f"Now write report number {number} for the finance department, with totals.")
+    in_force = blocks(compact(world, session)[1])[0]
+    assert "Hands off the lockfile." in in_force
+    assert RULE not in in_force
+
+
+def test_in_a_pause_no_old_request_passes_for_the_current_one(world, session):
+    world.recall("pause")
+    context = compact(world, session.turn("A private matter."))[1]
+    assert [text in context for text in (RULE, REQUEST, "private")] == [True, False, False]
 
 
 def test_a_rule_from_an_earlier_session_is_in_force(world, session):

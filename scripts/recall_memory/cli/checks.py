@@ -59,7 +59,7 @@ def pause(project: Project, command: Command) -> Iterator[Finding]:
     if Exclusions(project.store).reaches_ahead():
         remedy = f"Delete its line from {project.store.path(EXCLUDED)}."
         yield Finding("pause", PROBLEM, "a time in the future is excluded", remedy)
-    if project.store.exists(PURGE_PENDING):
+    if project.store.load(PURGE_PENDING):
         remedy = "Run it again, or start a session, which finishes it."
         yield Finding("forget", PROBLEM, "a forget was interrupted", remedy)
 
@@ -75,6 +75,12 @@ def store(project: Project, command: Command) -> Iterator[Finding]:
         finally:
             files.remove(probe)
         yield Finding("store", OK, f"{project.store.folder} can be written")
+    if project.store.exists("history.md") and project.store.is_seen_by_git():
+        remedy = (
+            "Unless you meant that, put `*` in its folder's .gitignore, `git rm --cached` it, "
+            f"and use {command('share')}."
+        )
+        yield Finding("store", NOTE, "git sees history.md", remedy)
     project.store.names(LOCAL)
     for name in (saved.CONTEXT, "notes.md", "TODO.md"):
         project.store.read(name)

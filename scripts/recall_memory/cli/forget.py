@@ -76,8 +76,9 @@ def _criteria(project: Project, args: Namespace) -> Criteria:
     before = clock.normal(args.before or "")
     if args.before and not before:
         raise RecallError(f"{args.before!r} is not a date. Write it as 2026-01-31.")
+    session = args.session or ""
     criteria = Criteria(
-        session=selection.whole_session_id(project, args.session) if args.session else "",
+        session=session and (selection.whole_session_id(project, session) or session),
         refs=tuple(ref.strip("[]").lower()[:8] for ref in args.ref or ()),
         text=" ".join(args.match or ()),
         before=min(before, clock.now()),

@@ -9,6 +9,7 @@ from recall_memory.errors import RecallError
 from recall_memory.history import selection
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.project import Project
+from recall_memory.text import counted
 
 EXAMPLES = """\
   recall pause                  nothing in this project is captured until `recall unpause`
@@ -35,12 +36,19 @@ def run(args: Namespace, out: Console) -> int:
         return 0
     criteria = selection.Criteria(session=named_session(project, args.session, out))
     Exclusions(project.store).add_session(criteria.session)  # At once, whatever happens next.
-    erase(project, criteria, selection.chosen_turns(project, criteria))
-    out.line("Nothing of that session is kept, from its first prompt on. Others go on.")
+    turns = selection.chosen_turns(project, criteria)
+    erase(project, criteria, turns)
+    out.line(
+        f"Nothing of that session is kept: {counted(len(turns), 'turn')} erased. Others go on."
+    )
     return 0
 
 
 def named_session(project: Project, given: str, out: Console) -> str:
     if not (given.strip() or out.session):
         raise RecallError("--session needs an id. `recall sessions` lists them.")
-    return selection.whole_session_id(project, given.strip() or out.session)
+    session = given.strip() or out.session
+    known = selection.whole_session_id(project, session)
+    if not known and given:
+        out.notice(f"No session here has the id {session!r} yet. `recall sessions` lists them.")
+    return known or session

@@ -5,8 +5,9 @@ import re
 from recall_memory import fence
 
 _WRAPPERS = (
-    "system-",
-    "system_",
+    "system-reminder",
+    "system_instruction",
+    "system-instruction",
     "ide_",
     "local-command-",
     "bash-std",
@@ -17,14 +18,15 @@ _WRAPPERS = (
     fence.TAG,
 )
 _OWN_TOOLS = ("recall", "recall_get", "recall_context", "recall_messages", "recall_sessions")
-_OWN_SIGNS = (f"<{fence.TAG}-", "<!-- recall-", "<!-- turn ref=")
+_OWN_SIGNS = (f"<{fence.TAG}-", "<!-- recall-", ".recall/history.md:", ".recall/context.md:")
+_LOG_SIGN = "<!-- turn ref="
 _OWN_COMMAND = (
     r"""(?:(?:^|[;&|(\n/\\]) {0,4}recall(?:\.exe)?|\brecall\.py|__main__\.py)["']? +"""
     r"""(?:--cwd +(?:"[^"]{0,500}"|\S{1,500}) +)?"""
     r"(?:save|show|log|note|pause|unpause|search|import|forget|share|view|doctor|get|sessions)\b"
     r"|make_context\.py"
 )
-_OWN_FILES = r"""(?:^|[\s/\\"'=])\.recall(?:[/\\\s"']|$)"""
+_OWN_FILES = r"""(?:^|[\s/\\"'=])\.recall[/\\][\w.*]"""
 
 
 def own_words(prompt: str) -> str:
@@ -59,4 +61,4 @@ def is_own_call(tool: str, subject: str) -> bool:
 
 
 def is_own_output(output: str) -> bool:
-    return "<" in output and any(sign in output for sign in _OWN_SIGNS)
+    return _LOG_SIGN in output or ("recall" in output and any(s in output for s in _OWN_SIGNS))

@@ -8,7 +8,7 @@ from recall_memory import files
 from recall_memory.errors import RecallError
 from recall_memory.harness import jsonl
 from recall_memory.harness.protocol import Cursor, Json, Source
-from recall_memory.turn import Event, Turn
+from recall_memory.turn import CAUSE, Event, Turn
 
 NAME = "backup"
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -48,6 +48,7 @@ def entries(path: str) -> Iterator[Turn]:
 
 def line(entry: Turn) -> bytes:
     record: Json = {name: getattr(entry, name) for name in _TURN_TEXTS}
+    record[CAUSE] = dict(entry.extra).get(CAUSE, "")
     record["events"] = [
         {name: getattr(event, name) for name in _EVENT_TEXTS if getattr(event, name)}
         for event in entry.events
@@ -61,4 +62,5 @@ def _entry(record: Json) -> Turn:
         for event in jsonl.objects_at(record, "events")
     )
     texts = {name: jsonl.text_at(record, name) for name in _TURN_TEXTS}
-    return Turn(**texts, events=events, extra=())
+    cause = jsonl.text_at(record, CAUSE)
+    return Turn(**texts, events=events, extra=((CAUSE, cause),) if cause else ())

@@ -4,14 +4,14 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import Optional
 
-from recall_memory import harness
+from recall_memory import files, harness
 from recall_memory.harness.protocol import Json, Source
 from recall_memory.history.condense import condensed
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.history.gate import Gate
-from recall_memory.history.log import Log
+from recall_memory.history.log import HISTORY, Log
 from recall_memory.project import Project
-from recall_memory.store import LOCAL
+from recall_memory.store import GREETED, LOCAL
 from recall_memory.turn import Turn, join
 
 CURSORS = f"{LOCAL}/cursors"
@@ -22,7 +22,7 @@ _BATCH_CHARS = 1_000_000
 def watch(project: Project, source: Source, patience: float = 30) -> None:
     """Note a session, so that any later hook catches it up however it ends."""
     Exclusions(project.store).record_marker()
-    if project.config.capture_history and source.path not in project.store.load(CURSORS):
+    if project.config.capture_history and source.path not in _watched(project):
         with project.store.lock(patience):
             _register(project, source)
 
@@ -38,7 +38,8 @@ def catch_up(
     """Log what is new in the watched sessions, `source` among them. Counts the new turns."""
     exclusions = Exclusions(project.store)
     exclusions.record_marker()
-    if not project.config.capture_history or not (source or project.store.exists(CURSORS)):
+    has_cursors = project.store.exists(CURSORS)
+    if not has_cursors and not (source and project.config.capture_history):
         return 0
     with project.store.lock(patience):
         watched = _register(project, source)
@@ -57,7 +58,7 @@ def catch_up(
             except Exception as error:  # One bad transcript must not hold up the rest.
                 errors.append(error)
         if hooked or states:
-            project.store.save(CURSORS, _newest(watched))
+            _save(project, _newest(watched))
         if errors:
             raise errors[-1]
         return len(capture.new_refs)
@@ -80,11 +81,11 @@ def read_whole(gate: Gate, source: Source) -> list[Turn]:
 
 def behind(project: Project) -> list[Source]:
     """The watched transcripts that hold more than was read."""
-    return [Source(*s["source"]) for s in project.store.load(CURSORS).values() if _has_news(s)]
+    return [Source(*s["source"]) for s in _watched(project).values() if _has_news(s)]
 
 
 def watched_sources(project: Project) -> list[Source]:
-    return [Source(*state["source"]) for state in project.store.load(CURSORS).values()]
+    return [Source(*state["source"]) for state in _watched(project).values()]
 
 
 class Capture:
@@ -93,15 +94,17 @@ class Capture:
     def __init__(self, project: Project) -> None:
         self.gate = Gate(project, logged_only=True)
         self.gate.exclusions.record_marker()
-        self.history = Log(project.store)
-        self.history.current.mend()
+        self.history = Log(project.store, read_only=not project.config.capture_history)
+        self.is_on = project.config.capture_history
+        if self.is_on:
+            self.history.current.mend()
         self.new_refs: set[str] = set()
 
     def log(self, entries: Iterable[Turn]) -> None:
         """`entries` have passed `self.gate`."""
         batch, size = [], 0
         for entry in entries:
-            if entry.events:
+            if entry.events and self.is_on:  # Else only cursors move, so that it is not caught up.
                 batch.append(condensed(entry))
                 size += sum(len(event.text) + 100 for event in batch[-1].events)
             if size > _BATCH_CHARS:
@@ -109,14 +112,35 @@ class Capture:
                 batch, size = [], 0
         if batch:
             self.new_refs |= self.history.append(batch)
-        self.gate.exclusions.add_turns(self.gate.opted_out)
+        # What a fork inherited is its parent's, and stays whatever the fork opts for.
+        self.gate.exclusions.add_turns(
+            self.gate.opted_out - self.history.holds(self.gate.opted_out)
+        )
+
+
+def _watched(project: Project) -> dict[str, Json]:
+    watched: dict[str, Json] = project.store.load(CURSORS).get("watched", {})
+    return watched
+
+
+def _save(project: Project, watched: dict[str, Json]) -> None:
+    log_version = files.version(project.store.path(HISTORY))
+    project.store.save(CURSORS, {"log": log_version, "watched": watched})
 
 
 def _register(project: Project, source: Optional[Source]) -> dict[str, Json]:
-    watched = project.store.load(CURSORS)
+    store = project.store
+    stored = store.load(CURSORS)
+    watched: dict[str, Json] = stored.get("watched", {})
+    if stored.get("log") != files.version(store.path(HISTORY)) and store.is_tracked:
+        # A checkout or a stash may have taken turns out of the log, so all is read again.
+        for state in watched.values():
+            state.update(version="", cursor={})
+        store.remove(GREETED)
+        _save(project, watched)
     if source and source.path not in watched:
         watched[source.path] = {"source": source, "version": "", "cursor": {}}
-        project.store.save(CURSORS, watched)
+        _save(project, watched)
     elif source:
         watched[source.path] = watched.pop(source.path)
     return watched

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from recall_memory import clock, files
 from recall_memory.seal import fingerprint
 from recall_memory.store import LOCAL, STATE_FILE, Store
-from recall_memory.turn import Turn
+from recall_memory.turn import CAUSE, Turn
 
 EXCLUDED = "excluded"
 PAUSE_MARKER = ".capture-paused"
@@ -40,7 +40,8 @@ class Exclusions:
         return bool(self.pauses or self.sessions or self.refs or self.before)
 
     def is_forgotten(self, turn: Turn) -> bool:
-        return turn.ref in self.refs or turn.time < self.before or self.is_opted_out(turn)
+        is_named = turn.ref in self.refs or turn.time < self.before
+        return is_named or self.is_opted_out(turn) or (bool(turn.extra) and self._follows_one(turn))
 
     def is_opted_out(self, turn: Turn) -> bool:
         return bool(self.sessions) and turn.time < self.sessions.get(_word(turn.session), "")
@@ -89,6 +90,12 @@ class Exclusions:
     def add_session(self, session: str, until: str = "") -> None:
         if until or not self.has_opted_out(session):
             self._add([f"session {_word(session)} {until}".rstrip()])
+
+    def _follows_one(self, turn: Turn) -> bool:
+        """Whether it reports on background work that an excluded turn began."""
+        ref, _, time = dict(turn.extra).get(CAUSE, "").partition("@")
+        cause = Turn(ref, time, turn.session, turn.harness)
+        return bool(ref) and (self.is_forgotten(cause) or self.cutoff(cause) <= time)
 
     def _add(self, lines: Iterable[str]) -> None:
         text = "".join(f"{line}\n" for line in lines)

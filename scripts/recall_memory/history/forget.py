@@ -30,6 +30,7 @@ from recall_memory.store import (
 )
 from recall_memory.turn import Turn
 
+_DOCUMENTS = ("context", "notes", "todo")
 _WITHOUT_TEXT = {f"{LOCAL}/{name}" for name in (".gitignore", "lock", "errors.jsonl")}
 _KEPT_LOCALLY = {*_WITHOUT_TEXT, CURSORS, GREETED, PURGE_PENDING, SESSIONS, WINDOWS}
 _KEPT_PER_SESSION = (trace.EVENTS, FORK_MARKER, backups.FOLDER)
@@ -67,11 +68,9 @@ def loose_lines(store: Store, criteria: Criteria) -> list[Line]:
     for file in Log(store, read_only=True).own:
         outside = b"".join(data for data, entry in _pieces(file) if not entry)
         texts[file.name] = files.decode(outside)
+    lines = {name: text.split("\n") for name, text in texts.items()}
     return [
-        Line(name, line)
-        for name, text in texts.items()
-        for line in text.split("\n")
-        if criteria.found_in(line)
+        Line(n, each[at]) for n, each in lines.items() for at in sorted(criteria.lines_in(each))
     ]
 
 
@@ -79,7 +78,15 @@ def _purge(project: Project, criteria: Criteria) -> None:
     store, exclusions = project.store, Exclusions(project.store)
     log = Log(store, read_only=True)
     log.readable()
-    for file in log.own + [file for file in log.team if share.is_this_clones(project, file)]:
+    own_refs = {ref for file in log.own for ref in file.table().columns().refs}
+    # A clone that was moved has a new id, but its old file still shares turns with its log.
+    published = [
+        file
+        for file in log.team
+        if share.is_this_clones(project, file)
+        or not own_refs.isdisjoint(file.table().columns().refs)
+    ]
+    for file in published + log.own + log.strays():
         _rewrite_log(file, exclusions, criteria)
     for name in _documents(store):
         _rewrite_document(store, name, exclusions, criteria)
@@ -120,9 +127,10 @@ def _rewrite_log(file: LogFile, exclusions: Exclusions, criteria: Criteria) -> N
                 is_gone = exclusions.is_forgotten(entry)
                 yield b"" if is_gone else data
                 continue
-            for line in (data.lstrip(b"\r\n") if is_gone else data).splitlines(keepends=True):
-                is_header = line.strip() in format.HEADER
-                if is_header or not criteria.found_in(files.decode(line)):
+            lines = (data.lstrip(b"\r\n") if is_gone else data).splitlines(keepends=True)
+            gone = criteria.lines_in(list(map(files.decode, lines)))
+            for number, line in enumerate(lines):
+                if number not in gone or line.strip() in format.HEADER.splitlines():
                     yield line
 
     if files.version(file.path):
@@ -130,23 +138,19 @@ def _rewrite_log(file: LogFile, exclusions: Exclusions, criteria: Criteria) -> N
 
 
 def _documents(store: Store) -> list[str]:
-    return [
-        name
-        for name in store.names()
-        if name.endswith(".md") and not name.startswith("history") and store.is_regular(name)
-    ]
+    names = (name for name in store.names() if name.lower().lstrip(".#").startswith(_DOCUMENTS))
+    return list(filter(store.is_regular, names))
 
 
 def _rewrite_document(store: Store, name: str, exclusions: Exclusions, criteria: Criteria) -> None:
     """Each line of a digest cites its turn, so one that the user edited can keep the rest."""
-
-    def is_gone(line: str) -> bool:
-        cited = {part.partition("]")[0] for part in line.split("[")[1:]}
-        return criteria.found_in(line) or not cited.isdisjoint(exclusions.refs)
-
     lines = store.read(name, STATE_FILE).split("\n")
-    if any(map(is_gone, lines)):
-        store.write(name, "\n".join(line for line in lines if not is_gone(line)))
+    gone = criteria.lines_in(lines)
+    for number, line in enumerate(lines):
+        if not exclusions.refs.isdisjoint(part.partition("]")[0] for part in line.split("[")[1:]):
+            gone.add(number)
+    if gone:
+        store.write(name, "\n".join(line for at, line in enumerate(lines) if at not in gone))
 
 
 def _rewrite_backup(path: str, exclusions: Exclusions) -> None:

@@ -32,7 +32,7 @@ class Log:
     def __init__(self, store: Store, *, read_only: bool = False) -> None:
         self.store = store
         self.current = LogFile(store, HISTORY, read_only=read_only)
-        rotated = (n for n in store.names() if n.startswith("history-") and n.endswith(".md"))
+        rotated = filter(_is_rotated, store.names())
         self.own = [*(LogFile(store, name, read_only=read_only) for name in rotated), self.current]
         self.problems: list[str] = []  # Why a file other than history.md is passed over.
         try:
@@ -69,6 +69,10 @@ class Log:
     def turns(self, refs: Iterable[str], kinds: Collection[str] = ()) -> list[Turn]:
         """With `kinds`, only such events, which is quicker."""
         return self._joined(self.entries(refs, kinds))
+
+    def holds(self, refs: Collection[str]) -> set[str]:
+        """Those of `refs` that are logged under a session that is not excluded."""
+        return {turn.ref for turn in self.turns(refs, MARKS)} if refs else set()
 
     def turns_of(self, session: str) -> list[Turn]:
         found = self.session(session)
@@ -127,6 +131,12 @@ class Log:
                 (self.own if file in self.own else self.team).remove(file)
         return self.own + self.team
 
+    def strays(self) -> list[LogFile]:
+        """Copies that an editor or a merge left, which are not read but must be forgotten too."""
+        names = (n for n in self.store.names() if n.lower().lstrip(".#").startswith("history"))
+        copies = (n for n in names if n != HISTORY and not _is_rotated(n))
+        return [LogFile(self.store, n, read_only=True) for n in copies if self.store.is_regular(n)]
+
     def _logged_events(self, refs: set[str]) -> dict[str, list[Event]]:
         self.readable()
         logged: dict[str, list[Event]] = {}
@@ -138,7 +148,7 @@ class Log:
     def _attributed(self, file: LogFile, entries: Iterable[Optional[Turn]]) -> Iterator[Turn]:
         key = machine_key()
         for entry in filter(None, entries):
-            yield provenance.attributed(entry, key, self.store.root, shared=file in self.team)
+            yield provenance.attributed(entry, key, self.store, shared=file in self.team)
 
     def _joined(self, by_file: Iterable[Iterable[Turn]]) -> list[Turn]:
         """Forgotten turns stay out even if git brings them back, and none speaks for another."""
@@ -151,6 +161,11 @@ class Log:
             if authors.setdefault(entry.ref, entry.author) == entry.author
             and not exclusions.is_forgotten(entry)
         )
+
+
+def _is_rotated(name: str) -> bool:
+    is_numbered = name.startswith(f"{HISTORY}.") and name.rpartition(".")[2].isdigit()
+    return is_numbered or (name.startswith("history") and name.endswith(".md") and name != HISTORY)
 
 
 def _sessions(tables: Iterable[Table]) -> list[Session]:

@@ -4,6 +4,7 @@ import json
 
 from recall_memory.project import is_within
 from recall_memory.seal import fingerprint
+from recall_memory.store import Store
 from recall_memory.turn import USERS_WORDS, Turn
 
 
@@ -19,15 +20,15 @@ def is_intact(entry: Turn, key: bytes) -> bool:
     return bool(key) and not entry.author and entry.seal == _seal(entry, key)
 
 
-def attributed(entry: Turn, key: bytes, root: str, *, shared: bool) -> Turn:
+def attributed(entry: Turn, key: bytes, store: Store, *, shared: bool) -> Turn:
     """With an author if it is someone else's.
 
-    A new key alone does not make it so, since a rebuilt container has one; nor does a new folder.
+    A new key alone does not make it so, since a rebuilt container has one, unless git carries the log.
     """
     is_foreign = (
         bool(entry.seal)
         and not entry.seal.startswith(machine_name(key))
-        and not is_within(entry.folder, root)
+        and (not is_within(entry.folder, store.root) or store.is_tracked)
     )
     if shared or is_foreign:
         return entry._replace(author=entry.author or "another machine")

@@ -1,6 +1,8 @@
 """Finding the turns that `recall forget` was asked about, wherever they are kept."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from recall_memory import files, harness
@@ -10,7 +12,7 @@ from recall_memory.history import backups, capture, format
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
 from recall_memory.project import Project
-from recall_memory.turn import Event, Turn, join
+from recall_memory.turn import MARKS, Event, Turn, join
 
 _SHORTEST_SESSION_PART = 6
 
@@ -25,6 +27,20 @@ class Criteria(NamedTuple):
 
     def found_in(self, content: str) -> bool:
         return bool(self.text) and _folded(self.text) in _folded(content)
+
+    def lines_in(self, lines: list[str]) -> set[int]:
+        """The numbers of the lines that hold the text, or a part of it that wraps."""
+        wanted = _folded(self.text)
+        found: set[int] = set()
+        numbered = [(number, _folded(line)) for number, line in enumerate(lines) if line.strip()]
+        starts = list(accumulate((len(line) + 1 for _, line in numbered), initial=0))
+        whole = " ".join(line for _, line in numbered)
+        at = whole.find(wanted) if wanted else -1
+        while at >= 0:
+            span = numbered[bisect_right(starts, at) - 1 : bisect_left(starts, at + len(wanted))]
+            found.update(number for number, _ in span)
+            at = whole.find(wanted, at + len(wanted))
+        return found
 
     def chooses(self, entry: Turn, raw: str = "") -> bool:
         texts = (raw, *(text for event in entry.events for text in (event.text, event.detail)))
@@ -41,24 +57,31 @@ def chosen_turns(project: Project, criteria: Criteria) -> list[Turn]:
     entries = (
         entry for entry, raw in _everything(project, criteria) if criteria.chooses(entry, raw)
     )
-    return join(entry._replace(events=_excerpt(entry)) for entry in entries)
+    turns = join(entry._replace(events=_excerpt(entry)) for entry in entries)
+    if not criteria.session:
+        return turns
+    logged = Log(project.store, read_only=True).turns((turn.ref for turn in turns), MARKS)
+    inherited = {turn.ref for turn in logged if turn.session != criteria.session}  # By a fork.
+    return [turn for turn in turns if turn.ref not in inherited]
 
 
 def whole_session_id(project: Project, part: str) -> str:
-    """The session whose id starts or ends with `part`; else `part`, which may be yet to come."""
+    """The session whose id is `part`, or starts or ends with it; "" if none is known."""
     known = {session.id for session in Log(project.store, read_only=True).sessions()}
     known |= {source.session for source in capture.watched_sources(project)}
+    if part not in known:
+        known |= {source.session for source in harness.sources_of(project)}
     if part in known or len(part) < _SHORTEST_SESSION_PART:
-        return part
-    known |= {source.session for source in harness.sources_of(project)}
+        return part if part in known else ""
     fitting = [name for name in known if name.startswith(part) or name.endswith(part)]
-    if len(fitting) > 1 and part not in known:
+    if len(fitting) > 1:
         raise RecallError(f"{len(fitting)} sessions have an id like that. Give more of it.")
-    return fitting[0] if len(fitting) == 1 else part
+    return "".join(fitting)
 
 
 def _everything(project: Project, criteria: Criteria) -> Iterator[tuple[Turn, str]]:
-    for file in Log(project.store, read_only=True).readable():
+    log = Log(project.store, read_only=True)
+    for file in log.readable() + log.strays():
         for span in file.spans():
             if entry := format.parse(span.data):
                 yield entry, _hand_written(span.data) if criteria.text else ""

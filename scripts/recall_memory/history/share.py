@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from recall_memory.history.gate import Gate
 from recall_memory.history.log import TEAM, Log
 from recall_memory.history.logfile import LogFile
 from recall_memory.project import Project
@@ -26,13 +27,15 @@ def share(project: Project, author: str, sessions: Collection[str] = ()) -> Shar
         target = next(own, None) or LogFile(store, _file_name(project, author))
         target.mend()
         log.readable()
+        gate = Gate(project)
+        gate.redacts = True  # Redaction may have been off, or have learnt more since.
         published = _already_shared(log)
         entries, redacted = [], 0
         for turn in log.all_turns():
             if turn.author or (sessions and turn.session not in sessions):
                 continue
             unshared = [e for e in turn.events if _identity(turn, e) not in published]
-            events = tuple(map(_scanned, unshared))
+            events = gate.cleaned(turn._replace(events=tuple(unshared))).events
             redacted += sum(before != after for before, after in zip(unshared, events))
             if events:
                 entries.append(turn._replace(events=events, author=author, folder="", seal=""))
@@ -67,11 +70,6 @@ def _already_shared(log: Log) -> set[tuple[str, str, str]]:
 
 def _identity(turn: Turn, event: Event) -> tuple[str, str, str]:
     return turn.ref, event.kind, event.id or redact(event.text)
-
-
-def _scanned(event: Event) -> Event:
-    """Whatever the settings say: redaction may have been off, or have learnt more since."""
-    return event._replace(text=redact(event.text), detail=redact(event.detail))
 
 
 def _let_git_see_team(store: Store) -> None:

@@ -13,7 +13,7 @@ _CAPTURING_EVENTS = ("Stop", "SessionEnd", "PreCompact")
 
 
 def at_start(call: HookCall) -> list[str]:
-    checks = (_pause, _settings, _earlier_sessions, _failure)
+    checks = (_pause, _settings, _first_start, _failure)
     return [call.attempt(partial(check, call)) or "" for check in checks]
 
 
@@ -37,14 +37,23 @@ def _settings(call: HookCall) -> str:
     return " ".join(said)
 
 
-def _earlier_sessions(call: HookCall) -> str:
-    """Said once, at the first start."""
-    project = call.project
-    if not call.source or project.store.exists(GREETED) or not call.may_store():
+def _first_start(call: HookCall) -> str:
+    """Said once, and again after git has replaced the log."""
+    store = call.project.store
+    if store.exists(GREETED) or not call.may_store():
         return ""
-    project.store.write(GREETED, "")
+    store.write(GREETED, "")
+    exposure = (
+        "Recall's log is not ignored by git here, so your turns can end up in a commit. "
+        "See /recall:doctor. "
+    )
+    return (exposure * store.is_seen_by_git() + _earlier_sessions(call)).strip()
+
+
+def _earlier_sessions(call: HookCall) -> str:
+    project = call.project
     known = {call.session, *(session.id for session in Log(project.store).sessions())}
-    sources = harness.sources_of(project, (call.source.harness,))
+    sources = harness.sources_of(project, (call.harness,))
     if all(source.session in known for source in sources):
         return ""
     return "Recall: this project has earlier sessions, which /recall:import adds to its memory."

@@ -103,7 +103,7 @@ def _context(call: Call) -> Json:
     session = opencode.load(source)
     if session.is_compacting:
         return {"until": "request"}
-    if session.is_fork and call.may_store():
+    if session.is_fork and call.project.config.capture_history:
         call.project.store.prepare()
         call.project.store.write(f"{session_folder(call.session)}/{FORK_MARKER}", "")
     # A brief speaks of the request in progress, so it must not outlive that request.

@@ -33,7 +33,7 @@ _CLEARED = (
 _IN_FORCE = (
     "The conversation was just compacted. The block below holds this user's own earlier words, "
     "their request and their standing rules, and these are still in force. Go on with whatever "
-    "part of the request is unfinished, without asking whether to."
+    "part of the request in progress is unfinished, without asking whether to."
 )
 
 
@@ -120,7 +120,8 @@ def _after_compaction(call: HookCall) -> Opening:
         parts.append(fence(_cut(reference, room)))
     if not parts:
         return Opening()
-    return Opening("\n\n".join([*parts, _SEARCH]), "Recall: restored your request and rules.")
+    what = "your request and rules" if made.request else "what it knows of this session"
+    return Opening("\n\n".join([*parts, _SEARCH]), f"Recall: restored {what}.")
 
 
 def _other_work(call: HookCall, room: int) -> str:

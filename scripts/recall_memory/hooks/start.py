@@ -11,12 +11,12 @@ from recall_memory.store import FORK_MARKER, session_folder
 
 def handle(call: HookCall) -> Optional[Json]:
     store, why = call.project.store, call.field("source")
-    if call.attempt(lambda: store.exists(PURGE_PENDING)):
+    if call.attempt(lambda: store.load(PURGE_PENDING)):
         from recall_memory.history import forget
 
         call.attempt(lambda: forget.finish_interrupted(call.project))
     call.attempt(lambda: call.capture(patience=5))
-    if why == "fork" and call.attempt(call.may_store):
+    if why == "fork" and call.project.config.capture_history:  # In a pause too.
         call.attempt(lambda: store.write(f"{session_folder(call.session)}/{FORK_MARKER}", ""))
     opening = call.attempt(lambda: openings.for_start(call, why)) or openings.Opening()
     said = [opening.notice] if why == "compact" else [opening.notice, *notices.at_start(call)]

@@ -46,6 +46,8 @@ def find(within: Container, name: str) -> Optional[Item]:
 def append(text: str, within: Container, addition: str) -> str:
     """After the last item and any comment beside it, indented as that item is."""
     at = len(text[: within.close].rstrip())
+    if "\r" in text[at : within.close] and "\n" not in text[at : within.close]:
+        at = within.close  # Lines end in bare CRs, and the last may end in a comment.
     last = within.items[-1] if within.items else None
     gap = text[len(text[: last.start].rstrip()) : last.start] if last else ""
     if "\n" in gap:

@@ -61,11 +61,14 @@ def install(folder: str) -> list[str]:
 
 def uninstall(folder: str) -> list[str]:
     generated = [name for name in (SHIM, COMMAND) if _is_generated(folder, name)]
-    if not generated:
-        return [f"Recall is not set up for OpenCode in {folder}. Nothing was changed."]
     facts = record(folder) or {"fallback": _fallback(folder), "added": ["entry"]}
     currents = {name: _read(folder, name) for name in _CONFIGS}
-    for name, text in [(n, _without_entry(n, current, facts)) for n, current in currents.items()]:
+    if not generated:
+        lists = [name for name in _CONFIGS if facts["fallback"] in (currents[name] or "")]
+        advice = [f'{name} lists "{facts["fallback"]}": remove that by hand.' for name in lists]
+        return [f"Recall is not set up for OpenCode in {folder}. Nothing was changed.", *advice]
+    texts = {name: _without_entry(name, text, facts) for name, text in currents.items()}
+    for name, text in texts.items():
         if text is None and currents[name] is not None:
             os.unlink(_path(folder, name))
         elif text is not None and text != currents[name]:
@@ -75,7 +78,11 @@ def uninstall(folder: str) -> list[str]:
     for name in (name for name in _FOLDERS if name in _added(facts)):
         with suppress(OSError):  # Others have put files there since.
             os.rmdir(_path(folder, name))
-    return [f"Recall is removed from OpenCode in {folder}. Its memory of the project is kept."]
+    left = [name for name, text in texts.items() if text and text_at(facts, "fallback") in text]
+    return [
+        f"Recall is removed from OpenCode in {folder}. Its memory of the project is kept.",
+        *(f"{name} named the digest before this installation, and still does." for name in left),
+    ]
 
 
 def record(folder: str) -> Json:

@@ -62,7 +62,8 @@ TOOLS = [
 ]
 NAMES = [tool["name"] for tool in TOOLS]
 
-# A tool also takes another's argument where that makes sense, such as `since` for the sessions.
+# Taken, though not advertised, since models try them and they have a plain meaning.
+_UNADVERTISED = {"recall_sessions": ("since", "until"), "recall_messages": ("limit",)}
 _ARGUMENTS: dict[str, Json] = {CURRENT_SESSION: _TEXT}
 for _each in TOOLS:
     _ARGUMENTS |= _each["inputSchema"]["properties"]
@@ -73,7 +74,12 @@ def checked(name: str, given: object) -> Json:
     if not isinstance(given, dict):
         raise RecallError("The arguments must be a JSON object.")
     schema = TOOLS[NAMES.index(name)]["inputSchema"]
-    for unknown in given.keys() - _ARGUMENTS.keys():
+    for unknown in given.keys() - {
+        *schema["properties"],
+        CURRENT_SESSION,
+        "scope",
+        *_UNADVERTISED.get(name, ()),
+    }:
         known = ", ".join(schema["properties"])
         raise RecallError(f"{name} has no argument {shown(unknown)}. It takes: {known}.")
     arguments = {key: _typed(key, value) for key, value in given.items() if value not in (None, "")}

@@ -7,55 +7,57 @@ from recall_memory.digest.gather import rule_refs
 from recall_memory.digest.saved import BANNER, CONTEXT
 from recall_memory.errors import RecallError
 from recall_memory.harness.protocol import Source
-from recall_memory.history import capture, notes
+from recall_memory.history import notes
+from recall_memory.history.condense import condensed
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
 from recall_memory.project import Project
-from recall_memory.recovery import sections, summaries
+from recall_memory.recovery import request, sections, summaries
 from recall_memory.recovery.notes import recovery_notes
 from recall_memory.store import session_folder
 from recall_memory.text import one_line, shortened
-from recall_memory.turn import Kind, Turn, join
+from recall_memory.turn import By, Kind, Turn, join
 
 MAX_CHARS = 8000
-_SELF_CONTAINED_CHARS = 60  # A shorter prompt, such as "go on", leans on the one before it.
-_LEANED_ON = 3
 
 
 class Brief(NamedTuple):
     request: str
     rules: str
+    earlier: str
     reference: str
 
     @property
     def in_force(self) -> str:
         """The user's own words, from sources that no clone can bring."""
-        return "\n\n".join(filter(None, (self.request, self.rules)))
+        return "\n\n".join(filter(None, (self.request, self.rules, self.earlier)))
 
 
 def make(project: Project, source: Source, todos: tuple[str, ...] = ()) -> Brief:
     gate = Gate(project, logged_only=True)
-    turns = [turn for turn in capture.read_whole(gate, source) if turn.events and not turn.undone]
+    turns, knows_request = _conversation(gate, source)
     budget = min(project.config.max_context_chars, MAX_CHARS)
-    current = _request_turns(turns)
-    request = _request(current, budget // 2)
+    current = request.in_progress(turns) if knows_request else []
+    asked = request.render(current, budget // 2)
     rules = facts.standing_rules(join([*_earlier_rule_turns(project), *turns]))
-    rules_text = sections.render({"Standing rules": _cited(rules)}, budget * 3 // 10)
+    rules_text = gate.clean(sections.render({"Standing rules": _cited(rules)}, budget * 3 // 10))
+    decided = facts.decisions(turns)
     known = {
         "Still failing": _cited(facts.open_failures(turns)),
         "Open tasks": _cited(facts.open_tasks(turns)),
-        "Decisions": _cited(facts.decisions(turns)),
+        "Decisions": _cited(decided),
         "Files in hand": _in_one_line(facts.files_in_hand(turns)),
         "Pinned notes": [one_line(n.lstrip("-* "), 300) for n in _lines(notes.pinned(project))],
         "TODO": list(todos),
         "Last exchange": _last_exchange(turns),
     }
-    said = "\n".join([request, rules_text, *(line for lines in known.values() for line in lines)])
-    recovered = recovery_notes(summaries.kept(project, source.session), said)
-    cited = {turn.ref for turn in current}
-    rest = {"Recovery Notes": recovered, "Earlier requests": _earlier_requests(turns, cited)}
-    reference = sections.render(known | rest, budget - len(request) - len(rules_text))
-    return Brief(request, gate.clean(rules_text), reference)
+    said = "\n".join([asked, rules_text, *(line for lines in known.values() for line in lines)])
+    known["Recovery Notes"] = recovery_notes(summaries.kept(project, source.session), said)
+    budget -= len(asked) + len(rules_text)
+    earlier = (
+        request.render_earlier(turns, current, rules + decided, budget * 2 // 5) * knows_request
+    )
+    return Brief(asked, rules_text, earlier, sections.render(known, budget - len(earlier)))
 
 
 def write(project: Project, source: Source) -> Brief:
@@ -67,6 +69,18 @@ def write(project: Project, source: Source) -> Brief:
     return brief
 
 
+def _conversation(gate: Gate, source: Source) -> tuple[list[Turn], bool]:
+    """The turns, and whether the latest request is among them. In a pause, an old one would
+    pass for it.
+    """
+    entries, latest = [], ""
+    for entry, _ in gate.read(source):
+        latest = latest if entry.by == By.HARNESS else entry.ref
+        entries.append(condensed(entry))
+    turns = [turn for turn in join(entries) if turn.events and not turn.undone]
+    return turns, latest not in gate.withheld
+
+
 def _earlier_rule_turns(project: Project) -> list[Turn]:
     """A broken log costs the rules of other sessions, and nothing of this one."""
     try:
@@ -74,27 +88,6 @@ def _earlier_rule_turns(project: Project) -> list[Turn]:
         return log.sealed_turns(rule_refs(log))
     except (OSError, RecallError):
         return []
-
-
-def _request_turns(turns: list[Turn]) -> list[Turn]:
-    chosen: list[Turn] = []
-    for turn in reversed([turn for turn in turns if turn.of(Kind.PROMPT)][-_LEANED_ON:]):
-        chosen.insert(0, turn)
-        if len(turn.of(Kind.PROMPT)[0].text) >= _SELF_CONTAINED_CHARS:
-            break
-    return chosen
-
-
-def _request(turns: list[Turn], budget: int) -> str:
-    prompts = [(event.text, turn.ref) for turn in turns for event in turn.of(Kind.PROMPT)]
-    prompts = prompts[:1] + prompts[1:][-9:]
-    shares = {}
-    for done, index in enumerate(sorted(range(len(prompts)), key=lambda i: len(prompts[i][0]))):
-        shares[index] = min(len(prompts[index][0]), budget // (len(prompts) - done))
-        budget -= shares[index]
-    lines = [f"{shortened(text, shares[i])} [{ref}]" for i, (text, ref) in enumerate(prompts)]
-    title = "## The request in progress" + " (the last is the latest)" * (len(lines) > 1)
-    return "\n".join([title, *(f"- {line}" for line in lines)]) if lines else ""
 
 
 def _last_exchange(turns: list[Turn]) -> list[str]:
@@ -105,17 +98,6 @@ def _last_exchange(turns: list[Turn]) -> list[str]:
         f"{label}: {' '.join(shortened(text, 500).split())} [{ref}]"
         for label, (text, ref) in zip(labels, reversed(replies))
     ]
-
-
-def _earlier_requests(turns: list[Turn], shown: set[str]) -> list[str]:
-    """The first, which is the goal, and then the latest first."""
-    asked = [
-        f"{one_line(event.text, 240)} [{turn.ref}]"
-        for turn in turns
-        for event in turn.of(Kind.PROMPT)
-        if turn.ref not in shown and len(event.text) > 12
-    ]
-    return asked[:1] + asked[:0:-1][:7]
 
 
 def _cited(found: list[facts.Fact]) -> list[str]:

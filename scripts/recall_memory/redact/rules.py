@@ -146,6 +146,8 @@ def _flag(flag: str, programs: str, example: str, value: str = " ?" + _ARGUMENT)
 # A key is a substring of its rules' cues: text without it is spared the search for each of them.
 RULES: dict[str, tuple[Rule, ...]] = {
     "key": (
+        Rule(" key is", r"""(?i)\w+ key is:? ["'`]?(?=[\w+/=-]{0,40}\d)([\w+/=-]{12,})""",
+             "my API key is {24}", after=("api ", "access ", "secret ", "license "), from_word=True),
         Rule(
             "private key",
             _PRIVATE_KEY,
@@ -160,6 +162,8 @@ RULES: dict[str, tuple[Rule, ...]] = {
         ),
     ),
     "secret": (
+        Rule("secret set ", _SAME_COMMAND + " (?:--body|-b)[ =]" + _ARGUMENT,
+             "gh secret set NAME --body {24}"),
         Rule(
             "kind: secret",
             rf"kind: Secret\b(?s:(?!---|kind:).){{0,2000}}?(?<!meta)(?:stringD|d)ata: *{BREAK}"
@@ -177,6 +181,8 @@ RULES: dict[str, tuple[Rule, ...]] = {
         ),
     ),
     "pass": (
+        Rule("password", r"""password\\?" ?\{[^}]{0,300}?default *= *\\?"([^"\n\\]+)""",
+             'variable "db_password" {\n  default = "{12}"\n}', after=("variable ",)),
         Rule("htpasswd -", r"htpasswd -\w{0,4}b\w{0,4} (?:\S{1,99} ){1,2}" + _ARGUMENT,
              "htpasswd -bc users.txt ana {12}"),
         Rule(" pass:", " pass:" + _ARGUMENT, "openssl rsa -passin pass:{12}", after=(" -pass",)),
@@ -241,6 +247,18 @@ RULES: dict[str, tuple[Rule, ...]] = {
     "securestring ": (
         Rule("securestring ", r"(?i)securestring (?:-string )?" + _ARGUMENT + " -AsPlainText",
              "ConvertTo-SecureString '{12}' -AsPlainText"),
+    ),
+    "sudo -s": (
+        Rule("sudo -s", r"echo (?:-n )?" + _ARGUMENT + r" ?\| ?sudo -S", "echo {12} | sudo -S true",
+             after=("echo ",), from_word=True),
+    ),
+    ".login(": (
+        Rule(".login(", r"""\.login\([^,()\n]{1,99}, ?["']([^"'\n]{4,256})["']\)""",
+             "server.login('ana', '{12}')"),
+    ),
+    "mnemonic": (
+        Rule("mnemonic", r"""(?i:mnemonic)\\?["']? ?[=:] ?\\?["']?((?:[a-z]{3,8} ){11,23}[a-z]{3,8})""",
+             'MNEMONIC="«' + "word " * 11 + 'last»"'),
     ),
     "redis-cli": (
         Rule("redis-cli", _SAME_COMMAND + " -a " + _ARGUMENT, "redis-cli -h cache -a {12} ping"),

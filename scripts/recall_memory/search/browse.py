@@ -31,7 +31,7 @@ def ref_of(head: Head, record: Record) -> str:
 
 def behind(index: Index, ref: str) -> list[Message]:
     """A turn's records, or the one that the part of `ref` after a dot names."""
-    turn, _, tag = plain(ref).strip().partition(".")
+    turn, _, tag = plain(ref).strip("[] \n").partition(".")
     return [
         Message(head, record)
         for head in index.heads("ref = ?", [turn])

@@ -43,19 +43,22 @@ class Step(NamedTuple):
 
 
 class Refresh:
-    def __init__(self, project: Project, index: Index, gate: Gate, effort: Effort) -> None:
+    def __init__(
+        self, project: Project, index: Index, gate: Gate, log: Log, effort: Effort
+    ) -> None:
         self.project, self.index, self.gate, self.effort = project, index, gate, effort
+        self.log = log
         self.writer = Writer(index)
         self.notices: list[str] = []
         self._committed = time.monotonic()
 
-    def run(self, log: Log) -> list[str]:
+    def run(self) -> list[str]:
         """Returns what the person who searches should know of gaps in the index."""
         excluded.note(self.index, self.gate.exclusions)
         survey = self._survey()
         is_complete = self._read_transcripts(survey.unread)
         if is_complete:
-            self._read_log(log)
+            self._read_log(self.log)
         if self.index.db.in_transaction:
             # The log may name a removed worktree, and a new session its subagents.
             if is_complete and (self._has_new_homeless() or any(not u.id for u in survey.unread)):
@@ -127,7 +130,8 @@ class Refresh:
         if step.entry and step.entry.events:
             self.writer.add_read(step.entry, item.id, subagent=item.source.subagent)
         elif step.entry and step.entry.ref and self.gate.exclusions.is_opted_out(step.entry):
-            self.writer.bar(step.entry.ref)
+            if not self.log.holds([step.entry.ref]):  # Else it is the parent's, in a fork.
+                self.writer.bar(step.entry.ref)
         self.notices += filter(None, [step.problem])
         version = "" if step.entry or step.problem else item.version
         self.index.db.execute(

@@ -104,7 +104,7 @@ class Storage:
 
     def _refresh(self, index: Index, gate: Gate, effort: Effort, *, read_only: bool) -> None:
         log = Log(self.project.store, read_only=read_only)
-        self.notices += Refresh(self.project, index, gate, effort).run(log)
+        self.notices += Refresh(self.project, index, gate, log, effort).run()
 
     def _clear(self, keep: str) -> None:
         """Remove every other index, and make `keep` a private file. Its journal inherits that."""

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, Optional
 
 from recall_memory import clock, files
 from recall_memory.harness import jsonl
-from recall_memory.harness.claude.conversation import NAME, Conversation
+from recall_memory.harness.claude.conversation import NAME, Conversation, entry_for
 from recall_memory.harness.protocol import Cursor, Json, Source
 from recall_memory.turn import Event, Kind, Turn
 
@@ -65,12 +66,10 @@ def is_headless(source: Source) -> bool:
 def read(
     source: Source, cursor: Cursor, *, logged_only: bool = False
 ) -> Iterator[tuple[Turn, Cursor]]:
-    if source.subagent and not cursor:
-        cursor = {"head": _spawning_turn(source)}
     with jsonl.open_transcript(source.path) as file:
         if cursor.get("offset") and cursor["mark"] != jsonl.mark(file, cursor["offset"]):
-            cursor = {"head": cursor["head"]} if source.subagent else {}
-        conversation = Conversation(source, cursor, logged_only)
+            cursor = {}
+        conversation = Conversation(source, cursor, logged_only, partial(_parents_turn, source))
         for entry, after in conversation.entries(jsonl.records(file, cursor.get("offset", 0))):
             yield entry, {**after, "mark": jsonl.mark(file, after["offset"])}
 
@@ -82,7 +81,7 @@ def unwritten(cursor: Cursor, payload: Json) -> Optional[Turn]:
     is_this_turn = cursor.get("head") and not cursor["own"] and len(prompt_ids) <= 1
     if not reply or not is_this_turn or payload.get("hook_event_name", "Stop") != "Stop":
         return None
-    return Turn(*cursor["head"])._replace(events=(Event(Kind.REPLY, "", reply, time=clock.now()),))
+    return entry_for(cursor, Event(Kind.REPLY, "", reply, time=clock.now()))
 
 
 def summary(source: Source, payload: Json) -> str:
@@ -117,8 +116,7 @@ def _parent_path(source: Source) -> str:
 _turns_by_transcript: dict[str, tuple[str, list[list[Any]]]] = {}
 
 
-def _spawning_turn(source: Source) -> list[Any]:
-    """A subagent's work is filed under the turn that started it, and is excluded with it."""
+def _parents_turn(source: Source, time: str) -> list[Any]:
     parent = Source(NAME, source.session, _parent_path(source))
     current = version(parent)
     if _turns_by_transcript.get(parent.path, ("", []))[0] != current:
@@ -126,6 +124,6 @@ def _spawning_turn(source: Source) -> list[Any]:
             [cursor["head"] for _, cursor in read(parent, {}, logged_only=True)] if current else []
         )
         _turns_by_transcript[parent.path] = (current, list(filter(None, heads)))
-    started = clock.normal(jsonl.first_with(source.path, "timestamp").get("timestamp", ""))
+    started = clock.normal(time)
     _, heads = _turns_by_transcript.get(parent.path, ("", []))
     return next((head for head in reversed(heads) if Turn(*head).time <= started), [])

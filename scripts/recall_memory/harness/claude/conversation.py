@@ -1,33 +1,39 @@
 """Grouping a transcript's records into turns."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Optional
 
 from recall_memory import clock
 from recall_memory.harness import authorship, jsonl
-from recall_memory.harness.claude import tools
+from recall_memory.harness.claude import lineage, tools
 from recall_memory.harness.claude.tools import content_text
 from recall_memory.harness.jsonl import object_at, objects_at, text_at
 from recall_memory.harness.protocol import Cursor, Json, Source
 from recall_memory.seal import fingerprint
-from recall_memory.turn import UNLOGGED, By, Event, Kind, Turn, numbered, ref_for
+from recall_memory.turn import CAUSE, UNLOGGED, By, Event, Kind, Turn, numbered, ref_for
 
 NAME = "claude"
 _ENTRY_BYTES = 2_000_000  # Of transcript. Bounds the memory that one long turn takes.
-_REWIND_DEPTH = 100
+_CURSOR_FIELDS = ("offset", "head", "own", "prompt_id", "lineage", "background", "cause")
 _HEAD_FIELDS = Turn._fields.index("events")
 
 
 class Conversation:
     """Takes records in order. Its state between two reads is the cursor."""
 
-    def __init__(self, source: Source, cursor: Cursor, logged_only: bool) -> None:
-        self.source, self.logged_only = source, logged_only
+    def __init__(
+        self, source: Source, cursor: Cursor, logged_only: bool, turn_at: Callable[[str], list[Any]]
+    ) -> None:
+        """`turn_at` gives the head of the parent session's turn at a time, for a subagent."""
+        self.source, self.logged_only, self.turn_at = source, logged_only, turn_at
         self.offset: int = cursor.get("offset", 0)  # Stays before any call that lacks its result.
         self.head: list[Any] = cursor.get("head", [])  # The open turn's fields, up to its events.
         self.own: bool = cursor.get("own", False)  # The open turn is one of Recall's commands.
         self.prompt_id: str = cursor.get("prompt_id", "")
-        self.lineage: str = cursor.get("lineage", "")  # "parent:ref " for each recent turn.
+        self.lineage: str = cursor.get("lineage", "")
+        self.background: str = cursor.get("background", "")
+        self.cause: str = cursor.get("cause", "")
+        self.own_prompt: Optional[Event] = None
         self.events: list[Event] = []
         self.calls: dict[str, Json] = {}
         self.slash_command: Optional[tuple[Json, str]] = None
@@ -62,9 +68,11 @@ class Conversation:
 
     def _assistant(self, record: Json) -> None:
         self._confirm_slash_command()
+        message, record_id = object_at(record, "message"), _id(record)
+        if self.own:
+            self._take_over(message)
         if not self._has_turn_for(record):
             return
-        message, record_id = object_at(record, "message"), _id(record)
         if record.get("isApiErrorMessage"):
             self._add(record, [Event(Kind.ERROR, record_id, content_text(message))])
             return
@@ -92,7 +100,7 @@ class Conversation:
             if not content_text(message).startswith("<local-command-"):
                 self._confirm_slash_command()
         elif self._is_subagents(record):
-            self._add(record, [Event(Kind.SUBAGENT, _id(record), content_text(message))])
+            self._delegated(record, content_text(message))
         else:
             self._said(record, content_text(message).strip())
         if not self.slash_command:
@@ -103,6 +111,10 @@ class Conversation:
         for result in results:
             if call := self.calls.pop(text_at(result, "tool_use_id"), None):
                 events += tools.result_events(_id(record), call, result, record)
+                if tools.went_to_background(record):
+                    self.background = lineage.launched(
+                        self.background, text_at(call, "id"), Turn(*self.head)
+                    )
         if self.logged_only and events and events[-1].kind == Kind.OUTPUT:
             events.pop()
         self._add(record, events)
@@ -125,6 +137,7 @@ class Conversation:
             self._open(record, words)
         elif text:
             self._open(record, "")
+            self.cause = lineage.launcher(self.background, _tagged(text, "tool-use-id"))
             self._add(record, [Event(Kind.OUTPUT, record_id, text)])
 
     def _attachment(self, record: Json) -> None:
@@ -149,34 +162,39 @@ class Conversation:
         for call_id, call in self.calls.items():
             self._add({}, tools.abandoned_events(call_id, call))
         self._flush()
-        self.calls, self.slash_command = {}, None
+        self.calls, self.slash_command, self.cause = {}, None, ""
         time = clock.normal(text_at(record, "timestamp")) or clock.now()
         ref, branch = ref_for(_id(record)), text_at(record, "gitBranch")
         folder = Turn(*self.head).folder if self.head else text_at(record, "cwd")
         by = By.SCRIPT if _is_scripted(record) else By.PERSON if prompt else By.HARNESS
         turn = Turn(ref, time, self.source.session, NAME, branch * (branch != "HEAD"), folder, by)
-        self._follow_lineage(turn, text_at(record, "parentUuid") if prompt else "")
+        self._undo_rewound(turn, text_at(record, "parentUuid") if prompt else "")
         self.head = list(turn[:_HEAD_FIELDS])
         self.own = own or authorship.is_own_prompt(prompt)
         self.prompt_id = text_at(record, "promptId")
+        self.own_prompt = Event(Kind.PROMPT, _id(record), prompt, time=time) if self.own else None
         if prompt:
             self._add(record, [Event(Kind.PROMPT, _id(record), prompt)])
 
-    def _follow_lineage(self, turn: Turn, parent_id: str) -> None:
-        """A second prompt under one parent is a rewind: it undoes the first and all since."""
-        parent = fingerprint(parent_id)[:8] if parent_id else "-"
-        earlier = self.lineage.partition(f"{parent}:{turn.ref} ")[
-            0
-        ]  # It may have been read before.
-        if parent_id and f"{parent}:" in earlier:
-            earlier, _, undone = earlier.partition(f"{parent}:")
-            mark = Event(Kind.UNDONE, turn.ref, time=turn.time)
-            for step in undone.split():
-                entry = turn._replace(ref=step.rpartition(":")[2], events=(mark,))
-                self.finished.append((entry, self._cursor()))
-        self.lineage = f"{earlier}{parent}:{turn.ref} "
-        if self.lineage.count(" ") > _REWIND_DEPTH:
-            self.lineage = self.lineage.partition(" ")[2]
+    def _undo_rewound(self, turn: Turn, parent_id: str) -> None:
+        self.lineage, undone = lineage.followed(self.lineage, turn.ref, parent_id)
+        mark = Event(Kind.UNDONE, turn.ref, time=turn.time)
+        for ref in undone:
+            self.finished.append((turn._replace(ref=ref, events=(mark,)), self._cursor()))
+
+    def _delegated(self, record: Json, text: str) -> None:
+        """A subagent's work is filed under the turn that asked for it, and is excluded with it."""
+        if self.source.subagent and (head := self.turn_at(text_at(record, "timestamp"))):
+            self._flush()
+            self.head = head
+        self._add(record, [Event(Kind.SUBAGENT, _id(record), text)])
+
+    def _take_over(self, message: Json) -> None:
+        """One of Recall's commands that goes on to real work is a turn like any other."""
+        if any(map(tools.is_work, objects_at(message, "content"))):
+            self.own = False
+            if self.own_prompt:
+                self.events.append(self.own_prompt)
 
     def _add(self, record: Json, events: list[Event]) -> None:
         if not events or not self._has_turn_for(record):
@@ -186,9 +204,7 @@ class Conversation:
             events = [event for event in events if event.kind in UNLOGGED]
         time = text_at(record, "timestamp")
         time = time and clock.normal(time)
-        for kind, event_id, text, detail, status, _, _ in (
-            numbered(events) if events[1:] else events
-        ):
+        for kind, event_id, text, detail, status, _, _ in numbered(events):
             if kind != Kind.OUTPUT or (text and not authorship.is_own_output(text)):
                 self.events.append(Event(kind, event_id, text, detail, status, time))
 
@@ -202,14 +218,19 @@ class Conversation:
         return self.source.subagent or bool(record.get("isSidechain"))
 
     def _flush(self) -> None:
-        head = self.head or ["", "", self.source.session, NAME]
-        self.finished.append((Turn(*head)._replace(events=tuple(self.events)), self._cursor()))
+        cursor = self._cursor()
+        nothing = Turn("", "", self.source.session, NAME)
+        self.finished.append((entry_for(cursor, *self.events) if self.head else nothing, cursor))
         self.events = []
 
     def _cursor(self) -> Cursor:
-        return {
-            name: getattr(self, name) for name in ("offset", "head", "own", "prompt_id", "lineage")
-        }
+        return {name: getattr(self, name) for name in _CURSOR_FIELDS}
+
+
+def entry_for(cursor: Cursor, *events: Event) -> Turn:
+    """An entry of the turn that is open at `cursor`."""
+    extra = ((CAUSE, cursor["cause"]),) if cursor["cause"] else ()
+    return Turn(*cursor["head"])._replace(events=events, extra=extra)
 
 
 def _id(record: Json) -> str:

@@ -41,6 +41,16 @@ def is_own(call: Json) -> bool:
     )
 
 
+def is_work(call: Json) -> bool:
+    name = text_at(call, "name")
+    return (name in _SHELLS or _FILE_TOOLS.get(name) == Kind.CHANGED) and not is_own(call)
+
+
+def went_to_background(record: Json) -> bool:
+    data = record.get("toolUseResult")
+    return isinstance(data, dict) and ("isAsync" in data or "backgroundTaskId" in data)
+
+
 def call_event(record_id: str, call: Json) -> Event:
     return Event(Kind.CALL, record_id, f"{text_at(call, 'name')} {all_text(call.get('input'))}")
 
@@ -56,7 +66,7 @@ def result_events(record_id: str, call: Json, result: Json, record: Json) -> lis
     tool, arguments = text_at(call, "name"), object_at(call, "input")
     output, data = content_text(result), object_at(record, "toolUseResult")
     if authorship.is_own_output(output):
-        return []
+        output = ""
     failed = bool(result.get("is_error"))
     refused = failed and output.startswith(_REFUSALS)
     events = []

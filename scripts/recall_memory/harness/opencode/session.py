@@ -131,7 +131,7 @@ class Session:
 
 def _told_apart(events: list[Event], position: int) -> list[Event]:
     """By the part's place and not by counting events, since parallel calls end in any order."""
-    return numbered(event._replace(id=f"{event.id}#{position}") for event in events if event.text)
+    return numbered([event._replace(id=f"{event.id}#{position}") for event in events if event.text])
 
 
 def _opens_without_words(message: Json) -> bool:
