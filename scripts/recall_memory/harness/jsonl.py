@@ -11,6 +11,7 @@ from recall_memory.seal import fingerprint
 
 MAX_LINE_BYTES = 64_000_000
 OVERSIZED = "recall-oversized"  # The type of the record that stands in for a longer line.
+OVERSIZED_MARK = "[… a record over 64 MB cut …]"
 _CHECKED_BYTES = 512
 _BUFFER_BYTES = 1 << 16
 _LEADING = codecs.BOM_UTF8 + b" \t\0"

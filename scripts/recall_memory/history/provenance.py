@@ -23,7 +23,7 @@ def is_intact(entry: Turn, key: bytes) -> bool:
 def attributed(entry: Turn, key: bytes, store: Store, *, shared: bool) -> Turn:
     """With an author if it is someone else's.
 
-    A new key alone does not make it so, since a rebuilt container has one, unless git carries the log.
+    A rebuilt container has a new key too, so that alone counts only where git carries the log.
     """
     is_foreign = (
         bool(entry.seal)

@@ -147,7 +147,7 @@ def _flag(flag: str, programs: str, example: str, value: str = " ?" + _ARGUMENT)
 RULES: dict[str, tuple[Rule, ...]] = {
     "key": (
         Rule(" key is", r"""(?i)\w+ key is:? ["'`]?(?=[\w+/=-]{0,40}\d)([\w+/=-]{12,})""",
-             "my API key is {24}", after=("api ", "access ", "secret ", "license "), from_word=True),
+             "my API key is {24}", after=("api ", "access ", "secret "), from_word=True),
         Rule(
             "private key",
             _PRIVATE_KEY,
@@ -257,7 +257,8 @@ RULES: dict[str, tuple[Rule, ...]] = {
              "server.login('ana', '{12}')"),
     ),
     "mnemonic": (
-        Rule("mnemonic", r"""(?i:mnemonic)\\?["']? ?[=:] ?\\?["']?((?:[a-z]{3,8} ){11,23}[a-z]{3,8})""",
+        Rule("mnemonic",
+             r"""(?i:mnemonic)\\?["']? ?[=:] ?\\?["']?((?:[a-z]{3,8} ){11,23}[a-z]{3,8})""",
              'MNEMONIC="«' + "word " * 11 + 'last»"'),
     ),
     "redis-cli": (

@@ -129,9 +129,8 @@ class Refresh:
     def _take(self, step: Step, item: Unread) -> None:
         if step.entry and step.entry.events:
             self.writer.add_read(step.entry, item.id, subagent=item.source.subagent)
-        elif step.entry and step.entry.ref and self.gate.exclusions.is_opted_out(step.entry):
-            if not self.log.holds([step.entry.ref]):  # Else it is the parent's, in a fork.
-                self.writer.bar(step.entry.ref)
+        elif step.entry and self._is_barred(step.entry):
+            self.writer.bar(step.entry.ref)
         self.notices += filter(None, [step.problem])
         version = "" if step.entry or step.problem else item.version
         self.index.db.execute(
@@ -140,6 +139,11 @@ class Refresh:
         )
         if time.monotonic() > self._committed + _SECONDS_BETWEEN_COMMITS:
             self._commit()
+
+    def _is_barred(self, entry: Turn) -> bool:
+        """A turn of a session that opted out, unless that is a fork and the turn its parent's."""
+        is_opted_out = bool(entry.ref) and self.gate.exclusions.is_opted_out(entry)
+        return is_opted_out and not self.log.holds([entry.ref])
 
     def _read_log(self, log: Log) -> None:
         version = log.version()

@@ -1,59 +1,47 @@
 """Grouping a transcript's records into turns."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from typing import Any, Optional
 
 from recall_memory import clock
 from recall_memory.harness import authorship, jsonl
 from recall_memory.harness.claude import lineage, tools
 from recall_memory.harness.claude.tools import content_text
+from recall_memory.harness.grouping import HEAD_FIELDS, Grouping
 from recall_memory.harness.jsonl import object_at, objects_at, text_at
 from recall_memory.harness.protocol import Cursor, Json, Source
 from recall_memory.seal import fingerprint
-from recall_memory.turn import CAUSE, UNLOGGED, By, Event, Kind, Turn, numbered, ref_for
+from recall_memory.turn import (
+    CAUSE,
+    By,
+    Event,
+    Kind,
+    Turn,
+    as_subagents,
+    numbered,
+    ref_for,
+)
 
 NAME = "claude"
-_ENTRY_BYTES = 2_000_000  # Of transcript. Bounds the memory that one long turn takes.
 _CURSOR_FIELDS = ("offset", "head", "own", "prompt_id", "lineage", "background", "cause")
-_HEAD_FIELDS = Turn._fields.index("events")
 
 
-class Conversation:
-    """Takes records in order. Its state between two reads is the cursor."""
-
+class Conversation(Grouping):
     def __init__(
         self, source: Source, cursor: Cursor, logged_only: bool, turn_at: Callable[[str], list[Any]]
     ) -> None:
         """`turn_at` gives the head of the parent session's turn at a time, for a subagent."""
         self.source, self.logged_only, self.turn_at = source, logged_only, turn_at
-        self.offset: int = cursor.get("offset", 0)  # Stays before any call that lacks its result.
-        self.head: list[Any] = cursor.get("head", [])  # The open turn's fields, up to its events.
-        self.own: bool = cursor.get("own", False)  # The open turn is one of Recall's commands.
+        super().__init__(cursor)
         self.prompt_id: str = cursor.get("prompt_id", "")
         self.lineage: str = cursor.get("lineage", "")
         self.background: str = cursor.get("background", "")
         self.cause: str = cursor.get("cause", "")
         self.own_prompt: Optional[Event] = None
-        self.events: list[Event] = []
         self.calls: dict[str, Json] = {}
         self.slash_command: Optional[tuple[Json, str]] = None
-        self.finished: list[tuple[Turn, Cursor]] = []
 
-    def entries(self, records: Iterable[tuple[Json, int]]) -> Iterator[tuple[Turn, Cursor]]:
-        flushed = self.offset
-        for record, offset in records:
-            self._take(record)
-            if not self.calls and not self.slash_command:
-                self.offset = offset
-            if offset - flushed > _ENTRY_BYTES:
-                self._flush()
-            if self.finished:
-                yield from self.finished
-                self.finished, flushed = [], offset
-        self._flush()
-        yield from self.finished
-
-    def _take(self, record: Json) -> None:
+    def _take(self, record: Json) -> bool:
         kind = record.get("type")
         if kind == "assistant":
             self._assistant(record)
@@ -64,7 +52,8 @@ class Conversation:
         elif kind == "system" and record.get("subtype") == "local_command":
             self.slash_command = None
         elif kind == jsonl.OVERSIZED:
-            self._add(record, [Event(Kind.ERROR, record["uuid"], "[… a record over 64 MB cut …]")])
+            self._add(record, [Event(Kind.ERROR, record["uuid"], jsonl.OVERSIZED_MARK)])
+        return not self.calls and not self.slash_command  # Else they must be read again.
 
     def _assistant(self, record: Json) -> None:
         self._confirm_slash_command()
@@ -169,7 +158,7 @@ class Conversation:
         by = By.SCRIPT if _is_scripted(record) else By.PERSON if prompt else By.HARNESS
         turn = Turn(ref, time, self.source.session, NAME, branch * (branch != "HEAD"), folder, by)
         self._undo_rewound(turn, text_at(record, "parentUuid") if prompt else "")
-        self.head = list(turn[:_HEAD_FIELDS])
+        self.head = list(turn[:HEAD_FIELDS])
         self.own = own or authorship.is_own_prompt(prompt)
         self.prompt_id = text_at(record, "promptId")
         self.own_prompt = Event(Kind.PROMPT, _id(record), prompt, time=time) if self.own else None
@@ -200,8 +189,7 @@ class Conversation:
         if not events or not self._has_turn_for(record):
             return
         if self._is_subagents(record):
-            events = [e._replace(kind=Kind.SUBAGENT) if e.kind == Kind.REPLY else e for e in events]
-            events = [event for event in events if event.kind in UNLOGGED]
+            events = as_subagents(events)
         time = text_at(record, "timestamp")
         time = time and clock.normal(time)
         for kind, event_id, text, detail, status, _, _ in numbered(events):

@@ -1,6 +1,7 @@
 """Codex: JSON Lines rollouts. Reading one also reads what it was rewound or forked from."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Any, Optional
 
 from recall_memory import clock, files
@@ -86,7 +87,9 @@ def _read(stretch: rollouts.Stretch, cursor: Cursor) -> Iterator[tuple[Turn, Cur
             conversation.head = _spawning_turn(stretch.path, conversation.meta)
             if not conversation.head:
                 return  # Nothing tells whether the turn that it served was paused or forgotten.
-        for entry, after in conversation.entries(jsonl.records(file, conversation.offset)):
+        records = jsonl.records(file, conversation.offset)
+        counted = takewhile(lambda pair: rollouts.ordinal(pair[0]) < stretch.end, records)
+        for entry, after in conversation.entries(counted):
             yield entry, {**after, "file": stretch.path, "mark": jsonl.mark(file, after["offset"])}
 
 

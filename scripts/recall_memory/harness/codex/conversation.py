@@ -1,56 +1,33 @@
 """Grouping a rollout's records into turns."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any, Optional
+from typing import Optional
 
 from recall_memory import clock
 from recall_memory.harness import authorship, jsonl
 from recall_memory.harness.branches import Branches
 from recall_memory.harness.codex import items, rollouts
+from recall_memory.harness.grouping import HEAD_FIELDS, Grouping
 from recall_memory.harness.jsonl import object_at, text_at
 from recall_memory.harness.protocol import Cursor, Json
 from recall_memory.seal import fingerprint
 from recall_memory.turn import By, Event, Kind, Turn, as_subagents, numbered, ref_for
 
 NAME = "codex"
-_ENTRY_BYTES = 2_000_000  # Of rollout. Bounds the memory that one long turn takes.
-_HEAD_FIELDS = Turn._fields.index("events")
 _OLD_MESSAGES = {"user_message": "UserMessage", "agent_message": "AgentMessage"}
 
 
-class Conversation:
-    """Takes one file's records in order. Its state between two reads is the cursor."""
-
+class Conversation(Grouping):
     def __init__(self, stretch: rollouts.Stretch, cursor: Cursor) -> None:
         self.stretch = stretch
         self.meta = object_at(rollouts.opening(stretch.path), "payload")
         self.folder = text_at(self.meta, "cwd")
         self.is_subagents = rollouts.is_subagents(self.meta)
-        self.offset: int = cursor.get("offset", 0)
-        self.head: list[Any] = cursor.get("head", [])  # The open turn's fields, up to its events.
-        self.own: bool = cursor.get("own", False)  # The open turn is one of Recall's commands.
+        super().__init__(cursor)
         self.awaited: str = cursor.get("awaited", "")  # A turn that has started, with no item yet.
         self.turn_id: str = cursor.get("turn_id", "")
-        self.events: list[Event] = []
-        self.finished: list[tuple[Turn, Cursor]] = []
         self._branches: Optional[Branches] = None
 
-    def entries(self, records: Iterable[tuple[Json, int]]) -> Iterator[tuple[Turn, Cursor]]:
-        flushed = self.offset
-        for record, offset in records:
-            if rollouts.ordinal(record) >= self.stretch.end:
-                break
-            self._take(record)
-            self.offset = offset
-            if offset - flushed > _ENTRY_BYTES:
-                self._flush()
-            if self.finished:
-                yield from self.finished
-                self.finished, flushed = [], offset
-        self._flush()
-        yield from self.finished
-
-    def _take(self, record: Json) -> None:
+    def _take(self, record: Json) -> bool:
         payload = object_at(record, "payload")
         kind, turn_id = text_at(payload, "type"), text_at(payload, "turn_id")
         if kind == "item_completed":
@@ -68,7 +45,8 @@ class Conversation:
             item = {"type": _OLD_MESSAGES[kind], "id": _id(record), "text": payload.get("message")}
             self._item(record, item, self.awaited or (_id(record) * (kind == "user_message")))
         elif record.get("type") == jsonl.OVERSIZED:
-            self._add(record, [Event(Kind.ERROR, record["uuid"], "[… a record over 64 MB cut …]")])
+            self._add(record, [Event(Kind.ERROR, record["uuid"], jsonl.OVERSIZED_MARK)])
+        return True
 
     def _item(self, record: Json, item: Json, turn_id: str) -> None:
         item_id = text_at(item, "id") or _id(record)
@@ -112,7 +90,7 @@ class Conversation:
                 self.events.append(event._replace(time=time))
 
     def _flush(self) -> None:
-        head = self.head[:_HEAD_FIELDS] or ["", "", text_at(self.meta, "id"), NAME]
+        head = self.head[:HEAD_FIELDS] or ["", "", text_at(self.meta, "id"), NAME]
         cursor = {
             key: getattr(self, key) for key in ("offset", "head", "own", "awaited", "turn_id")
         }

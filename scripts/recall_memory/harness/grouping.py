@@ -1,0 +1,43 @@
+"""The part of grouping a stream of records into turns that is the same for every harness."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from recall_memory.harness.protocol import Cursor, Json
+from recall_memory.turn import Event, Turn
+
+HEAD_FIELDS = Turn._fields.index("events")
+_ENTRY_BYTES = 2_000_000  # Of transcript. Bounds the memory that one long turn takes.
+
+
+class Grouping(ABC):
+    """Takes records in order. Its state between two reads is the cursor."""
+
+    def __init__(self, cursor: Cursor) -> None:
+        self.offset: int = cursor.get("offset", 0)
+        self.head: list[Any] = cursor.get("head", [])  # The open turn's fields, up to its events.
+        self.own: bool = cursor.get("own", False)  # The open turn is one of Recall's commands.
+        self.events: list[Event] = []
+        self.finished: list[tuple[Turn, Cursor]] = []
+
+    def entries(self, records: Iterable[tuple[Json, int]]) -> Iterator[tuple[Turn, Cursor]]:
+        flushed = self.offset
+        for record, offset in records:
+            if self._take(record):
+                self.offset = offset
+            if offset - flushed > _ENTRY_BYTES:
+                self._flush()
+            if self.finished:
+                yield from self.finished
+                self.finished, flushed = [], offset
+        self._flush()
+        yield from self.finished
+
+    @abstractmethod
+    def _take(self, record: Json) -> bool:
+        """Returns whether a later read may start after this record."""
+
+    @abstractmethod
+    def _flush(self) -> None:
+        """Move `events` to `finished`, as an entry with its cursor."""
