@@ -19,6 +19,8 @@ def real_work(world, subject="wombat", **options):
 
 
 def test_a_new_project_gets_no_noise(world):
+    installing = world.session().prompt("<command-name>/plugin</command-name>")
+    installing.user("<local-command-stdout>Installed.</local-command-stdout>")
     assert world.start() == ("", "")
 
 

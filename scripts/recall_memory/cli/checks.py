@@ -101,16 +101,13 @@ def log(project: Project, command: Command) -> Iterator[Finding]:
 
 
 def transcripts(project: Project, command: Command) -> Iterator[Finding]:
-    logged = {session.id for session in Log(project.store, read_only=True).sessions()}
-    watched = {source.session for source in capture.watched_sources(project)}
-    known = logged | watched | set(Exclusions(project.store).sessions)
-    unlogged = 0
+    sources = list(harness.sources_of(project))
     for name in harness.HARNESSES:
-        sessions = {source.session for source in harness.sources_of(project, (name,))}
-        unlogged += len(sessions - known)
+        sessions = {source.session for source in sources if source.harness == name}
         yield Finding("harness", OK, f"{name}: {counted(len(sessions), 'session')} here")
     if not project.config.capture_history:
         return
+    unlogged = len({source.session for source in capture.unlogged(project, sources)})
     if unlogged:
         detail = f"{counted(unlogged, 'session')} not yet logged"
         yield Finding("transcripts", NOTE, detail, f"{command('import')} logs them.")

@@ -84,6 +84,17 @@ def behind(project: Project) -> list[Source]:
     return [Source(*s["source"]) for s in _watched(project).values() if _has_news(s)]
 
 
+def unlogged(project: Project, sources: Iterable[Source]) -> Iterator[Source]:
+    """Those that only `import` would log. A session of nothing but commands has no turns."""
+    gate = Gate(project, logged_only=True)
+    known = {session.id for session in Log(project.store, read_only=True).sessions()}
+    known |= {source.session for source in watched_sources(project)} | {*gate.exclusions.sessions}
+    for source in sources:
+        is_new = source.session not in known and not source.subagent
+        if is_new and (not os.path.isabs(source.path) or any(gate.entries(source))):
+            yield source
+
+
 def watched_sources(project: Project) -> list[Source]:
     return [Source(*state["source"]) for state in _watched(project).values()]
 

@@ -3,9 +3,8 @@
 from functools import partial
 
 from recall_memory import clock, harness
-from recall_memory.history import trace
+from recall_memory.history import capture, trace
 from recall_memory.history.exclusions import Exclusions
-from recall_memory.history.log import Log
 from recall_memory.hooks.call import HookCall
 from recall_memory.store import GREETED
 
@@ -51,10 +50,7 @@ def _first_start(call: HookCall) -> str:
 
 
 def _earlier_sessions(call: HookCall) -> str:
-    project = call.project
-    known = {call.session, *(session.id for session in Log(project.store).sessions())}
-    sources = harness.sources_of(project, (call.harness,))
-    if all(source.session in known for source in sources):
+    if not any(capture.unlogged(call.project, harness.sources_of(call.project, (call.harness,)))):
         return ""
     return "Recall: this project has earlier sessions, which /recall:import adds to its memory."
 
