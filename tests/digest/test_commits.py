@@ -21,6 +21,9 @@ def commit(text, status=""):
         ([passed("git reset --hard HEAD^")], [FIRST]),
         ([passed("git reset aaaaaaa")], [FIRST]),
         ([passed("git reset --soft origin/main")], []),
+        ([passed('grep -rn "git reset --hard origin" docs')], [SECOND, FIRST]),
+        ([passed("cat > undo.sh <<EOF\ngit reset --hard HEAD~2\nEOF")], [SECOND, FIRST]),
+        ([passed("git status; git -C api reset --hard HEAD~1 | tail")], [FIRST]),
         ([passed("git reset HEAD notes.txt")], [SECOND, FIRST]),
     ],
 )
@@ -37,3 +40,8 @@ def test_a_push_counts_only_after_the_last_commit():
     push = passed("git -C api push origin main")
     assert texts(last_push([turn("a", commit(FIRST), push)])) == [f"Pushed with `{push.text}`"]
     assert last_push([turn("a", push, commit(FIRST), passed("git stash push"))]) == []
+
+
+@pytest.mark.parametrize("command", ["git push --dry-run", "git push -n origin", "echo git push"])
+def test_a_rehearsal_is_no_push(command):
+    assert last_push([turn("a", commit(FIRST), passed(command))]) == []

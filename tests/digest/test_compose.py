@@ -81,6 +81,15 @@ def test_earlier_sessions_leave_their_rules_decisions_and_open_threads():
     assert "failed" not in digest(earlier, latest, turn("test", passed("pytest"), session="three"))
 
 
+def test_a_weakly_worded_rule_is_shown_only_while_its_session_leads():
+    weak = "The header must be blue."
+    first = work(weak)
+    assert weak in section(digest(first), "Rules")
+    text = digest(first, work(session="two"))
+    assert "## Rules" not in text
+    assert weak in section(text, "Other sessions")
+
+
 def test_what_was_overturned_appears_nowhere():
     text = digest(
         work(f"{ASK}. We'll use Redis for the cache."),

@@ -21,10 +21,33 @@ def test_a_stated_choice_comes_with_its_reason():
         "We'll use Postgres for storage.",
         "Let's use Postgres instead of SQLite.",
         "Actually, let's use Postgres instead.",
+        "Let's go with Postgres instead.",
+        "Switch to Postgres.",
+        "SQLite locks too much, use Postgres instead.",
+        "Replace SQLite with Postgres.",
+        "Drop SQLite, we'll do Postgres.",
     ],
 )
 def test_a_later_decision_replaces_the_earlier_one(later):
     assert texts(decisions([turn(SQLITE), turn(later)])) == [later]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "The icon is blurry, use the SVG instead.",
+        "The icon is blurry. Use the SVG instead.",
+        "Could you replace SQLite with Postgres?",
+        "Drop the users table in SQLite.",
+        "Replace the storage icon with a disk.",
+    ],
+)
+def test_a_decision_outlasts_a_change_to_something_else(later):
+    assert SQLITE in texts(decisions([turn(SQLITE), turn(later)]))
+
+
+def test_a_replacement_of_what_nobody_chose_is_no_decision():
+    assert decisions([turn("Replace the logo with the new one.")]) == []
 
 
 def test_an_errand_is_no_decision():

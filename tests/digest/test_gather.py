@@ -97,7 +97,10 @@ def test_an_empty_log_gives_nothing(store):
 
 def test_real_work_is_a_persons_and_more_than_a_question():
     assert is_real_work([turn("Fix it", edit("a.py"))])
-    assert is_real_work([turn("Why?", "Because.") for _ in range(3)])
+    assert is_real_work([turn("Compare the two queue designs.", "Done.") for _ in range(3)])
+    assert is_real_work([turn("How are refunds sent to banks?", "By file.") for _ in range(6)])
+    assert not is_real_work([turn("What port does Redis use?", "6379.") for _ in range(3)])
+    assert not is_real_work(list(map(turn, ["what port does redis use?", "and pg?", "thanks"])))
     assert not is_real_work([turn("Why?", "Because.")])
     assert not is_real_work([turn("Fix it", edit("a.py"), by="script")])
     assert not is_real_work([turn("Fix it", edit("a.py"), event("undone"))])

@@ -16,3 +16,8 @@ def test_a_deleted_file_is_gone_unless_it_was_written_again():
         turn("b", passed("rm -rf scratch/ && git mv b.py d.py; rm c.py"), edit("c.py")),
     ]
     assert texts(files_in_hand(turns)) == ["c.py"]
+
+
+def test_a_quoted_rm_deletes_nothing():
+    search = passed('grep "x; rm cart.py now" notes.txt')
+    assert texts(files_in_hand([turn("a", edit("cart.py"), search)])) == ["cart.py"]

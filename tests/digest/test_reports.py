@@ -47,6 +47,15 @@ def test_an_interrupted_turn_says_so():
     assert "Stopped in mid-turn, after saying: Now the lexer." in text
 
 
+def test_a_turn_stopped_before_any_reply_does_not_read_as_finished():
+    done = turn("Add an index", edit("a.sql"), "Index added.")
+    stopped = turn("Run the slow job", event("interrupt"), event("command", "job", "", "stopped"))
+    text = digest(done, stopped)
+    assert section(text, "Where it left off").endswith(
+        f"- The last turn was stopped before any reply, at `job`. [{stopped.ref}]\n"
+    )
+
+
 ANSWERS = [
     "Invoices are numbered per calendar year.",
     "Refunds travel through the original gateway.",

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from recall_memory.digest import prose
+from recall_memory.digest.coverage import clears
 from recall_memory.digest.fact import Fact, by_worth
 from recall_memory.digest.shell import Step, steps
+from recall_memory.history.condense import relative
 from recall_memory.turn import Event, Kind, Status, Turn
 
 _REMEMBERED = 200  # Distinct commands. A failure from before so many others is history.
@@ -20,21 +22,20 @@ def open_failures(turns: Sequence[Turn]) -> list[Fact]:
     it, since agents try things and route around them all the time.
     """
     found: list[Fact] = []
-    rerun: dict[tuple[str, ...], Step] = {}
+    rerun: set[Step] = set()
     edited, went_on_in = False, ""
     for age, turn, event in _newest_first(turns):
         ran = steps(event.text) if event.kind == Kind.COMMAND else []
         if ran and not _passed(event) and event.status != Status.STOPPED:
             ran = [step for step in ran if step.purpose] or ran[-1:]
             is_check = bool(ran[0].purpose)
-            is_cleared = all(any(s.clears(r, event.detail) for s in rerun.values()) for r in ran)
+            is_cleared = all(any(clears(s, r, event.detail) for s in rerun) for r in ran)
             if not is_cleared and (is_check or went_on_in != turn.ref):
-                text = _failure(ran, event.detail) + " (not run since later edits)" * edited
+                text = _failure(ran, event.detail, turn) + " (not run since later edits)" * edited
                 fading = 0.25 + 1.25 * edited + 2.5 * (not is_check)
                 found.append(Fact(text, turn.ref, 3.0 / (1 + len(found) + age * fading)))
         if event.status != Status.STOPPED:
-            for step in ran:
-                rerun[step.words] = step
+            rerun.update(ran)
         if ran or event.kind == Kind.CHANGED:
             edited, went_on_in = edited or not ran, turn.ref
         if len(rerun) > _REMEMBERED:
@@ -44,19 +45,20 @@ def open_failures(turns: Sequence[Turn]) -> list[Fact]:
 
 def worth_repeating(turns: Sequence[Turn]) -> list[Fact]:
     """The checks that passed, the latest of each purpose first, and what was run in many turns."""
-    latest: dict[tuple[str, ...], tuple[Step, str]] = {}
+    latest: dict[tuple[str, ...], tuple[Step, Turn]] = {}
     runs: dict[tuple[str, ...], set[str]] = {}
     for _, turn, event in _newest_first(turns):
         for step in steps(event.text) if _passed(event) else ():
             if len(step.text) <= _COMMAND_CHARS and step.words[0] not in ("git", "gh"):
-                latest.setdefault(step.words, (step, turn.ref))
-                runs.setdefault(step.words, set()).add(turn.ref)
+                key = (_way_to(step, turn), *step.words)
+                latest.setdefault(key, (step, turn))
+                runs.setdefault(key, set()).add(turn.ref)
     found: list[Fact] = []
     seen: Counter[str] = Counter()
-    for step, ref in latest.values():
-        if step.purpose or (len(runs[step.words]) > 1 and len(step.words) > 1):
+    for key, (step, turn) in latest.items():
+        if step.purpose or (len(runs[key]) > 1 and len(step.words) > 1):
             worth = (1.2 if step.purpose else 0.7) / (1 + 1.5 * seen[step.purpose] + len(found) / 4)
-            found.append(Fact(f"`{step.text}`", ref, worth))
+            found.append(Fact(f"`{key[0]}{step.text}`", turn.ref, worth))
             seen[step.purpose] += 1
     return by_worth(found + list(_workarounds(turns)))
 
@@ -92,11 +94,20 @@ def _newest_first(turns: Sequence[Turn]) -> Iterator[tuple[int, Turn, Event]]:
         age += bool(events)
 
 
-def _failure(suspects: list[Step], detail: str) -> str:
-    command = prose.clipped(
+def _way_to(step: Step, turn: Turn) -> str:
+    """The `cd` that a step needs, if it ran in another folder of the project than the turn's."""
+    folder = relative(f"{step.folder}/x", turn.folder)[:-2] if step.folder else ""
+    if folder in ("", ".") or folder[0] in "/~$" or ":" in folder:
+        return ""
+    return f'cd "{folder}" && ' if " " in folder else f"cd {folder} && "
+
+
+def _failure(suspects: list[Step], detail: str, turn: Turn) -> str:
+    command = _way_to(suspects[0], turn) + prose.clipped(
         " && ".join(step.text.partition(' -m "')[0] for step in suspects), _COMMAND_CHARS
     )
     lines = [line for line in detail.split("\n") if line and not line.startswith("Exit code")]
+    lines = [line for line in lines if not prose.tells_of_success(line)]
     shown = prose.clipped(prose.error_line(lines) or "".join(lines[-1:]), _DETAIL_CHARS)
     shown = shown.removeprefix("FAILED ")
     return f"`{command}` failed{': ' * bool(shown)}{shown}"

@@ -22,7 +22,8 @@ def made(turns: Sequence[Turn]) -> list[Fact]:
                 text = f"Pull request {prose.clipped(event.text, _LINE_CHARS + 60)}"
                 opened[event.text.partition(" ")[0]] = Fact(text, turn.ref, place=place)
             elif event.kind == Kind.COMMAND and event.status == Status.OK:
-                standing = _after_rewriting(standing, event.text)
+                for part in shell.parts(event.text) if "reset" in event.text else ():
+                    standing = _after_rewriting(standing, shell.git_arguments(part))
             elif event.kind == Kind.COMMIT and not _is_fixup(event.text):
                 commit = Fact(prose.clipped(event.text, _LINE_CHARS), turn.ref, place=place)
                 standing = _with(standing[-_COMMITS:], commit, event.status == Status.AMENDED)
@@ -65,11 +66,10 @@ def _with(standing: list[Fact], commit: Fact, amends: bool) -> list[Fact]:
     return kept if title.startswith("Revert ") else [*kept, commit]
 
 
-def _after_rewriting(standing: list[Fact], command: str) -> list[Fact]:
+def _after_rewriting(standing: list[Fact], arguments: list[str]) -> list[Fact]:
     """The commits that are left after a `git reset`, which is also how most squashes begin."""
-    arguments = command.partition("git reset ")[2].partition("&")[0].partition("\n")[0].split()
-    target = next((word.rstrip(";") for word in arguments if word[0] != "-"), "HEAD")
-    if target == "HEAD" or "--" in arguments:
+    target = next((word for word in arguments[1:] if word[0] != "-"), "HEAD")
+    if arguments[:1] != ["reset"] or target in ("HEAD", "HEAD@{0}") or "--" in arguments:
         return standing
     if target.startswith(("HEAD~", "HEAD^")):
         count = int(target[5:9]) if target[5:].isdecimal() else len(target) - 4

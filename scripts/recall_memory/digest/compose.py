@@ -50,7 +50,9 @@ def compose(
         list(filter(sessions.is_answered, others)), sessions.has_substance
     )
 
-    standing, decided = rules.standing_rules(everything), decisions(everything)
+    standing = rules.standing_rules(everything, work[-1].session if work else "")
+    decided = decisions(everything)
+    standing = [rule for rule in standing if not _is_among(rule, decided)]
     held, overturned = rulings(_in_order([work, *others]), standing + decided)
     work = prompts.without(work, overturned)
     others = [prompts.without(session, overturned) for session in others]
@@ -84,6 +86,11 @@ def compose(
 
 def _in_order(some: Sequence[sessions.Session]) -> list[Turn]:
     return sorted((turn for session in some for turn in session), key=lambda turn: turn.time)
+
+
+def _is_among(rule: Fact, decided: Sequence[Fact]) -> bool:
+    """A sentence such as "keep logs short" reads as both a rule and a choice."""
+    return any(fact.ref == rule.ref and fact.text.startswith(rule.text) for fact in decided)
 
 
 def _labelled(facts: Sequence[Fact], label: str) -> list[Fact]:

@@ -1,87 +1,87 @@
-"""Every word list that the digest uses. Structure decides first, and these only refine it.
+"""Every word list that the digest uses. Structure decides first, and these only refine it."""
 
-A phrase matches whole words, in any letter case. "^" stands for the start of a clause, and a
-phrase in a script without spaces matches anywhere.
-"""
-
-from functools import lru_cache
-
+from recall_memory.digest.phrases import Phrases
+from recall_memory.digest.phrases import spoken as spoken
 from recall_memory.digest.terms import subject
 
-_BREAKS, _QUOTES = ",;:!?()—–，、。；：！？¿¡،", '"“”*`'
-_MARKS = str.maketrans(_BREAKS + _QUOTES, "^" * len(_BREAKS) + " " * len(_QUOTES), "'’")
-_CONNECTIVES = dict.fromkeys(("and", "but", "so", "also", "please", "ok", "okay", "then", "-"), "^")
-
-
-@lru_cache(maxsize=1024)
-def spoken(sentence: str) -> str:
-    """`sentence` in the form that phrases are looked for in."""
-    marked = f"{sentence.lower()} ".replace(". ", "^").translate(_MARKS)
-    words = marked.replace("^", " ^ ").split()
-    return f" ^ {' '.join(map(_CONNECTIVES.get, words, words))} "
-
-
-@lru_cache(maxsize=4096)
-def _words(said: str) -> frozenset[str]:
-    return frozenset(said.split())
-
-
-class Phrases:
-    """Called on a `spoken` sentence, says whether it holds any of them."""
-
-    def __init__(self, listed: str) -> None:
-        self.listed = listed
-        phrases = [phrase.split() for phrase in listed.split(",")]
-        self.unspaced = [" ".join(words) for words in phrases if words[-1] >= "\u2e80"]
-        self.spaced = [f" {' '.join(words)} " for words in phrases if words[-1] < "\u2e80"]
-        self.keywords = frozenset(max(words, key=lambda w: len(w.strip("^"))) for words in phrases)
-
-    def __call__(self, said: str) -> bool:
-        if not said.isascii() and any(map(said.__contains__, self.unspaced)):
-            return True
-        is_possible = not self.keywords.isdisjoint(_words(said))
-        return is_possible and any(map(said.__contains__, self.spaced))
-
-    def without(self, said: str) -> str:
-        for phrase in filter(said.__contains__, self.spaced + self.unspaced) if self(said) else ():
-            said = said.replace(phrase, " ")
-        return said
-
-
-# What the user says.
+# How the user gives a rule.
 
 LASTING = Phrases(
     """^ always, ^ never, you always need to, we always, we never, should always, should never,
     must always, must never, to always, to never, dont ever, do not ever, from now on,
-    from here on, going forward, in future, in the future, ^ rule ^, new rule, as a rule,
-    house rule, one rule, keep in mind, bear in mind, ^ remember, at all times,
-    sure you always, sure you never, can you always, could you always, ^ whenever you,
-    ^ every time you, in this repo we, in this project we, our convention, ^ siempre, ^ nunca,
+    from here on, going forward, ^ rule ^, new rule, as a rule, house rule, one rule, only ever,
+    keep in mind, bear in mind, ^ remember ^, ^ remember that, ^ remember we, at all times,
+    sure you always, sure you never, can you always, could you always, under no circumstances,
+    in this repo we, in this project we, our convention, ^ siempre, ^ nunca,
     a partir de ahora, de ahora en adelante, ^ sempre, a partir de agora, ^ toujours, ^ jamais,
     désormais, à partir de maintenant, ^ immer, niemals, ab jetzt, ab sofort, ^ всегда,
     ^ никогда, впредь, ^ دائما, ^ دائمًا, من الآن, ^ תמיד, ^ לעולם, מעכשיו, 必ず, 今後は,
     これからは, 絶対に, 禁止, ^ 以后, ^ 以後, 始终, 永远不要, 务必, 一律, 항상, 앞으로, 절대"""
 )
+SOMEDAY = Phrases("in future, in the future")
+MAYBE = Phrases("may, might, could, maybe, perhaps, probably")
+HABIT = Phrases("^ whenever you, ^ every time you, ^ each time you, ^ any time you, ^ anytime you")
 DIRECTIVE = Phrases(
-    """^ dont, ^ do not, ^ avoid, ^ stop using, ^ stop adding, ^ only use, ^ use only, ^ prefer,
-    i prefer, we prefer, must not, mustnt, must stay, must remain, must be, you must, we must,
-    we dont use, we do not use, we use, ^ no more, off limits, not allowed to, ^ stick to,
+    """^ dont, ^ avoid, ^ only use, ^ use only, ^ prefer, i prefer, we prefer, mustnt, we dont use,
+    ^ no more, off limits, off-limits, not allowed to, is forbidden, are forbidden, ^ stick to,
     ^ stick with, ^ no uses, ^ não use, ^ ne jamais, ^ не используй, ないで, 不要用, 不要使用,
     지 마"""
 )
+CONSULTING = Phrases(
+    """^ ask before, ^ ask me before, ^ ask me first, ^ ask first, ^ check with me before,
+    ^ check with me first, ^ confirm with me, ^ tell me before, ^ warn me before"""
+)
+OBLIGATION = Phrases("must, has to, have to")
+EXPECTATION = Phrases("should, shouldnt, needs to, need to")
+INVARIANT = Phrases("^ stay, ^ remain, ^ not, ^ only")
+INSISTENCE = Phrases(
+    """^ make sure, ^ be sure, ^ ensure, ^ remember to, i dont want, id rather, i want every,
+    i expect you, ^ try not to, ^ try to avoid, ^ be careful, ^ stay out of, ^ hands off, alone ^,
+    before every, before each, after every, after each, before you, before committing,
+    before pushing, before merging"""
+)
+MANNER = Phrases("^ keep, ^ write, ^ name, ^ put, ^ follow, ^ reply, ^ respond, ^ answer, ^ be")
+CUSTOM = Phrases("we use, ^ no, ^ only, only ^")
+EMPHASIS = Phrases("^ important ^, ^ critical ^, ^ reminder ^, ^ convention ^, ^ constraint ^")
+EVERY = Phrases("every, each, any, everything, everywhere")
+ARTICLE = Phrases("the, a, an, this, that, these, those, my, it, going")
+SUBJECT = Phrases("^ the, ^ a, ^ an, ^ it, ^ its, ^ i, ^ there, ^ my, ^ nothing, ^ you get")
+STATE = Phrases("is, are, was, were, has, have, when, i, thats, its")
+SYMPTOM = Phrases(
+    """crash, crashes, fails, failed, failing, breaks, broke, broken, hangs, freezes, returns,
+    throws, shows, error, errors, bug, doesnt, isnt, wont, cant, still, happens, works, output"""
+)
 ONE_STEP = Phrases(
     """yet, for now, right now, this time, this once, for this, for the moment, today, ^ just,
-    never mind, dont worry, dont know, dont think, dont see, dont understand, dont care,
-    dont bother, dont forget, must be a, must be the, must be something, do not know,
-    do not worry, 一旦, 今回, 今は, 暂时, 这次, 일단, por ahora"""
+    in a sec, in a second, in a minute, in a moment, in a bit, never mind, dont worry, dont know,
+    dont think, dont see, dont like, dont understand, dont care, dont bother, dont forget,
+    must be a, must be the, must be something, must have been, do not know, do not worry, no idea,
+    no problem, no worries, no luck, no thanks, no rush, no change, no need, no wait, first option,
+    second option, first one, second one, the former, the latter, 一旦, 今回, 今は, 暂时, 这次,
+    일단, por ahora"""
 )
-POINTERS = (" it", " this", " that", " them", " these", " those", " anything", " so")
+OCCASION = Phrases("ill, i will, myself, until, while i, prefer the, prefer this, prefer that")
+WHOLE_PROJECT = Phrases("for this project, for this repo, for this repository, for this codebase")
+POINTERS = frozenset({"it", "this", "that", "them", "these", "those", "anything", "so"})
+
+# How the user chooses, and takes back.
+
 FOR_NOW = Phrases("for now, this time, this once, for this, today, 今回, 这次, por ahora")
+FOR_GOOD = Phrases(
+    """anymore, any more, no longer, from now on, going forward, ya no, olvida, oublie, vergiss,
+    забудь, 撤回, なくていい, 不用再, 取消, 취소"""
+)
 RETRACTION = Phrases(
-    """^ forget, can forget, ^ ignore what, ^ ignore my, ^ ignore the rule, ^ disregard, no longer,
-    never mind, nevermind, scratch that, ^ scrap, drop the rule, drop that rule, withdraw,
-    withdrawn, take back, take that back, is lifted, doesnt apply, dont need to, dont have to,
-    no need to, ya no, olvida, oublie, vergiss, забудь, 撤回, なくていい, 不用再, 取消, 취소"""
+    """^ forget, can forget, ^ ignore what, ^ ignore my, ^ ignore the rule, ^ disregard,
+    no longer applies, no longer apply, no longer holds, never mind, nevermind, scratch that,
+    ^ scrap, drop the rule, drop that rule, withdraw, withdrawn, take back, take that back,
+    is lifted, doesnt apply, ya no, olvida, oublie, vergiss, забудь, 撤回, なくていい, 不用再, 取消,
+    취소"""
+)
+QUOTING = Phrases("rule, i said, i told, instruction, olvida, oublie, vergiss, забудь, 撤回, 取消")
+RELEASE = Phrases(
+    """dont need to, dont have to, no need to, we no longer, you no longer, i no longer,
+    no longer needed, no longer required, no longer necessary"""
 )
 PERMISSION = Phrases(
     """you can, you may, feel free, fine to, ^ its ^ to, is fine, are fine, is allowed, are allowed,
@@ -92,6 +92,16 @@ REPLACEMENT = Phrases(
     on second thought, after all, ^ not, back to, en vez de, en lugar de, au lieu de, statt,
     вместо, 代わりに, ではなく, じゃなくて, やっぱり, 改用, 改成, 대신"""
 )
+REJECTING = Phrases(
+    """instead of, rather than, switch from, move from, away from, ^ not, ^ replace, lets replace,
+    ^ swap, ^ drop, lets drop, ^ ditch, lets ditch, get rid of, ^ stop using"""
+)
+PICKING = Phrases("use, using, go with, going with, switch to, stick with, stay with, settled on")
+AFTERTHOUGHT = Phrases(
+    """^ thats, ^ that is, ^ its, ^ it is, hmm, wait, sorry, change of plan, changed my mind,
+    second thought, scratch that"""
+)
+SCOPE = Phrases("new, all, every, everything, code, tests, files, project, repo, now")
 NEGATION = Phrases("never, not, dont, no, avoid, stop, mustnt, nunca, jamais, ないで, 不要, 禁止")
 CHOICE = Phrases(
     """well use, we will use, we are using, were using, were going with, well go with, go with,
@@ -109,23 +119,17 @@ ASSENT = Phrases(
 )
 POLITE = Phrases("can you, could you, would you")
 OBSERVED = frozenset({"mind", "get", "got", "see", "saw", "seen", "had", "did", "been"})
+_ORDERING = (LASTING, SOMEDAY, HABIT, DIRECTIVE, CONSULTING, OBLIGATION, EXPECTATION, INSISTENCE)
+_HINTING = (MANNER, CUSTOM, EMPHASIS, CHOICE)
+_REVISING = (RETRACTION, RELEASE, PERMISSION, REPLACEMENT, REJECTING)
 ANY_RULING = Phrases(
-    ",".join(p.listed for p in (LASTING, DIRECTIVE, CHOICE, RETRACTION, PERMISSION, REPLACEMENT))
+    "^ stop, ^ do not, we do not", *(p.listed for p in _ORDERING + _HINTING + _REVISING)
 )
+EDITING = subject("edit touch modify change")
 CUE_TERMS = subject(
     """always never dont doesnt forget ignore longer anymore instead actually rather fine free feel
     use rule said told earlier thing want need make go keep scratch drop mind withdraw apply"""
 )
-
-
-def rejected(said: str) -> str:
-    """The X of "instead of X"."""
-    for marker in (" instead of ", " rather than ", " switch from ", " ^ not "):
-        if words := said.partition(marker)[2]:
-            for end in ("^", " to ", " for "):
-                words = words.partition(end)[0]
-            return words
-    return ""
 
 
 # What the agent says.

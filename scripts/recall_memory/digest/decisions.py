@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from recall_memory.digest import cues, prompts, prose, replies
+from recall_memory.digest import cues, prompts, prose, replies, revisions
 from recall_memory.digest.fact import Fact, by_worth
 from recall_memory.digest.sayings import Saying, sayings
 from recall_memory.digest.terms import subject
@@ -25,24 +25,29 @@ class _Decision(NamedTuple):
 def decisions(turns: Sequence[Turn]) -> list[Fact]:
     """A later decision on the same matter replaces the earlier one, but not another person's."""
     kept: list[Fact] = []
-    revisions: dict[str, list[Saying]] = {}
+    said_later: dict[str, list[Saying]] = {}
     answered: set[frozenset[str]] = set()
-    following: list[_Decision] = []
+    unlisted: set[Saying] = set()  # "Replace X with Y" is a decision only if X was one.
+    following: list[Saying] = []
     for turn in reversed(turns):
         if turn.undone or len(kept) >= _COMPARED:
             continue
-        later = revisions.setdefault(turn.author, [])
+        later = said_later.setdefault(turn.author, [])
         made = list(_made_in(turn))
         for place, (text, worth, saying, question) in reversed(list(enumerate(made))):
-            is_replaced = any(other.overrides(saying) for other in later[-_COMPARED:])
-            is_swapped = any(_swaps(other.saying, saying) for other in following)
-            if not (question in answered or is_replaced or is_swapped):
-                text = prose.clipped(text, _DECISION_CHARS)
-                kept.append(Fact(text, turn.ref, worth / (1 + len(kept) / 8), place))
-        following = made
+            enders = _enders(saying, later, following)
+            for ender in filter(unlisted.__contains__, enders):
+                unlisted.remove(ender)
+                kept.append(_fact(ender.text, ender.ref, worth, len(kept), 0))
+            if not (enders or question in answered):
+                kept.append(_fact(text, turn.ref, worth, len(kept), place))
+        revising = [s for s in sayings(turn) if s.revises or s.outlasts_session]
+        unlisted.update(
+            s for s in revising if _only_rejects(s) and not _enders(s, later, following)
+        )
+        following = [decision.saying for decision in made]
         answered.update(decision.question for decision in made if len(decision.question) > 1)
-        later += [decision.saying for decision in made]
-        later += [saying for saying in sayings(turn) if saying.revises or saying.is_rule]
+        later += dict.fromkeys(following + revising)
     return by_worth(kept)
 
 
@@ -57,23 +62,30 @@ def rulings(turns: Sequence[Turn], in_force: Sequence[Fact]) -> tuple[list[Fact]
     overturned: list[Fact] = []
     for turn in turns:
         for saying in sayings(turn):
-            if saying.is_rule or saying.is_choice:
+            if saying.outlasts_session or saying.is_choice:
                 is_held = " ".join(saying.text.split())[:_QUESTION_CHARS] in texts
                 (held if is_held else overturned).append(Fact(saying.text, turn.ref))
     return held, overturned
 
 
-def _swaps(later: Saying, earlier: Saying) -> bool:
-    """A bare "use Y instead" can only be about what was chosen in the turn before."""
-    is_bare = " instead " in later.said and " instead of " not in later.said
-    return (
-        is_bare and " for " not in later.said and " use " in later.said and " use " in earlier.said
-    )
+def _fact(text: str, ref: str, worth: float, age: int, place: int) -> Fact:
+    return Fact(prose.clipped(text, _DECISION_CHARS), ref, worth / (1 + age / 8), place)
+
+
+def _enders(saying: Saying, later: list[Saying], following: list[Saying]) -> list[Saying]:
+    """What overturns it, of all that was said later and what the next turn decided."""
+    related = (other for other in later[-_COMPARED:] if not other.about.isdisjoint(saying.about))
+    overriding = [other for other in related if revisions.overrides(other, saying)]
+    return overriding + [other for other in following if revisions.swaps(other, saying)]
+
+
+def _only_rejects(saying: Saying) -> bool:
+    return not (saying.is_choice or saying.is_rule) and cues.REJECTING(saying.said)
 
 
 def _made_in(turn: Turn) -> Iterator[_Decision]:
     for saying, following in zip(said := sayings(turn), [*said[1:], None]):
-        if turn.author if saying.is_rule else saying.is_choice:
+        if turn.author if saying.outlasts_session else saying.is_choice:
             reason = following.text if following and following.text.startswith(cues.LEANING) else ""
             yield _Decision(f"{saying.text} {reason}", 1.3, saying)
     for at, event in enumerate(turn.events):

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from recall_memory.digest import prose
+from recall_memory.digest import prose, shell
 from recall_memory.digest.fact import Fact
 from recall_memory.history.condense import relative
 from recall_memory.turn import Kind, Status, Turn
@@ -59,8 +59,8 @@ def _removed(command: str) -> list[str]:
     if "rm " not in command and "mv " not in command:
         return []
     paths = []
-    for step in command.replace("&&", ";").replace("\n", ";").split(";"):
-        program, *words = step.strip().removeprefix("git ").split() or [""]
+    for step in shell.parts(command):
+        program, *words = step.removeprefix("git ").split() or [""]
         named = [w.strip("\"'").removeprefix("./").rstrip("/") for w in words if w[0] != "-"]
         if program in ("rm", "mv") and "--cached" not in words:
             paths += named if program == "rm" else named[:-1]

@@ -23,6 +23,7 @@ STOPS = tuple(".,!?:;…。！？؟：")
 _COLONS = (":", "：")
 _QUESTION_MARKS = ("?", "？", "؟")
 _ALL_IS_WELL = ("(pass)", "PASSED", " 0 fail", " 0 error")
+_GOOD_VERDICTS = ("Passed", "Skipped", "SKIPPED", "... ok")
 _LABEL_CHARS = 40
 _INLINE_CODE_CHARS = 120
 _INLINE_CODE_LINES = 2
@@ -96,8 +97,14 @@ def is_item(line: str) -> bool:
 def error_line(output: list[str]) -> str:
     """The first line that states an error, or else the first that mentions one."""
     named = [line for line in output if "error" in line.lower() or "fail" in line.lower()]
-    named = [line for line in named if not any(map(line.__contains__, _ALL_IS_WELL))]
+    named = [line for line in named if not tells_of_success(line)]
     return next((line for line in named if "error:" in line.lower()), "".join(named[:1])).strip()
+
+
+def tells_of_success(line: str) -> bool:
+    is_ticked = line.lstrip().startswith(("✓", "✔", "ok ", "PASS ", "--- PASS"))
+    is_passed = is_ticked or line.rstrip().endswith(_GOOD_VERDICTS)
+    return is_passed or any(map(line.__contains__, _ALL_IS_WELL))
 
 
 def clipped(text: str, limit: int) -> str:

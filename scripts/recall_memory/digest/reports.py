@@ -8,7 +8,7 @@ from recall_memory.digest.fact import Fact
 from recall_memory.digest.hindsight import Hindsight
 from recall_memory.digest.prose import Sentence
 from recall_memory.digest.terms import subject, terms
-from recall_memory.turn import Kind, Turn
+from recall_memory.turn import Kind, Status, Turn
 
 _SHORTLIST = 120  # The best-ranked statements, which alone are examined closely.
 _STATEMENT_CHARS = 320
@@ -57,6 +57,8 @@ class Reports:
             file(statement, worths[number])
         if turns and not replies.closing(turns[self.final]):
             self.left_off += _cut_short(turns[self.final])
+        if self.final < len(turns) - 1:
+            self.left_off += _unanswered(turns[-1])
 
     def _file_final(self, statement: Statement, worth: float) -> None:
         text, label, *_ = statement.sentence
@@ -126,3 +128,14 @@ def _cut_short(turn: Turn) -> list[Fact]:
     said = [prose.joined(s.text for s in prose.sentences(e.text)) for e in turn.of(Kind.REPLY)[-1:]]
     label = "Stopped in mid-turn, after saying"
     return [Fact(prose.clipped(text, _STATEMENT_CHARS), turn.ref, 4.0, 0, label) for text in said]
+
+
+def _unanswered(turn: Turn) -> list[Fact]:
+    """For a last turn without a reply, so that the report before it does not pass for its own."""
+    stopped = [event.text for event in turn.of(Kind.COMMAND) if event.status == Status.STOPPED]
+    if not (stopped or turn.of(Kind.INTERRUPT, Kind.ERROR)):
+        return []
+    text = "The last turn was stopped before any reply"
+    if stopped:
+        text += f", at `{prose.clipped(stopped[-1], _QUESTION_CHARS)}`"
+    return [Fact(f"{text}.", turn.ref, 4.5)]

@@ -10,6 +10,7 @@ from recall_memory.turn import By, Kind, Turn
 _SUBSTANTIAL_SESSIONS = 4
 _PASSING_SESSIONS = 2
 _PROMPTS_OF_A_DISCUSSION = 3
+_QUICK_QUESTION_CHARS = 80
 _ACTIONS_OF_AN_INQUIRY = 12
 _LINE_CHARS = 130
 
@@ -85,9 +86,16 @@ def open_threads(turns: Session, since: Sequence[Turn]) -> list[Fact]:
 def has_substance(turns: Session) -> bool:
     if any(turn.of(Kind.CHANGED, Kind.COMMIT, Kind.PULL_REQUEST, Kind.PLAN) for turn in turns):
         return True
-    asked = sum(len(prompts.of(turn)) for turn in turns)
+    asked = sum(_weight(prompt) for turn in turns for prompt in prompts.of(turn))
     actions = sum(len(turn.of(Kind.COMMAND, Kind.READ, Kind.TASK, Kind.TASKS)) for turn in turns)
     return asked >= _PROMPTS_OF_A_DISCUSSION or actions >= _ACTIONS_OF_AN_INQUIRY
+
+
+def _weight(prompt: str) -> float:
+    """A quick question is half a prompt, and "thanks" or "and the other?" is none."""
+    if not requests.Request(prompt, 0, "").is_real:
+        return 0
+    return 0.5 if len(prompt) <= _QUICK_QUESTION_CHARS and prose.is_question(prompt) else 1
 
 
 def _claim(turns: Session, branch: str) -> tuple[bool, bool]:
