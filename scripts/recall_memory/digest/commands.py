@@ -29,8 +29,8 @@ def open_failures(turns: Sequence[Turn]) -> list[Fact]:
         if ran and not _passed(event) and event.status != Status.STOPPED:
             ran = [step for step in ran if step.purpose] or ran[-1:]
             is_check = bool(ran[0].purpose)
-            is_cleared = all(any(clears(s, r, event.detail) for s in rerun) for r in ran)
-            if not is_cleared and (is_check or went_on_in != turn.ref):
+            is_shown = is_check or went_on_in != turn.ref
+            if is_shown and not all(_is_cleared(step, event.detail, rerun) for step in ran):
                 text = _failure(ran, event.detail, turn) + " (not run since later edits)" * edited
                 fading = 0.25 + 1.25 * edited + 2.5 * (not is_check)
                 found.append(Fact(text, turn.ref, 3.0 / (1 + len(found) + age * fading)))
@@ -80,6 +80,10 @@ def _workarounds(turns: Sequence[Turn]) -> Iterator[Fact]:
     return reversed(found.values())
 
 
+def _is_cleared(failed: Step, detail: str, rerun: set[Step]) -> bool:
+    return failed in rerun or any(clears(step, failed, detail) for step in rerun)
+
+
 def _passed(event: Event) -> bool:
     return event.kind == Kind.COMMAND and event.status == Status.OK and not event.detail
 
@@ -88,10 +92,11 @@ def _newest_first(turns: Sequence[Turn]) -> Iterator[tuple[int, Turn, Event]]:
     """Commands and edits, with how many later turns had any."""
     age = 0
     for turn in reversed(turns):
-        events = [] if turn.undone else turn.of(Kind.COMMAND, Kind.CHANGED)
-        for event in reversed(events):
-            yield age, turn, event
-        age += bool(events)
+        events = turn.of(Kind.COMMAND, Kind.CHANGED)
+        if events and not turn.undone:
+            for event in reversed(events):
+                yield age, turn, event
+            age += 1
 
 
 def _way_to(step: Step, turn: Turn) -> str:

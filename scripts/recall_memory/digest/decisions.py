@@ -30,7 +30,9 @@ def decisions(turns: Sequence[Turn]) -> list[Fact]:
     unlisted: set[Saying] = set()  # "Replace X with Y" is a decision only if X was one.
     following: list[Saying] = []
     for turn in reversed(turns):
-        if turn.undone or len(kept) >= _COMPARED:
+        if len(kept) >= _COMPARED:
+            break
+        if turn.undone:
             continue
         later = said_later.setdefault(turn.author, [])
         made = list(_made_in(turn))

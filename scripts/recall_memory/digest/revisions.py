@@ -16,7 +16,7 @@ _MOST, _NEARLY_ALL = 0.5, 0.7
 def overrides(later: Saying, earlier: Saying) -> bool:
     if later.about.isdisjoint(earlier.about):
         return False
-    if later.revises and (_lifts(later, earlier) or _rejects(later, earlier)):
+    if later.revises and (_rejects(later, earlier) or _lifts(later, earlier)):
         return True
     if earlier.outlasts_session and not later.outlasts_session:
         return False
@@ -44,6 +44,8 @@ def swaps(later: Saying, previous: Saying) -> bool:
 
 def _lifts(later: Saying, earlier: Saying) -> bool:
     """Only the clause with the cue counts: the rest of the sentence may be about anything."""
+    if not _may_lift(later.said):
+        return False
     said, core = later.said, _core(earlier)
     is_for_good = cues.FOR_GOOD(said)
     if cues.RETRACTION(said) or (cues.RELEASE(said) and not earlier.is_rule):
@@ -87,6 +89,8 @@ def _fills_same_role(later: Saying, earlier: Saying) -> bool:
 def _restates(later: Saying, earlier: Saying) -> bool:
     """It says the same again, or the opposite, or corrects a part."""
     least, most = sorted((share(_core(earlier), later.about), share(later.about, earlier.about)))
+    if most <= _MOST:
+        return False
     is_opposite = cues.NEGATION(earlier.said) != cues.NEGATION(later.said)
     if later.about == earlier.about or (is_opposite and least > _NEARLY_ALL):
         return True
@@ -94,9 +98,15 @@ def _restates(later: Saying, earlier: Saying) -> bool:
         is_additive = cues.NEGATION(earlier.said) or cues.REJECTING(later.said)
         if is_additive or not cues.REPLACEMENT(later.said):
             return False
-    return later.revises and least >= 0.25 and most > _MOST
+    return later.revises and least >= 0.25
 
 
+@lru_cache(maxsize=4096)
+def _may_lift(said: str) -> bool:
+    return cues.RETRACTION(said) or cues.RELEASE(said) or cues.PERMISSION(said)
+
+
+@lru_cache(maxsize=4096)
 def _clause(cue: Phrases, said: str) -> frozenset[str]:
     return topic("".join(cue.around(said)))
 

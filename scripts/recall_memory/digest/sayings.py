@@ -30,6 +30,7 @@ class Saying(NamedTuple):
 
 
 def sayings(turn: Turn) -> list[Saying]:
+    """The sentences of each message that rules, chooses or revises anything. Most do not."""
     found: list[Saying] = []
     for event in turn.of(*USERS_WORDS):
         said = _sayings(event.text, turn.ref)
@@ -37,7 +38,7 @@ def sayings(turn: Turn) -> list[Saying]:
             # An answer leans on its question, so only a full and outright one is read as a rule.
             said = [s for s in said if s.reach == orders.OUTRIGHT and len(s.about) > 2]
         found += said
-    return [] if turn.undone else found
+    return [] if found and turn.undone else found
 
 
 @lru_cache(maxsize=4096)
@@ -50,7 +51,8 @@ def topic(text: str) -> frozenset[str]:
 @lru_cache(maxsize=4096)
 def _sayings(prompt: str, ref: str) -> list[Saying]:
     typed = prompts.typed(prompt)
-    return [_read(text, ref, follows) for text, follows in zip(typed, ("", *typed))]
+    read = [_read(text, ref, follows) for text, follows in zip(typed, ("", *typed))]
+    return read if any(s.reach or s.is_choice or s.revises for s in read) else []
 
 
 def _read(text: str, ref: str, follows: str) -> Saying:

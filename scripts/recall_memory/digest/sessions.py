@@ -1,6 +1,7 @@
 """Which session leads the digest, and what is kept of the others."""
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import TypeVar
 
 from recall_memory.digest import commands, prompts, prose, replies, requests, tasks
@@ -86,9 +87,9 @@ def open_threads(turns: Session, since: Sequence[Turn]) -> list[Fact]:
 def has_substance(turns: Session) -> bool:
     if any(turn.of(Kind.CHANGED, Kind.COMMIT, Kind.PULL_REQUEST, Kind.PLAN) for turn in turns):
         return True
-    asked = sum(_weight(prompt) for turn in turns for prompt in prompts.of(turn))
     actions = sum(len(turn.of(Kind.COMMAND, Kind.READ, Kind.TASK, Kind.TASKS)) for turn in turns)
-    return asked >= _PROMPTS_OF_A_DISCUSSION or actions >= _ACTIONS_OF_AN_INQUIRY
+    asked = accumulate(_weight(prompt) for turn in turns for prompt in prompts.of(turn))
+    return actions >= _ACTIONS_OF_AN_INQUIRY or any(n >= _PROMPTS_OF_A_DISCUSSION for n in asked)
 
 
 def _weight(prompt: str) -> float:
