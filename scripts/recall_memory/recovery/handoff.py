@@ -45,7 +45,7 @@ def _make(project: Project, session: str) -> str:
     if not turns:
         return ""
     text = saved.build(project, turns).text
-    rules = facts.standing_rules(log.turns(rule_refs(log)))
+    rules = facts.standing_rules(log.turns(rule_refs(log)), session)
     elsewhere = [f"{rule.text} [{rule.ref}]" for rule in rules if rule.text not in text]
     budget = project.config.max_context_chars // 6
     return f"{text}\n\n{sections.render({'Other standing rules': elsewhere}, budget)}".strip()
