@@ -31,7 +31,7 @@ class Bench:
     """A git project with one session in progress."""
 
     def __init__(self, home, library, args):
-        self.args, self.project = args, home / "project"
+        self.args, self.home, self.project = args, home, home / "project"
         self.store = self.project / ".recall"
         self.project.mkdir()
         venv.create(home / "venv", symlinks=True)
@@ -87,6 +87,12 @@ class Bench:
                 file.write(next(self.past))
 
     def grow_log(self, size):
+        """Made once in a run, since it takes a minute."""
+        if self.args.kept_log.exists():
+            self.store.mkdir()
+            shutil.copy(self.args.kept_log, self.store / "history.md")
+            shutil.copytree(self.args.kept_log.with_name("state"), self.home / ".local")
+            return
         names = (self.transcript.with_name(f"past-{number}.jsonl") for number in count())
         while self.log_size() < size:
             batch = [next(names) for _ in range(50)]
@@ -95,6 +101,8 @@ class Bench:
             self.run(self.python, ROOT / "scripts/recall.py", "import")
             for path in batch:
                 path.unlink()
+        shutil.copy(self.store / "history.md", self.args.kept_log)
+        shutil.copytree(self.home / ".local", self.args.kept_log.with_name("state"))
 
     def log_size(self):
         log = self.store / "history.md"
@@ -144,24 +152,29 @@ def start(bench):
     return bench.paired(work)
 
 
-def save(bench):
+def save(bench, steps=0):
     """`save` after a new turn, on 200,000 characters of prose, without numpy"""
     written = 0
     while written < 200_000:
-        written += bench.add_turn(steps=2)
+        written += bench.add_turn(steps)
 
     def work():
         seconds, output = bench.run(bench.python, ROOT / "scripts/make_context.py")
         require(b"python" in output, "save did not use the pure-Python path")
         return seconds
 
-    return bench.paired(work, lambda: bench.add_turn(steps=2))
+    return bench.paired(work, lambda: bench.add_turn(steps))
 
 
 def save_large(bench):
     """The same, with a 50 MB log behind it"""
     bench.grow_log(50 * MB)
     return save(bench)
+
+
+def save_busy(bench):
+    """The same, without that log but with two tool calls in each turn"""
+    return save(bench, steps=2)
 
 
 def first_capture(bench):
@@ -181,7 +194,10 @@ def first_capture(bench):
 
 # A child inherits its parent's peak, so a small parent has to stand between.
 PEAK_KIB = "import os, sys; print(os.wait4(os.spawnvp(1, 'sh', sys.argv[1:]), 0)[2].ru_maxrss)"
-CASES = {case.__name__: case for case in (stop, stop_large, start, save, save_large, first_capture)}
+CASES = {
+    case.__name__: case
+    for case in (stop, stop_large, start, save, save_large, save_busy, first_capture)
+}
 
 
 def require(condition, complaint):
@@ -197,10 +213,12 @@ def main():
     args = parser.parse_args()
     library = search_corpus.Library()
     print("| Work | Ratio | Time |\n|---|---|---|")
-    for case in map(CASES.get, args.only):
-        with tempfile.TemporaryDirectory() as home:
-            result = case(Bench(Path(home).resolve(), library, args))
-        print(f"| {case.__doc__} | {result} |", flush=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        args.kept_log, home = Path(scratch, "history.md"), Path(scratch, "home").resolve()
+        for case in map(CASES.get, args.only):
+            home.mkdir()
+            print(f"| {case.__doc__} | {case(Bench(home, library, args))} |", flush=True)
+            shutil.rmtree(home)
 
 
 if __name__ == "__main__":

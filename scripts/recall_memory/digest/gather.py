@@ -42,7 +42,7 @@ def gather(log: Log, branch: str) -> list[Turn]:
         is_here = not branch or branch in outline.branches or "" in outline.branches
         return outline.has_substance, is_here
 
-    leading = max(newest, key=claim)
+    leading = sessions.leading(newest, claim)
     others = sessions.worth_a_line(
         [o for o in newest if o is not leading], lambda o: o.has_substance
     )

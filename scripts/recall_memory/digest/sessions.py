@@ -29,8 +29,14 @@ def arranged(turns: Sequence[Turn], branch: str) -> tuple[Session, list[Session]
             by_id[key].append(turn)
     logged: list[Session] = list(reversed(by_id.values()))
     logged = [session for session in logged if not is_scripted(session)] or logged
-    work = max(logged, key=lambda session: _claim(session, branch), default=[])
+    work = leading(logged, lambda session: _claim(session, branch)) if logged else []
     return work, [session for session in logged if session is not work]
+
+
+def leading(latest_first: Sequence[_S], claim: Callable[[_S], tuple[bool, bool]]) -> _S:
+    """The latest of those with the highest claim. Mostly it is the first, so the rest can wait."""
+    best = next((session for session in latest_first if all(claim(session))), None)
+    return best or max(latest_first, key=claim)
 
 
 def worth_a_line(latest_first: Sequence[_S], is_substantial: Callable[[_S], bool]) -> list[_S]:
@@ -42,6 +48,8 @@ def worth_a_line(latest_first: Sequence[_S], is_substantial: Callable[[_S], bool
         room[kind] -= 1
         if room[kind] >= 0:
             chosen.append(session)
+        if max(room.values()) <= 0:
+            break
     return chosen
 
 
@@ -100,5 +108,4 @@ def _weight(prompt: str) -> float:
 
 
 def _claim(turns: Session, branch: str) -> tuple[bool, bool]:
-    """Of the sessions with the highest claim, the latest leads."""
     return has_substance(turns), not branch or any(turn.branch in (branch, "") for turn in turns)

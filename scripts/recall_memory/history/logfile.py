@@ -103,8 +103,7 @@ class LogFile:
             file.truncate(self._stored_size)
             file.seek(self._stored_size)
             file.write(added + _last_line(len(table) + len(added), files.version(self.path)))
-        self._table = Table(table + added)
-        self._stored_size += len(added)
+        self._table, self._stored_size = None, 0  # Most writers are done, so it is not copied.
 
     def _separator(self, size: int) -> bytes:
         if not size:
