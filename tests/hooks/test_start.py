@@ -55,6 +55,13 @@ def test_a_hand_edit_stands_until_real_work_follows(world):
     assert (world.store / "context.edited.md").read_text(encoding="utf-8") == edited
 
 
+def test_a_secret_typed_into_the_digest_by_hand_is_not_passed_on(world):
+    world.store.mkdir()
+    (world.store / "context.md").write_text("Deploy with ghp_" + "a1B2c3" * 6)
+    assert "Deploy with [REDACTED]" in world.start()[0]
+    assert "a1B2c3" not in world.recall("show")
+
+
 def test_saving_with_other_line_ends_is_no_edit(world):
     real_work(world)
     world.recall("save")

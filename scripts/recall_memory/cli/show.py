@@ -6,7 +6,6 @@ from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser
 from recall_memory.digest import saved
 from recall_memory.fence import fence
-from recall_memory.history.gate import Gate
 from recall_memory.project import Project
 
 
@@ -16,7 +15,7 @@ def add_arguments(parser: Parser) -> None:
 
 def run(args: Namespace, out: Console) -> int:
     project = Project(args.cwd)
-    text = Gate(project).clean(saved.current(project).text)
+    text = saved.current(project).text
     if text:
         out.line(fence(text) if args.fenced else text)
     else:

@@ -10,6 +10,7 @@ from typing import NamedTuple, Optional
 from recall_memory import __version__, checkout, clock, files
 from recall_memory.errors import RecallError
 from recall_memory.history.exclusions import EXCLUDED
+from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
 from recall_memory.project import Project
 from recall_memory.seal import fingerprint
@@ -46,7 +47,6 @@ def build(
     from recall_memory.digest.compose import compose
     from recall_memory.digest.gather import gather
     from recall_memory.history import notes
-    from recall_memory.history.gate import Gate
 
     branch = checkout.branch(project.worktree)
     if turns is None:
@@ -101,11 +101,11 @@ def current(project: Project, limit: Optional[int] = None) -> Context:
     except RecallError:
         saved = Context()
     fits = not limit or len(saved.text) <= limit
-    if edit_stands(project, saved) or (
-        fits and not saved.edited and saved.inputs == _inputs(project)
-    ):
+    if fits and not saved.edited and saved.inputs == _inputs(project):
         return saved
-    if not _log(project).version().strip() and not project.store.exists("notes.md"):
+    saved = saved._replace(text=Gate(project).clean(saved.text))  # Anyone may have written it.
+    has_sources = _log(project).version().strip() or project.store.exists("notes.md")
+    if not has_sources or edit_stands(project, saved):
         return saved
     fresh = build(project, limit=limit)
     knows_more = not project.config.capture_history and saved.through > fresh.through

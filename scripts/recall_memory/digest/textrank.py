@@ -14,7 +14,7 @@ from typing import NamedTuple, Optional
 from recall_memory.errors import RecallError
 
 DAMPING = 0.85
-NUMPY_FROM_TERMS = 60_000  # Below this, importing numpy takes longer than it saves.
+NUMPY_FROM_TERMS = 80_000  # Below this, importing numpy takes longer than it saves.
 _TOLERANCE = 1e-3
 _MAX_STEPS = 50
 _NO_DEGREE = 1e-9

@@ -134,7 +134,7 @@ def _other_work(call: HookCall, room: int) -> str:
     log = Log(project.store, read_only=True)
     turns = gather(log, checkout.branch(project.worktree))
     if not turns or saved.edit_stands(project, saved.load(project)):
-        return Gate(project).clean(saved.current(project, room).text)
+        return saved.current(project, room).text
     others = [turn for turn in turns if turn.session != call.session]
     return saved.build(project, others, limit=room - _FENCE_CHARS).text if others else ""
 
@@ -146,7 +146,7 @@ def _framed(call: HookCall, lead: str, text: str, closing: str = "") -> str:
         return ""
     frame, closing = f"{lead} {UNTRUSTED}".strip(), f"{_SEARCH}\n{closing}".strip()
     room = HARNESS_CAP - _units(frame + todos + closing) - _FENCE_CHARS
-    body = _cut(Gate(call.project).clean(text), room)
+    body = _cut(text, room)
     return fence(f"{body}\n\n{todos}", frame) + f"\n{closing}"
 
 

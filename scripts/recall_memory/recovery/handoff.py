@@ -4,6 +4,7 @@ import time
 
 from recall_memory import clock
 from recall_memory.digest import saved
+from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
 from recall_memory.project import Project
 from recall_memory.recovery import sections
@@ -32,7 +33,9 @@ def take(project: Project, window: str) -> str:
         return ""
     project.store.remove(_window_file(window))
     written = project.store.read(f"{session_folder(left['session'])}/{HANDOFF}")
-    return written.removeprefix(saved.BANNER) or _make(project, left["session"])
+    return Gate(project).clean(written).removeprefix(saved.BANNER) or _make(
+        project, left["session"]
+    )
 
 
 def _make(project: Project, session: str) -> str:
@@ -48,7 +51,8 @@ def _make(project: Project, session: str) -> str:
     rules = facts.standing_rules(log.turns(rule_refs(log)), session)
     elsewhere = [f"{rule.text} [{rule.ref}]" for rule in rules if rule.text not in text]
     budget = project.config.max_context_chars // 6
-    return f"{text}\n\n{sections.render({'Other standing rules': elsewhere}, budget)}".strip()
+    more = Gate(project).clean(sections.render({"Other standing rules": elsewhere}, budget))
+    return f"{text}\n\n{more}".strip()
 
 
 def _window_file(window: str) -> str:
