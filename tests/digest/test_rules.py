@@ -53,6 +53,8 @@ NOT_RULES = [
     "Remember me should be off by default.",
     "In the future we may add billing.",
     "No rows are returned.",
+    "no rebase",
+    "That by itself should not change the totals.",
     "No, the other file.",
     "Keep going with the parser tests.",
     "Don't commit yet.",

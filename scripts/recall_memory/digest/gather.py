@@ -12,7 +12,7 @@ from recall_memory.store import LOCAL
 from recall_memory.turn import MARKS, USERS_WORDS, Kind, Turn
 
 CACHE = f"{LOCAL}/digest"
-_CACHE_VERSION = 3  # Raise it when what counts as a rule, a choice or real work changes.
+_CACHE_VERSION = 4  # Raise it when what counts as a rule, a choice or real work changes.
 _BATCH_SESSIONS = 100
 _CHOICE_TURNS = 20
 _ENDING_TURNS = 4  # Of a session that does not lead, these are read whole.

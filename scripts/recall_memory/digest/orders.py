@@ -42,8 +42,9 @@ def _of_clause(clause: str, said: str) -> int:
     first, *rest = clause.split()[1:-1]
     if cues.CONSULTING(clause):
         return GENERAL
-    if not rest or rest[-1] in cues.POINTERS or (first == "dont" and len(rest) == 1):
-        return NO_RULE  # "Don't push" and "don't push it" end with their step.
+    is_curt = len(rest) == 1 and (first == "dont" or (first == "no" and not _is_bare_plural(rest)))
+    if not rest or rest[-1] in cues.POINTERS or is_curt:
+        return NO_RULE  # "Don't push", "don't push it" and "no rebase" end with their step.
     if cues.DIRECTIVE(clause) or (first == "stop" and rest[0].endswith("ing")):
         return GENERAL
     if cues.OBLIGATION(clause) or cues.EXPECTATION(clause):
@@ -66,6 +67,8 @@ def _of_requirement(clause: str) -> int:
     words = subject.split() or ["it"]
     if words[-1] in cues.POINTERS or words[-1] in ("there", "i"):
         return NO_RULE  # A guess, or the user's own errand.
+    if not is_firm and words[0] in cues.POINTERS:
+        return NO_RULE  # "That change should be harmless" is an opinion.
     is_class = cues.EVERY(subject) or words[0] == "all" or _is_bare_plural(words)
     if cues.INVARIANT(f" ^{demand}"):
         return GENERAL if is_firm or is_class else SESSION
