@@ -57,5 +57,7 @@ def test_links_lead_somewhere(page):
         path = (page.parent / target).resolve() if target else page
         assert path.exists(), target
         headings = re.findall(r"^#+ (.*)", PAGES.get(path, ""), re.M)
-        anchors = [re.sub(r"[^\w -]", "", heading).replace(" ", "-").lower() for heading in headings]
+        anchors = [
+            re.sub(r"[^\w -]", "", heading).replace(" ", "-").lower() for heading in headings
+        ]
         assert not anchor or anchor in anchors, f"{target}#{anchor}"

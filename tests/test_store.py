@@ -1,11 +1,14 @@
 import os
 import stat
+import subprocess
+import sys
 
 import pytest
 
 from recall_memory.errors import RecallError
 from recall_memory.store import SESSIONS, session_folder
 from support.marks import posix_only
+from support.world import SCRIPTS
 
 
 @posix_only
@@ -86,6 +89,23 @@ def test_a_bounded_file_drops_its_older_lines_whole(world):
 def test_a_second_writer_waits_and_then_says_why(world):
     with world.project.store.lock(), pytest.raises(RecallError, match="still writing"):
         world.project.store.lock(patience=0.05)
+
+
+def test_a_dead_holder_leaves_no_lock(world):
+    hold = (
+        "import sys; from recall_memory.store import Store; "
+        "lock = Store(sys.argv[1]).lock(); print(flush=True); sys.stdin.read()"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(
+        [sys.executable, "-c", hold, world.store], cwd=SCRIPTS, **pipes
+    ) as holder:
+        holder.stdout.readline()
+        with pytest.raises(RecallError):
+            world.project.store.lock(patience=0)
+        holder.kill()
+    world.logged(("One.", "1"))
+    assert world.said() == ["One.", "1"]
 
 
 @pytest.mark.parametrize("session", ["../../x", "..", "a/b", "a\\b", "$(id)", "'", "", "x" * 300])

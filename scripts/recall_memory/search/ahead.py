@@ -1,7 +1,9 @@
 """Running a generator in a second process, so that reading and indexing use a core each."""
 
 import os
-import pickle  # nosec B403 - only between this process and its own fork.
+
+# Used only between this process and its own fork.
+import pickle  # nosec B403
 import signal
 import sys
 import threading
