@@ -9,6 +9,9 @@ from recall_memory import checkout, files
 from recall_memory.errors import RecallError
 from recall_memory.seal import fingerprint, sealed
 
+HISTORY = "history.md"
+NOTES = "notes.md"
+TEAM = "team"
 LOCAL = ".local"
 SESSIONS = f"{LOCAL}/sessions"
 WINDOWS = f"{LOCAL}/windows"
@@ -93,10 +96,10 @@ class Store:
 
     def create(self) -> None:
         """Make the folder, unseen by git unless someone chose to commit their log."""
-        if not (self.exists(".gitignore") or self.exists("history.md")):
+        if not (self.exists(".gitignore") or self.exists(HISTORY)):
             os.makedirs(self.folder, mode=0o700, exist_ok=True)
             self._make_private()
-            self.write(".gitignore", IGNORE_ALL_BUT_TEAM if self.exists("team") else IGNORE_ALL)
+            self.write(".gitignore", IGNORE_ALL_BUT_TEAM if self.exists(TEAM) else IGNORE_ALL)
 
     def prepare(self) -> None:
         """Make the folder and its `.local/`."""
@@ -107,7 +110,7 @@ class Store:
 
     @cached_property
     def is_tracked(self) -> bool:
-        return checkout.tracks(self.path("history.md"))
+        return checkout.tracks(self.path(HISTORY))
 
     def is_seen_by_git(self) -> bool:
         is_ignored = "*" in self.read(".gitignore").split()

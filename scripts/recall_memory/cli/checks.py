@@ -14,7 +14,8 @@ from recall_memory.history.exclusions import EXCLUDED, PURGE_PENDING, Exclusions
 from recall_memory.history.log import Log
 from recall_memory.install import health
 from recall_memory.project import Project
-from recall_memory.store import LOCAL
+from recall_memory.recovery.todo import TODO
+from recall_memory.store import HISTORY, LOCAL, NOTES
 from recall_memory.text import counted
 
 OK, NOTE, PROBLEM = "ok", "note", "problem"
@@ -75,14 +76,14 @@ def store(project: Project, command: Command) -> Iterator[Finding]:
         finally:
             files.remove(probe)
         yield Finding("store", OK, f"{project.store.folder} can be written")
-    if project.store.exists("history.md") and project.store.is_seen_by_git():
+    if project.store.exists(HISTORY) and project.store.is_seen_by_git():
         remedy = (
             "Unless you meant that, put `*` in its folder's .gitignore, `git rm --cached` it, "
             f"and use {command('share')}."
         )
         yield Finding("store", NOTE, "git sees history.md", remedy)
     project.store.names(LOCAL)
-    for name in (saved.CONTEXT, "notes.md", "TODO.md"):
+    for name in (saved.CONTEXT, NOTES, TODO):
         project.store.read(name)
 
 

@@ -6,6 +6,7 @@ from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser
 from recall_memory.history import notes
 from recall_memory.project import Project
+from recall_memory.store import NOTES
 
 EXAMPLES = '  recall note "Deploys go through staging first"'
 
@@ -15,5 +16,5 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(args: Namespace, out: Console) -> int:
-    out.line(f"Pinned in {notes.NOTES}: {notes.pin(Project(args.cwd), ' '.join(args.text))}")
+    out.line(f"Pinned in {NOTES}: {notes.pin(Project(args.cwd), ' '.join(args.text))}")
     return 0

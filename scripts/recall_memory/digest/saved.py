@@ -14,6 +14,7 @@ from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
 from recall_memory.project import Project
 from recall_memory.seal import fingerprint
+from recall_memory.store import NOTES
 from recall_memory.text import plain
 from recall_memory.turn import Turn
 
@@ -104,7 +105,7 @@ def current(project: Project, limit: Optional[int] = None) -> Context:
     if fits and not saved.edited and saved.inputs == _inputs(project):
         return saved
     saved = saved._replace(text=Gate(project).clean(saved.text))  # Anyone may have written it.
-    has_sources = _log(project).version().strip() or project.store.exists("notes.md")
+    has_sources = _log(project).version().strip() or project.store.exists(NOTES)
     if not has_sources or edit_stands(project, saved):
         return saved
     fresh = build(project, limit=limit)
@@ -129,7 +130,7 @@ def _log(project: Project) -> Log:
 
 def _inputs(project: Project) -> str:
     store, worktree = project.store, project.worktree
-    versions = [files.version(store.path(name)) for name in ("notes.md", EXCLUDED)]
+    versions = [files.version(store.path(name)) for name in (NOTES, EXCLUDED)]
     git_place = [worktree, checkout.branch(worktree), checkout.head_version(worktree)]
     return fingerprint(
         repr([__version__, project.config, _log(project).version(), versions, git_place])

@@ -9,9 +9,9 @@ from recall_memory.harness.protocol import Json, Source
 from recall_memory.history.condense import condensed
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.history.gate import Gate
-from recall_memory.history.log import HISTORY, Log
+from recall_memory.history.log import Log
 from recall_memory.project import Project
-from recall_memory.store import GREETED, LOCAL
+from recall_memory.store import GREETED, HISTORY, LOCAL
 from recall_memory.turn import Turn, join
 
 CURSORS = f"{LOCAL}/cursors"

@@ -13,7 +13,7 @@ from recall_memory.harness import backup
 from recall_memory.history import backups, format, share, trace
 from recall_memory.history.capture import CURSORS
 from recall_memory.history.exclusions import PURGE_PENDING, Exclusions
-from recall_memory.history.log import TEAM, Log
+from recall_memory.history.log import Log
 from recall_memory.history.logfile import LogFile
 from recall_memory.history.selection import Criteria
 from recall_memory.project import Project
@@ -24,6 +24,7 @@ from recall_memory.store import (
     SESSIONS,
     STATE_FILE,
     SUMMARIES,
+    TEAM,
     WINDOWS,
     Store,
     session_folder,

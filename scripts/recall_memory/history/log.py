@@ -10,11 +10,9 @@ from recall_memory.history.exclusions import Exclusions
 from recall_memory.history.logfile import LogFile
 from recall_memory.history.table import Table
 from recall_memory.seal import machine_key
-from recall_memory.store import Store
+from recall_memory.store import HISTORY, TEAM, Store
 from recall_memory.turn import MARKS, By, Event, Kind, Turn, join
 
-HISTORY = "history.md"
-TEAM = "team"
 _FEW_SESSIONS = 20
 
 

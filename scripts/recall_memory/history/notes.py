@@ -3,8 +3,7 @@
 from recall_memory.errors import RecallError
 from recall_memory.history.gate import Gate
 from recall_memory.project import Project
-
-NOTES = "notes.md"
+from recall_memory.store import NOTES
 
 
 def pin(project: Project, text: str) -> str:

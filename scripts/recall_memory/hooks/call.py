@@ -71,9 +71,7 @@ class HookCall:
 
     def _launch_folder(self) -> str:
         """The payload's `cwd` follows `cd`. A session resumed elsewhere stays in its project."""
-        first = (
-            harness.reader(self.source.harness).launch_folder(self.source) if self.source else ""
-        )
+        first = self.reader.launch_folder(self.source) if self.source else ""
         first = os.path.realpath(first) if os.path.isabs(first) and os.path.isdir(first) else ""
         given = os.environ.get("CLAUDE_PROJECT_DIR", "")
         if given and (not first or is_within(first, os.path.realpath(given))):

@@ -3,7 +3,7 @@
 import time
 from typing import NamedTuple
 
-from recall_memory import checkout, clock, harness
+from recall_memory import checkout, clock
 from recall_memory.digest import saved
 from recall_memory.fence import UNTRUSTED, fence
 from recall_memory.history import capture
@@ -69,7 +69,7 @@ def _question(call: HookCall) -> str:
     source = call.source
     if call.project.config.on_start != "ask" or not source or not call.may_store():
         return ""
-    if harness.reader(source.harness).is_headless(source):
+    if call.reader.is_headless(source):
         return ""
     return _ASK.format(command=opt_out.command(call))
 
@@ -99,7 +99,7 @@ def _since_last_turn(call: HookCall) -> Opening:
 def _last_turn_time(call: HookCall, log: Log) -> str:
     """A new fork has no turns of its own, and may have no transcript yet."""
     turns = log.turns_of(call.session)
-    if not turns and call.source and harness.reader(call.source.harness).version(call.source):
+    if not turns and call.source and call.reader.version(call.source):
         turns = capture.read_whole(Gate(call.project, logged_only=True), call.source)
     if turns:
         return turns[-1].time

@@ -24,4 +24,4 @@ def handle(call: HookCall) -> str:
         call.attempt(lambda: todo.stamp(project.store))
         call.attempt(lambda: retention.prune(project.store))
     made = made or brief.make(project, source)
-    return fence(made.rules, _FOR_THE_SUMMARIZER) if made and made.rules else ""
+    return fence(made.rules, _FOR_THE_SUMMARIZER) if made.rules else ""
