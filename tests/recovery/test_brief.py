@@ -155,3 +155,8 @@ def test_a_folder_stays_while_among_the_newest_ten_or_under_a_week_old(world, se
 
     assert remaining(range(20, 32)) == list(range(20, 29))
     assert remaining(range(7)) == [*range(7), 20, 21]
+
+
+def test_a_pinned_note_comes_back_as_it_was_written(world, session):
+    world.recall("note", "--", "--dry-run comes first on deploys")
+    assert "- --dry-run comes first on deploys" in compact(world, session)[1]

@@ -21,6 +21,7 @@ from recall_memory.digest.fact import Fact
 from recall_memory.digest.layout import Page, Section
 from recall_memory.digest.reports import Reports
 from recall_memory.git import GitState
+from recall_memory.history.notes import items as note_items
 from recall_memory.text import counted, plain
 from recall_memory.turn import Turn
 
@@ -107,9 +108,7 @@ def _opening(work: sessions.Session) -> str:
 
 
 def _pinned(notes: str) -> list[Fact]:
-    lines = (line.strip() for line in plain(notes).split("\n"))
-    kept = [line.removeprefix("- ").removeprefix("* ") for line in lines if line.strip("-* ")]
-    kept = [line for line in kept if not line.startswith(("# ", "## ", "<!--"))][-_NOTES:]
+    kept = note_items(plain(notes))[-_NOTES:]
     return [
         Fact(prose.clipped(line, _NOTE_CHARS), "", 4.0 + place / len(kept), place)
         for place, line in enumerate(kept)

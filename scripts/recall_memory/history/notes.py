@@ -24,3 +24,10 @@ def pinned(project: Project) -> str:
         return Gate(project).clean(project.store.read(NOTES))
     except RecallError:
         return ""
+
+
+def items(text: str) -> list[str]:
+    """The notes in `text`, without their bullets. Headings and comments are none."""
+    lines = (line.strip() for line in text.split("\n"))
+    kept = [line.removeprefix("- ").removeprefix("* ") for line in lines if line.strip("-* ")]
+    return [line for line in kept if not line.startswith(("# ", "## ", "<!--"))]

@@ -47,7 +47,7 @@ def make(project: Project, source: Source, todos: tuple[str, ...] = ()) -> Brief
         "Open tasks": _cited(facts.open_tasks(turns)),
         "Decisions": _cited(decided),
         "Files in hand": _in_one_line(facts.files_in_hand(turns)),
-        "Pinned notes": [one_line(n.lstrip("-* "), 300) for n in _lines(notes.pinned(project))],
+        "Pinned notes": [one_line(note, 300) for note in notes.items(notes.pinned(project))],
         "TODO": list(todos),
         "Last exchange": _last_exchange(turns),
     }
@@ -106,9 +106,3 @@ def _cited(found: list[facts.Fact]) -> list[str]:
 
 def _in_one_line(found: list[facts.Fact]) -> list[str]:
     return [f"{', '.join(fact.text for fact in found[:10])} [{found[0].ref}]"] if found else []
-
-
-def _lines(text: str) -> list[str]:
-    return [
-        line for line in text.split("\n") if line.strip() and not line.startswith(("#", "<!--"))
-    ]
