@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from recall_memory import files
 from recall_memory.errors import RecallError
+from recall_memory.hints import NamedTuple
 
 _REFLOG_BYTES = 256_000
 

@@ -2,10 +2,10 @@
 
 import json
 import os
-from typing import Any, NamedTuple
 
 from recall_memory import files
 from recall_memory.errors import RecallError
+from recall_memory.hints import Any, NamedTuple
 
 FILE_NAME = "recall.config.json"
 MAX_BYTES = 100_000

@@ -1,5 +1,7 @@
 """Reading files as people save them, and writing them so that a kill leaves them whole."""
 
+from __future__ import annotations
+
 import codecs
 import io
 import os
@@ -7,9 +9,9 @@ import stat
 import sys
 import time
 from collections.abc import Iterable
-from typing import IO
 
 from recall_memory.errors import RecallError
+from recall_memory.hints import IO
 
 DRAFT_SUFFIX = ".tmp"
 _SNIFFED_BYTES = 4096

@@ -8,9 +8,9 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable
-from typing import NamedTuple
 
 from recall_memory import programs
+from recall_memory.hints import NamedTuple
 from recall_memory.text import counted
 
 TIMEOUT_SECONDS = 3.0

@@ -1,12 +1,14 @@
 """A project's output folder. Nothing is read or written through a link in it."""
 
+from __future__ import annotations
+
 import json
 import os
 from functools import cached_property
-from typing import IO, Any
 
 from recall_memory import checkout, files
 from recall_memory.errors import RecallError
+from recall_memory.hints import IO, Any
 from recall_memory.seal import fingerprint, sealed
 
 HISTORY = "history.md"

@@ -1,8 +1,8 @@
 """What every reader yields, and all that the rest of Recall knows of a conversation."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
+from recall_memory.hints import NamedTuple
 from recall_memory.seal import fingerprint
 
 Fields = tuple[tuple[str, str], ...]

@@ -3,12 +3,12 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 from recall_memory import __version__, clock, files, harness
 from recall_memory.config import Config
 from recall_memory.digest import saved
 from recall_memory.errors import RecallError
+from recall_memory.hints import NamedTuple
 from recall_memory.history import capture, trace
 from recall_memory.history.exclusions import EXCLUDED, PURGE_PENDING, Exclusions
 from recall_memory.history.log import Log

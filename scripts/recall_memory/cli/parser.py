@@ -1,9 +1,11 @@
 """An argument parser that prints through the console and never ends the process."""
 
+from __future__ import annotations
+
 import argparse
-from typing import Any, NoReturn, Optional
 
 from recall_memory.cli.console import Console
+from recall_memory.hints import Any, NoReturn
 
 
 class Exit(Exception):  # noqa: N818
@@ -30,7 +32,7 @@ class Parser(argparse.ArgumentParser):
         self._out.notice(f"{self.prog}: {message}. See `{self.prog} --help`.")
         raise Exit(2)
 
-    def exit(self, status: int = 0, message: Optional[str] = None) -> NoReturn:
+    def exit(self, status: int = 0, message: str | None = None) -> NoReturn:
         raise Exit(status)
 
 

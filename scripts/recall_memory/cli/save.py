@@ -1,9 +1,10 @@
 """`recall save`."""
 
+from __future__ import annotations
+
 import os
 from argparse import Namespace
 from contextlib import nullcontext
-from typing import Optional
 
 from recall_memory import harness
 from recall_memory.cli.console import Console
@@ -62,7 +63,7 @@ def _take_file(project: Project, path: str) -> list[Turn]:
     return capture.read_whole(Gate(project, logged_only=True), source)
 
 
-def _take_newest(project: Project, args: Namespace) -> Optional[list[Turn]]:
+def _take_newest(project: Project, args: Namespace) -> list[Turn] | None:
     """Returns turns only where the log may not hold them."""
     harness.reader(args.harness).look_again(project.folders())
     sources = harness.sources_of(project, (args.harness,))

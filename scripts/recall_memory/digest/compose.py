@@ -1,7 +1,6 @@
 """The digest: a pure function of the turns, the notes, the settings and git's state."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from recall_memory import clock
 from recall_memory.config import Config
@@ -21,6 +20,7 @@ from recall_memory.digest.fact import Fact
 from recall_memory.digest.layout import Page, Section
 from recall_memory.digest.reports import Reports
 from recall_memory.git import GitState
+from recall_memory.hints import NamedTuple
 from recall_memory.history.notes import items as note_items
 from recall_memory.text import counted, plain
 from recall_memory.turn import Turn

@@ -2,9 +2,9 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
 
 from recall_memory.digest.shell import WHOLE_BUILDS, Step, is_target
+from recall_memory.hints import NamedTuple
 
 _TOOLS = {
     "JavaScript": "npm pnpm yarn bun deno node turbo jest vitest mocha tsc eslint biome",

@@ -1,12 +1,12 @@
 """What was decided: answers to the agent's questions, approved plans and stated choices."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from recall_memory.digest import cues, prompts, prose, replies, revisions
 from recall_memory.digest.fact import Fact, by_worth
 from recall_memory.digest.sayings import Saying, sayings
 from recall_memory.digest.terms import subject
+from recall_memory.hints import NamedTuple
 from recall_memory.turn import Event, Kind, Status, Turn
 
 _QUESTION_CHARS = 130

@@ -1,7 +1,8 @@
 """One thing that a successor may need to know."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+
+from recall_memory.hints import NamedTuple
 
 
 class Fact(NamedTuple):

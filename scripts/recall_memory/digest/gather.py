@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any, NamedTuple
 
 from recall_memory.digest import decisions, rules, sessions
 from recall_memory.errors import RecallError
+from recall_memory.hints import Any, NamedTuple
 from recall_memory.history.log import Log, Session
 from recall_memory.seal import fingerprint
 from recall_memory.store import LOCAL

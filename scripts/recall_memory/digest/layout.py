@@ -1,11 +1,13 @@
 """Choosing the facts that fit the budget, and setting them out as Markdown."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import NamedTuple, Optional
 
 from recall_memory.digest import prose
 from recall_memory.digest.fact import Fact
 from recall_memory.digest.terms import share, subject
+from recall_memory.hints import NamedTuple
 from recall_memory.turn import Turn
 
 WORTH_SHOWING = 0.3
@@ -20,7 +22,7 @@ class Section(NamedTuple):
     heading: str
     facts: Sequence[Fact]
     joiner: str = ""  # What joins one turn's facts on a line. With none, each has its own line.
-    limit: Optional[int] = None
+    limit: int | None = None
     dated: bool = True  # Its lines follow the order of turns, and otherwise that of their places.
     exact: bool = False  # Its facts are never left out for repeating others.
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+
+from recall_memory.hints import NamedTuple
 
 _BREAK = re.compile(r"[.!?؟।。！？](?:(?<=[。！？])[。！？」）]*\s*|[\"')”]?\s+)")
 _ABBREVIATIONS = (

@@ -1,13 +1,13 @@
 """What the agent reported: ranked, weighed with hindsight, and sorted into kinds."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from recall_memory.digest import cues, prompts, prose, replies, textrank
 from recall_memory.digest.fact import Fact
 from recall_memory.digest.hindsight import Hindsight
 from recall_memory.digest.prose import Sentence
 from recall_memory.digest.terms import subject, terms
+from recall_memory.hints import NamedTuple
 from recall_memory.turn import Kind, Status, Turn
 
 _SHORTLIST = 120  # The best-ranked statements, which alone are examined closely.

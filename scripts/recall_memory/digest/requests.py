@@ -1,12 +1,12 @@
 """What the user asked for: the goal, the latest request and those between."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from recall_memory.digest import cues, prompts, prose, replies
 from recall_memory.digest.fact import Fact
 from recall_memory.digest.hindsight import Hindsight
 from recall_memory.digest.terms import subject
+from recall_memory.hints import NamedTuple
 from recall_memory.turn import Kind, Status, Turn
 
 _REAL_ASK_TERMS = 3

@@ -1,7 +1,8 @@
 """Rules that the user gave. One stands until the user withdraws or replaces it."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Optional
 
 from recall_memory import clock
 from recall_memory.digest import cues, orders, revisions
@@ -18,7 +19,7 @@ _WORTH_AND_PATIENCE = {
 }
 
 
-def standing_rules(turns: Sequence[Turn], session: Optional[str] = None) -> list[Fact]:
+def standing_rules(turns: Sequence[Turn], session: str | None = None) -> list[Fact]:
     """The user's own, never a teammate's. Outright ones come first, then the newest.
 
     Weakly worded ones count only if given in `session`, by default that of the last turn.

@@ -3,12 +3,14 @@
 A session's start imports this module, so the summarizer is imported only when it is needed.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from itertools import count
-from typing import NamedTuple, Optional
 
 from recall_memory import __version__, checkout, clock, files
 from recall_memory.errors import RecallError
+from recall_memory.hints import NamedTuple
 from recall_memory.history.exclusions import EXCLUDED
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
@@ -34,10 +36,10 @@ class Context(NamedTuple):
 
 def build(
     project: Project,
-    turns: Optional[Sequence[Turn]] = None,
+    turns: Sequence[Turn] | None = None,
     *,
     engine: str = "auto",
-    limit: Optional[int] = None,
+    limit: int | None = None,
 ) -> Context:
     """The digest of `turns`, or of the log, in memory."""
     from recall_memory import git
@@ -95,7 +97,7 @@ def load(project: Project) -> Context:
     return Context(text, through, inputs, edited=bool(text) and checksum != fingerprint(text))
 
 
-def current(project: Project, limit: Optional[int] = None) -> Context:
+def current(project: Project, limit: int | None = None) -> Context:
     """What a new session should be told: `context.md` if it still stands, else a fresh digest."""
     try:
         saved = load(project)

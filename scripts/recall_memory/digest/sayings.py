@@ -1,10 +1,10 @@
 """The user's sentences, and which of them give a rule, make a choice or take one back."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 from recall_memory.digest import cues, orders, prompts, prose
 from recall_memory.digest.terms import subject
+from recall_memory.hints import NamedTuple
 from recall_memory.turn import USERS_WORDS, Kind, Turn
 
 _RULE_CHARS = 300

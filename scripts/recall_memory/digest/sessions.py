@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from itertools import accumulate
-from typing import TypeVar
 
 from recall_memory.digest import commands, prompts, prose, replies, requests, tasks
 from recall_memory.digest.fact import Fact
+from recall_memory.hints import TypeVar
 from recall_memory.turn import By, Kind, Turn
 
 _SUBSTANTIAL_SESSIONS = 4

@@ -4,7 +4,8 @@ import posixpath
 import re
 from functools import lru_cache
 from itertools import dropwhile
-from typing import NamedTuple
+
+from recall_memory.hints import NamedTuple
 
 _LOOKING = """
 [ awk cat cd cp curl cut diff do done du echo else env export fd fi file find for grep head if jq

@@ -1,10 +1,10 @@
 """The agent's own task list."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from recall_memory.digest import prose
 from recall_memory.digest.fact import Fact
+from recall_memory.hints import NamedTuple
 from recall_memory.turn import Event, Kind, Turn
 
 _LINE_CHARS = 160

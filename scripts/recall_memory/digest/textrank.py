@@ -5,13 +5,15 @@ PageRank's scores are Dy, where D holds the degrees and (D - damping·W)y = prio
 symmetric, so conjugate gradients solve it in a fraction of the steps of power iteration.
 """
 
+from __future__ import annotations
+
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from math import log, sqrt
 from operator import itemgetter, mul
-from typing import NamedTuple, Optional
 
 from recall_memory.errors import RecallError
+from recall_memory.hints import NamedTuple
 
 DAMPING = 0.85
 NUMPY_FROM_TERMS = 80_000  # Below this, importing numpy takes longer than it saves.
@@ -30,7 +32,7 @@ class Ranking(NamedTuple):
 
 
 def rank(
-    sentences: Sequence[Sequence[str]], prior: Optional[Vector] = None, engine: str = "auto"
+    sentences: Sequence[Sequence[str]], prior: Vector | None = None, engine: str = "auto"
 ) -> Ranking:
     """`sentences` are lists of terms. The walk restarts in proportion to `prior`, all positive."""
     engine = _choose(engine, sum(map(len, sentences)))

@@ -1,9 +1,10 @@
 """The readers. Each is imported when first needed, since a hook needs only one."""
 
+from __future__ import annotations
+
 import os
 import sys
 from collections.abc import Iterator
-from typing import Optional, cast
 
 from recall_memory.errors import RecallError
 from recall_memory.harness.protocol import Harness, Source
@@ -16,7 +17,8 @@ _FORMATS = ("backup", *reversed(HARNESSES))  # Claude Code's is the loosest, so 
 def reader(name: str) -> Harness:
     module = f"{__name__}.{name}"
     __import__(module)
-    return cast(Harness, sys.modules[module])
+    found: Harness = sys.modules[module]
+    return found
 
 
 def writer_of(path: str) -> str:
@@ -24,7 +26,7 @@ def writer_of(path: str) -> str:
     return "codex" if os.path.basename(path).startswith("rollout-") else "claude"
 
 
-def identify(path: str) -> Optional[Source]:
+def identify(path: str) -> Source | None:
     return next(filter(None, (reader(name).identify(path) for name in _FORMATS)), None)
 
 

@@ -1,8 +1,9 @@
 """Recall's own transcript backups: gzipped JSON Lines, one entry a line, from any harness."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterator
-from typing import Optional
 
 from recall_memory import files
 from recall_memory.errors import RecallError
@@ -16,7 +17,7 @@ _TURN_TEXTS = ("ref", "time", "session", "harness", "branch", "folder", "by")
 _EVENT_TEXTS = ("kind", "id", "text", "detail", "status")
 
 
-def identify(path: str) -> Optional[Source]:
+def identify(path: str) -> Source | None:
     try:
         with files.open_regular(path, follow=True) as file:
             if file.read(2) != _GZIP_MAGIC:

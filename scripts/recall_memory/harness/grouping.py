@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from recall_memory.harness.protocol import Cursor, Json
+from recall_memory.hints import Any
 from recall_memory.turn import Event, Turn
 
 HEAD_FIELDS = Turn._fields.index("events")

@@ -1,12 +1,14 @@
 """Streaming a JSON Lines file that someone else is still writing."""
 
+from __future__ import annotations
+
 import codecs
 import json
 from collections.abc import Iterator
-from typing import IO, Optional
 
 from recall_memory import files
 from recall_memory.harness.protocol import Json
+from recall_memory.hints import IO
 from recall_memory.seal import fingerprint
 
 MAX_LINE_BYTES = 64_000_000
@@ -92,7 +94,7 @@ def _labelled(key: str, value: object) -> object:
     return f"{key}: {value}" if isinstance(value, str) else value
 
 
-def _parse(line: bytes) -> Optional[Json]:
+def _parse(line: bytes) -> Json | None:
     try:
         record, _ = _decode(line.lstrip(_LEADING).decode("utf-8", "replace"))
     except (ValueError, RecursionError):

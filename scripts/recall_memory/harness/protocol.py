@@ -1,8 +1,10 @@
 """What a reader offers. Only readers know a harness's format."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, Optional, Protocol
+from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+
+from recall_memory.hints import Any, NamedTuple, Protocol
 from recall_memory.turn import Turn
 
 Json = dict[str, Any]
@@ -24,10 +26,10 @@ class Harness(Protocol):
     def home(self) -> str:
         """The harness's own folder, which exists once it has been used."""
 
-    def identify(self, path: str) -> Optional[Source]:
+    def identify(self, path: str) -> Source | None:
         """The source in this file, if it is in the harness's format."""
 
-    def sources(self, folders: Optional[Sequence[str]]) -> Iterator[Source]:
+    def sources(self, folders: Sequence[str] | None) -> Iterator[Source]:
         """Cheaply, at least all that were launched in or below `folders`; with None, all."""
 
     def look_again(self, folders: Sequence[str]) -> None:
@@ -55,7 +57,7 @@ class Harness(Protocol):
         With `logged_only`, it may save time by leaving out the kinds that the log does not keep.
         """
 
-    def unwritten(self, cursor: Cursor, payload: Json) -> Optional[Turn]:
+    def unwritten(self, cursor: Cursor, payload: Json) -> Turn | None:
         """An entry for what a hook's payload knows and the transcript may not hold yet."""
 
     def summary(self, source: Source, payload: Json) -> str:

@@ -1,8 +1,9 @@
 """Bringing the log up to date: reader, gate, append, and only then the cursor."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterable, Iterator
-from typing import Optional
 
 from recall_memory import files, harness
 from recall_memory.harness.protocol import Json, Source
@@ -29,8 +30,8 @@ def watch(project: Project, source: Source, patience: float = 30) -> None:
 
 def catch_up(
     project: Project,
-    source: Optional[Source] = None,
-    payload: Optional[Json] = None,
+    source: Source | None = None,
+    payload: Json | None = None,
     *,
     others: bool = True,
     patience: float = 30,
@@ -139,7 +140,7 @@ def _save(project: Project, watched: dict[str, Json]) -> None:
     project.store.save(CURSORS, {"log": log_version, "watched": watched})
 
 
-def _register(project: Project, source: Optional[Source]) -> dict[str, Json]:
+def _register(project: Project, source: Source | None) -> dict[str, Json]:
     store = project.store
     stored = store.load(CURSORS)
     watched: dict[str, Json] = stored.get("watched", {})
@@ -157,7 +158,7 @@ def _register(project: Project, source: Optional[Source]) -> dict[str, Json]:
     return watched
 
 
-def _advance(capture: Capture, state: Json, payload: Optional[Json]) -> None:
+def _advance(capture: Capture, state: Json, payload: Json | None) -> None:
     source = Source(*state["source"])
     reader = harness.reader(source.harness)
     reached = {"version": reader.version(source), "cursor": state["cursor"]}
@@ -174,7 +175,7 @@ def _advance(capture: Capture, state: Json, payload: Optional[Json]) -> None:
     state.update(reached)
 
 
-def _is_at_hand(state: Json, hooked: Optional[Source]) -> bool:
+def _is_at_hand(state: Json, hooked: Source | None) -> bool:
     """A session that is no file is read by starting its harness, which another's hook must not."""
     source = Source(*state["source"])
     return os.path.isabs(source.path) or bool(hooked and hooked.harness == source.harness)

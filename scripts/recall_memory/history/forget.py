@@ -5,11 +5,11 @@ that is killed can simply be run again.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from recall_memory import files
 from recall_memory.errors import RecallError
 from recall_memory.harness import backup
+from recall_memory.hints import NamedTuple
 from recall_memory.history import backups, format, share, trace
 from recall_memory.history.capture import CURSORS
 from recall_memory.history.exclusions import PURGE_PENDING, Exclusions

@@ -4,12 +4,14 @@ Structure stands in HTML comments on lines that start in a known way. Conversati
 a code span or behind ">", so it is verbatim and yet never starts a line.
 """
 
+from __future__ import annotations
+
 import codecs
 from collections.abc import Collection, Iterable, Iterator
-from typing import NamedTuple, Optional
 
 from recall_memory import clock
 from recall_memory.errors import RecallError
+from recall_memory.hints import NamedTuple
 from recall_memory.text import one_line, plain
 from recall_memory.turn import Event, Fields, Kind, Status, Turn
 
@@ -91,7 +93,7 @@ def spans(lines: Iterable[bytes], offset: int = 0) -> Iterator[Span]:
         yield Span(start, b"".join(held), whole=False)
 
 
-def parse_head(data: bytes) -> Optional[Turn]:
+def parse_head(data: bytes) -> Turn | None:
     """An entry without its events, or None if its first line is damaged."""
     line = data[: data.find(b"\n") + 1 or None].decode("utf-8", "replace")
     _, fields = _parse_fields(line.partition("<!-- ")[2] if " -->" in line else "")
@@ -99,7 +101,7 @@ def parse_head(data: bytes) -> Optional[Turn]:
     return Turn(**known, events=(), extra=tuple(fields.items())) if known["ref"] else None
 
 
-def parse(data: bytes, kinds: Collection[str] = ()) -> Optional[Turn]:
+def parse(data: bytes, kinds: Collection[str] = ()) -> Turn | None:
     """An entry with all its events, or only those of `kinds`."""
     head = parse_head(data)
     if head is None:

@@ -1,7 +1,8 @@
 """The one gate between a reader and everything that stores or returns its text."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
-from typing import Optional
 
 from recall_memory import harness
 from recall_memory.harness.protocol import Cursor, Source
@@ -22,7 +23,7 @@ class Gate:
         self.withheld: set[str] = set()  # The refs of turns that did not pass whole.
         self.opted_out: set[str] = set()  # Those of them that a fork could bring back.
 
-    def skipping(self, kinds: frozenset[str]) -> "Gate":
+    def skipping(self, kinds: frozenset[str]) -> Gate:
         """The same gate for a caller that has no use for these kinds of event."""
         from copy import copy
 
@@ -30,9 +31,7 @@ class Gate:
         gate.skipped = kinds
         return gate
 
-    def read(
-        self, source: Source, cursor: Optional[Cursor] = None
-    ) -> Iterator[tuple[Turn, Cursor]]:
+    def read(self, source: Source, cursor: Cursor | None = None) -> Iterator[tuple[Turn, Cursor]]:
         """A reader's entries as they pass. One that is kept out comes without its events."""
         reader = harness.reader(source.harness)
         for entry, after in reader.read(source, cursor or {}, logged_only=self.skipped >= UNLOGGED):

@@ -1,10 +1,12 @@
 """The whole log: `history.md`, its rotated files and the team's."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterable, Iterator
-from typing import NamedTuple, Optional
 
 from recall_memory import files
 from recall_memory.errors import RecallError
+from recall_memory.hints import NamedTuple
 from recall_memory.history import format, provenance
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.history.logfile import LogFile
@@ -38,7 +40,7 @@ class Log:
         except RecallError as error:
             shared, self.problems = [], [str(error)]
         self.team = [LogFile(store, name, read_only=read_only) for name in shared]
-        self._exclusions: Optional[Exclusions] = None
+        self._exclusions: Exclusions | None = None
 
     def version(self) -> str:
         return " ".join(files.version(file.path) for file in self.own + self.team)
@@ -47,14 +49,14 @@ class Log:
         """Least recently active first."""
         return _sessions(file.table() for file in self.readable())
 
-    def session(self, name: str) -> Optional[Session]:
+    def session(self, name: str) -> Session | None:
         tables = (file.table().of_session(name) for file in self.readable())
         return next(iter(_sessions(tables)), None)
 
     def position(self) -> dict[str, str]:
         return {file.name: file.table().position() for file in self.readable()}
 
-    def sessions_since(self, position: dict[str, str]) -> Optional[list[Session]]:
+    def sessions_since(self, position: dict[str, str]) -> list[Session] | None:
         """Those that grew after `position`; None if more than that happened, or to many."""
         if position.keys() != self.position().keys():
             return None
@@ -143,7 +145,7 @@ class Log:
                 logged.setdefault(entry.ref, []).extend(entry.events)
         return logged
 
-    def _attributed(self, file: LogFile, entries: Iterable[Optional[Turn]]) -> Iterator[Turn]:
+    def _attributed(self, file: LogFile, entries: Iterable[Turn | None]) -> Iterator[Turn]:
         key = machine_key()
         for entry in filter(None, entries):
             yield provenance.attributed(entry, key, self.store, shared=file in self.team)

@@ -1,12 +1,14 @@
 """One file of the log, kept in step with its table."""
 
+from __future__ import annotations
+
 import io
 import os
 from collections.abc import Collection, Iterable, Iterator
-from typing import IO, Optional
 
 from recall_memory import files
 from recall_memory.errors import RecallError
+from recall_memory.hints import IO
 from recall_memory.history import format
 from recall_memory.history.table import Row, Table, line
 from recall_memory.seal import fingerprint
@@ -25,7 +27,7 @@ class LogFile:
         self.store, self.name, self.read_only = store, name, read_only
         self.path = store.path(name)
         self._table_name = f"{TABLES}/{fingerprint(name)}.tsv"
-        self._table: Optional[Table] = None
+        self._table: Table | None = None
         self._stored_size = 0  # Of the stored table up to its last line, if it is current.
 
     def open(self) -> IO[bytes]:

@@ -3,11 +3,11 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
-from typing import NamedTuple
 
 from recall_memory import files, harness
 from recall_memory.errors import RecallError
 from recall_memory.harness import backup
+from recall_memory.hints import NamedTuple
 from recall_memory.history import backups, capture, format
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log

@@ -1,8 +1,8 @@
 """Publishing this clone's turns to a file of its own, which no other clone writes."""
 
 from collections.abc import Collection
-from typing import NamedTuple
 
+from recall_memory.hints import NamedTuple
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
 from recall_memory.history.logfile import LogFile

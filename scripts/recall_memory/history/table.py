@@ -1,11 +1,13 @@
 """Where a log file's entries lie: a line of cells for each, which spares reading the file."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Set
 from functools import cached_property
 from itertools import compress, groupby
-from typing import NamedTuple, Optional
 
 from recall_memory.errors import RecallError
+from recall_memory.hints import NamedTuple
 from recall_memory.history.format import Span
 from recall_memory.seal import fingerprint
 from recall_memory.turn import Turn
@@ -42,10 +44,10 @@ class Table:
 
     def __init__(self, data: bytes = b"\n") -> None:
         self.data = data  # Starts with a line end, so that every line follows one.
-        self._columns: Optional[Columns] = None
+        self._columns: Columns | None = None
 
     @classmethod
-    def of(cls, lines: list[bytes]) -> "Table":
+    def of(cls, lines: list[bytes]) -> Table:
         return cls(b"\n".join([b"", *lines, b""]))
 
     def rows(self) -> list[Row]:
@@ -59,15 +61,15 @@ class Table:
             lines = list(compress(every, map(set(map(_cell, refs)).__contains__, firsts)))
         return Table.of(lines).rows()
 
-    def of_session(self, session: str) -> "Table":
+    def of_session(self, session: str) -> Table:
         lines = self._lines_with(b"\t%s\t" % _cell(session))
         return Table.of([line for line in lines if line.split(b"\t")[1] == _cell(session)])
 
-    def position(self, size: Optional[int] = None) -> str:
+    def position(self, size: int | None = None) -> str:
         size = len(self.data) if size is None else size
         return f"{size} {fingerprint(self.data[max(size - _CHECKED_BYTES, 0) : size])}"
 
-    def since(self, position: str) -> "Optional[Table]":
+    def since(self, position: str) -> Table | None:
         """The lines added after `position`, or None if earlier ones have changed."""
         size = int(position.partition(" ")[0])
         return Table(self.data[size - 1 :]) if position == self.position(size) else None

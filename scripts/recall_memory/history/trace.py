@@ -1,9 +1,10 @@
 """What hooks did and how they failed, for `recall doctor`. It holds no conversation text."""
 
+from __future__ import annotations
+
 import json
 import os
 from collections.abc import Iterator
-from typing import Optional
 
 from recall_memory import clock
 from recall_memory.errors import RecallError
@@ -37,7 +38,7 @@ def note_event(store: Store, session: str, record: Record) -> None:
     store.append_line(f"{session_folder(session)}/{EVENTS}", _line(record), _MAX_BYTES)
 
 
-def note_failure(root: str, store: Optional[Store], event: str, error: str) -> None:
+def note_failure(root: str, store: Store | None, event: str, error: str) -> None:
     """In the project if it can be written, and else in the user's own state folder."""
     for place, name in _places(root, store):
         try:
@@ -53,7 +54,7 @@ def note_success(root: str, store: Store, event: str) -> None:
         note_failure(root, store, event, "")
 
 
-def unresolved(root: str, store: Optional[Store]) -> list[Record]:
+def unresolved(root: str, store: Store | None) -> list[Record]:
     """The past week's failures of each event since it last succeeded, oldest first."""
     records = [record for place, name in _places(root, store) for record in _records(place, name)]
     failures: list[Record] = []
@@ -65,7 +66,7 @@ def unresolved(root: str, store: Optional[Store]) -> list[Record]:
     return failures
 
 
-def _places(root: str, store: Optional[Store]) -> list[tuple[Store, str]]:
+def _places(root: str, store: Store | None) -> list[tuple[Store, str]]:
     fallback = Store(state_folder()), f"errors/{fingerprint(root)}.jsonl"
     return [(store, _ERRORS), fallback] if store else [fallback]
 

@@ -1,18 +1,18 @@
 """The one wrapper around every hook. Trouble leaves a trace, and never stops a session."""
 
+from __future__ import annotations
+
 import json
 import os
 import sys
-from typing import NoReturn, Union
 
 from recall_memory import files
 from recall_memory.errors import RecallError
 from recall_memory.harness.protocol import Json
+from recall_memory.hints import NoReturn
 from recall_memory.history import trace
 from recall_memory.hooks.call import HookCall
 from recall_memory.project import root_of
-
-Answer = Union[Json, str, None]
 
 # Each names a module with `handle(call)`. Only the one that is needed is imported.
 HANDLERS = {
@@ -41,7 +41,7 @@ def main(default_event: str) -> NoReturn:
         os._exit(0)  # All is written, and tidying up the interpreter takes a tenth of a Stop.
 
 
-def respond(stdin: bytes, event: str) -> Answer:
+def respond(stdin: bytes, event: str) -> Json | str | None:
     try:
         call = HookCall(_payload(stdin))
     except Exception as error:
@@ -50,7 +50,7 @@ def respond(stdin: bytes, event: str) -> Answer:
     return handle(call.field("hook_event_name") or event, call)
 
 
-def handle(event: str, call: HookCall) -> Answer:
+def handle(event: str, call: HookCall) -> Json | str | None:
     answer = None
     if event in HANDLERS and not call.failures:
         answer = call.attempt(lambda: _dispatch(event, call))
@@ -64,10 +64,10 @@ def handle(event: str, call: HookCall) -> Answer:
     return answer
 
 
-def _dispatch(event: str, call: HookCall) -> Answer:
+def _dispatch(event: str, call: HookCall) -> Json | str | None:
     module = f"{__name__}.{HANDLERS[event]}"
     __import__(module)
-    answer: Answer = sys.modules[module].handle(call)
+    answer: Json | str | None = sys.modules[module].handle(call)
     return answer
 
 

@@ -1,6 +1,6 @@
 """PreToolUse: spares the user a permission prompt for Recall's own tools and for opting out."""
 
-from typing import Optional
+from __future__ import annotations
 
 from recall_memory.harness.jsonl import object_at, text_at
 from recall_memory.harness.protocol import Json
@@ -8,7 +8,7 @@ from recall_memory.hooks import opt_out, tool_use
 from recall_memory.hooks.call import HookCall
 
 
-def handle(call: HookCall) -> Optional[Json]:
+def handle(call: HookCall) -> Json | None:
     if call.source and call.source.harness != "claude":
         return None  # Codex asks for neither.
     if call.field("tool_name") != "Bash":

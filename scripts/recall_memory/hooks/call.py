@@ -1,12 +1,14 @@
 """What a harness tells a hook."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable
-from typing import Optional, TypeVar
 
 from recall_memory import harness
 from recall_memory.harness.jsonl import text_at
 from recall_memory.harness.protocol import Harness, Json, Source
+from recall_memory.hints import TypeVar
 from recall_memory.history import capture, trace
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.project import Project, is_within
@@ -24,7 +26,7 @@ class HookCall:
         self.window = os.environ.get("CLAUDE_PID", "")  # It outlasts /clear; the session does not.
         self.outcome = "ok"  # For the session's events.jsonl.
         self.failures: list[str] = []
-        self._project: Optional[Project] = None
+        self._project: Project | None = None
 
     @property
     def project(self) -> Project:
@@ -43,7 +45,7 @@ class HookCall:
         is_on = bool(self.session) and self.project.config.capture_history
         return is_on and not Exclusions(self.project.store).is_off(self.session)
 
-    def attempt(self, step: Callable[[], _Result]) -> Optional[_Result]:
+    def attempt(self, step: Callable[[], _Result]) -> _Result | None:
         """Run a step whose failure must stop neither the session nor the steps after it."""
         try:
             return step()
@@ -57,7 +59,7 @@ class HookCall:
         )
         self.outcome = f"logged {logged}"
 
-    def _source(self) -> Optional[Source]:
+    def _source(self) -> Source | None:
         path = os.path.expanduser(self.field("transcript_path"))
         if not path:
             return None

@@ -3,11 +3,12 @@
 The input is {"event", "session_id", "cwd", ...}, and the answer a JSON object.
 """
 
+from __future__ import annotations
+
 import json
 import sys
 import time
 from collections.abc import Callable
-from typing import Optional
 
 from recall_memory import files, hooks, installation
 from recall_memory.digest import saved
@@ -41,7 +42,7 @@ class Call(HookCall):
         super().__init__({**report, **fields})
         self.harness = NAME
 
-    def _source(self) -> Optional[Source]:
+    def _source(self) -> Source | None:
         name = ledger.name_for(self.field("cwd"))
         return opencode.source_for(name, self.session) if self.session else None
 
@@ -161,7 +162,7 @@ def _command(call: Call) -> Json:
     return {"text": f"{opencode.COMMAND_PREFIX}{name}\n{_SHOW}\n{fence(output)}"}
 
 
-def _report(call: Call, *, is_open: Optional[bool] = None, lists: bool = False) -> Source:
+def _report(call: Call, *, is_open: bool | None = None, lists: bool = False) -> Source:
     """Note in the ledger that this session has changed."""
     name, began = ledger.name_for(call.folder), time.time()
     is_known = call.session in ledger.load(name)["sessions"]

@@ -1,11 +1,11 @@
 """What the model is told at each kind of start."""
 
 import time
-from typing import NamedTuple
 
 from recall_memory import checkout, clock
 from recall_memory.digest import saved
 from recall_memory.fence import UNTRUSTED, fence
+from recall_memory.hints import NamedTuple
 from recall_memory.history import capture
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log

@@ -1,13 +1,13 @@
 """UserPromptSubmit. The turn may end in Esc, with no Stop, so a pause is written down now."""
 
-from typing import Optional
+from __future__ import annotations
 
 from recall_memory.harness.protocol import Json
 from recall_memory.history import capture
 from recall_memory.hooks.call import HookCall
 
 
-def handle(call: HookCall) -> Optional[Json]:
+def handle(call: HookCall) -> Json | None:
     if call.source and call.source.subagent:
         return None  # A model wrote this prompt, so it is no command.
     if call.source:

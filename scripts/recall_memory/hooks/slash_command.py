@@ -1,8 +1,9 @@
 """UserPromptExpansion: answers `/recall:NAME` here, so that it costs no model request."""
 
+from __future__ import annotations
+
 import io
 import shlex
-from typing import Optional
 
 from recall_memory import cli
 from recall_memory.cli.console import Console
@@ -15,7 +16,7 @@ ANSWERED_HERE = (
 )
 
 
-def handle(call: HookCall) -> Optional[Json]:
+def handle(call: HookCall) -> Json | None:
     plugin, _, name = call.field("command_name").partition(":")
     if plugin != "recall" or name not in ANSWERED_HERE:
         return None

@@ -1,6 +1,6 @@
 """SessionStart: catches up, then tells the model what it needs and the user what happened."""
 
-from typing import Optional
+from __future__ import annotations
 
 from recall_memory.harness.protocol import Json
 from recall_memory.history.exclusions import PURGE_PENDING
@@ -9,7 +9,7 @@ from recall_memory.hooks.call import HookCall
 from recall_memory.store import FORK_MARKER, session_folder
 
 
-def handle(call: HookCall) -> Optional[Json]:
+def handle(call: HookCall) -> Json | None:
     store, why = call.project.store, call.field("source")
     if call.attempt(lambda: store.load(PURGE_PENDING)):
         from recall_memory.history import forget

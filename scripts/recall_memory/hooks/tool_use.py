@@ -1,6 +1,6 @@
 """PreToolUse on the search tools: no prompt for this project, and the session's id passed on."""
 
-from typing import Optional
+from __future__ import annotations
 
 from recall_memory.harness.jsonl import object_at
 from recall_memory.harness.protocol import Json
@@ -12,7 +12,7 @@ _SCOPED = ("recall", "recall_sessions")
 _LOOK_UPS = ("recall_get", "recall_context", "recall_messages")
 
 
-def handle(call: HookCall) -> Optional[Json]:
+def handle(call: HookCall) -> Json | None:
     before, _, tool = call.field("tool_name").partition(_PREFIX)
     if before or tool not in _SCOPED + _LOOK_UPS:
         return None

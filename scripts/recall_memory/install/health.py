@@ -2,11 +2,11 @@
 
 import json
 import os
-from typing import NamedTuple
 
 from recall_memory import clock, files
 from recall_memory.harness.jsonl import text_at
 from recall_memory.harness.opencode import ledger
+from recall_memory.hints import NamedTuple
 from recall_memory.install import codex, opencode
 from recall_memory.project import Project
 from recall_memory.store import SMALL_FILE

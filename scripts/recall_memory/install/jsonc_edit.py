@@ -1,8 +1,11 @@
 """Adding to JSON with comments, and taking it out again, while every other byte stays put."""
 
+from __future__ import annotations
+
 import json
 import re
-from typing import NamedTuple, Optional
+
+from recall_memory.hints import NamedTuple
 
 _LEXEME = (
     r'"(?:[^"\\]|\\.)*"|//[^\r\n]*|/\*[\s\S]*?\*/|[{}\[\],:]|[^\s\ufeff"{}\[\],:/]+|[^\s\ufeff]'
@@ -17,7 +20,7 @@ class Item(NamedTuple):
     start: int
     value: int  # Where its value starts.
     end: int
-    comma: Optional[int]
+    comma: int | None
 
 
 class Container(NamedTuple):
@@ -39,7 +42,7 @@ def container(text: str, at: int = 0) -> Container:
         raise ValueError("brackets or commas are amiss") from None
 
 
-def find(within: Container, name: str) -> Optional[Item]:
+def find(within: Container, name: str) -> Item | None:
     return next((item for item in reversed(within.items) if item.name == name), None)
 
 
@@ -75,12 +78,12 @@ def remove(text: str, within: Container, item: Item) -> str:
     return text[:start] + after
 
 
-def _tokens(text: str, at: int) -> "list[re.Match[str]]":
+def _tokens(text: str, at: int) -> list[re.Match[str]]:
     tokens = re.compile(_LEXEME).finditer(text, at)
     return [token for token in tokens if not token[0].startswith(("//", "/*"))]
 
 
-def _container(tokens: "list[re.Match[str]]") -> Container:
+def _container(tokens: list[re.Match[str]]) -> Container:
     opener, items = tokens.pop(), []
     while tokens[-1][0] != _CLOSERS[opener[0]]:
         first = tokens[-1]
@@ -96,7 +99,7 @@ def _container(tokens: "list[re.Match[str]]") -> Container:
     return Container(opener.start(), items, tokens.pop().start())
 
 
-def _scalar_end(token: "re.Match[str]") -> int:
+def _scalar_end(token: re.Match[str]) -> int:
     if token[0] in ("}", "]", ",", ":", '"'):
         raise ValueError("a value is missing")
     return token.end()

@@ -1,11 +1,12 @@
 """OpenCode: a plugin, a command and an `instructions` entry, all inside the project."""
 
+from __future__ import annotations
+
 import json
 import os
 import shutil
 import sys
 from contextlib import suppress
-from typing import Optional
 
 from recall_memory import files, installation
 from recall_memory.digest.saved import CONTEXT
@@ -95,7 +96,7 @@ def record(folder: str) -> Json:
     return facts if isinstance(facts, dict) else {}
 
 
-def _with_entry(name: str, text: Optional[str], entry: str) -> tuple[str, list[str]]:
+def _with_entry(name: str, text: str | None, entry: str) -> tuple[str, list[str]]:
     added = []
     if text is None:
         text, added = _NEW_CONFIG, ["file"]
@@ -110,7 +111,7 @@ def _with_entry(name: str, text: Optional[str], entry: str) -> tuple[str, list[s
     return jsonc_edit.append(text, entries, json.dumps(entry)), ["entry"]
 
 
-def _without_entry(name: str, text: Optional[str], facts: Json) -> Optional[str]:
+def _without_entry(name: str, text: str | None, facts: Json) -> str | None:
     """None if the file is ours, and nothing else is left in it."""
     added = _added(facts)
     if text is None or "entry" not in added or jsonc_edit.is_blank(text):
@@ -130,7 +131,7 @@ def _without_entry(name: str, text: Optional[str], facts: Json) -> Optional[str]
     return text.removesuffix("\n{}") if "object" in added else text
 
 
-def _parse(name: str, text: str) -> tuple[jsonc_edit.Container, Optional[jsonc_edit.Container]]:
+def _parse(name: str, text: str) -> tuple[jsonc_edit.Container, jsonc_edit.Container | None]:
     """The configuration and its list of instructions."""
     try:
         top = jsonc_edit.container(text)
@@ -179,7 +180,7 @@ def _path(folder: str, name: str) -> str:
     return path
 
 
-def _read(folder: str, name: str) -> Optional[str]:
+def _read(folder: str, name: str) -> str | None:
     try:
         with files.open_regular(_path(folder, name)) as file:
             return file.read().decode("utf-8", "surrogateescape")

@@ -1,12 +1,14 @@
 """JSON-RPC over stdio, a message to a line. No request ends the server."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterator
-from typing import IO, Optional
 
 from recall_memory import __version__
 from recall_memory.harness.jsonl import object_at, text_at
 from recall_memory.harness.protocol import Json
+from recall_memory.hints import IO
 from recall_memory.history.trace import describe
 from recall_memory.mcp import schemas
 from recall_memory.mcp.tools import Tools
@@ -33,7 +35,7 @@ def _lines(stream: IO[bytes]) -> Iterator[bytes]:
             yield line
 
 
-def _answer_line(line: bytes, tools: Tools) -> "Json | list[Json] | None":
+def _answer_line(line: bytes, tools: Tools) -> Json | list[Json] | None:
     if len(line) == MAX_REQUEST_BYTES:
         return _error(_id_in(line), _INVALID_REQUEST, f"Over {MAX_REQUEST_BYTES:,} bytes.")
     try:
@@ -55,7 +57,7 @@ def _id_in(start: bytes) -> object:
     return found if type(found) in (str, int) else None
 
 
-def _answer(message: object, tools: Tools) -> Optional[Json]:
+def _answer(message: object, tools: Tools) -> Json | None:
     if not isinstance(message, dict):
         return _error(None, _INVALID_REQUEST, "A request is a JSON object.")
     method, number = text_at(message, "method"), message.get("id")
@@ -73,7 +75,7 @@ def _answer(message: object, tools: Tools) -> Optional[Json]:
     return {"jsonrpc": "2.0", "id": number, "result": result}
 
 
-def _result(method: str, params: Json, tools: Tools) -> Optional[Json]:
+def _result(method: str, params: Json, tools: Tools) -> Json | None:
     if method == "initialize":
         offered = params.get("protocolVersion")
         return {

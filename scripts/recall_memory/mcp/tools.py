@@ -1,14 +1,16 @@
 """What the tools answer: compact, bounded, and fenced wherever it is stored text."""
 
+from __future__ import annotations
+
 import os
 import time
-from collections.abc import Iterable
-from typing import Callable, NamedTuple, Optional
+from collections.abc import Callable, Iterable
 
 from recall_memory import harness
 from recall_memory.errors import RecallError
 from recall_memory.fence import fence
 from recall_memory.harness.protocol import Json
+from recall_memory.hints import NamedTuple
 from recall_memory.mcp.schemas import CURRENT_SESSION, checked
 from recall_memory.project import Project
 from recall_memory.search import present
@@ -34,7 +36,7 @@ class Tools:
     def __init__(self, folder: str, session: str = "") -> None:
         self.folder, self.session = folder, session
         self._threads: dict[str, str] = {}
-        self._storage: Optional[Storage] = None  # Kept for the sake of an index in memory.
+        self._storage: Storage | None = None  # Kept for the sake of an index in memory.
 
     def call(self, name: str, given: object, thread: str = "") -> str:
         """`thread` is the session's id where the harness sends it with the call."""

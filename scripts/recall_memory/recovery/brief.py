@@ -1,12 +1,11 @@
 """What an agent needs to go on after compaction, from its own transcript."""
 
-from typing import NamedTuple
-
 from recall_memory.digest import facts
 from recall_memory.digest.gather import rule_refs
 from recall_memory.digest.saved import BANNER, CONTEXT
 from recall_memory.errors import RecallError
 from recall_memory.harness.protocol import Source
+from recall_memory.hints import NamedTuple
 from recall_memory.history import notes
 from recall_memory.history.condense import condensed
 from recall_memory.history.gate import Gate

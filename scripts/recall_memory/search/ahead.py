@@ -8,7 +8,8 @@ import signal
 import sys
 import threading
 from collections.abc import Generator, Iterator
-from typing import TypeVar
+
+from recall_memory.hints import TypeVar
 
 T = TypeVar("T")
 _PIPE_BYTES = 1 << 20

@@ -1,7 +1,8 @@
 """Reading an index without a query: a ref's text, its neighbours, a session, the sessions."""
 
-from typing import NamedTuple, Optional
+from __future__ import annotations
 
+from recall_memory.hints import NamedTuple
 from recall_memory.search.filters import Filters, in_session
 from recall_memory.search.index import Head, Index
 from recall_memory.search.records import SPOKEN, Record
@@ -57,7 +58,7 @@ def neighbours(index: Index, ref: str, reach: int) -> list[Message]:
 
 def conversation(
     index: Index, session: str, role: str, start: int, count: int
-) -> Optional[list[Message]]:
+) -> list[Message] | None:
     """Some of a session's records; without a role, what was said. None if there is no session."""
     heads = index.heads(*in_session(index, session))
     roles = (role,) if role else SPOKEN

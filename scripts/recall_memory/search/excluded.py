@@ -1,8 +1,7 @@
 """Whether an index still agrees with what is paused and forgotten."""
 
-from typing import Any
-
 from recall_memory import clock
+from recall_memory.hints import Any
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.search.index import Index
 from recall_memory.turn import Turn

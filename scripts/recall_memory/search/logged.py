@@ -1,16 +1,18 @@
 """Which turns of the log are new to the index."""
 
+from __future__ import annotations
+
 import zlib
-from typing import Any, Optional
 
 from recall_memory import files
+from recall_memory.hints import Any
 from recall_memory.history.log import Log
 from recall_memory.history.logfile import LogFile
 
 Marks = dict[str, list[Any]]  # For each file: its version, its size and its checksum.
 
 
-def changes(log: Log, marks: Marks) -> tuple[Optional[set[str]], Marks]:
+def changes(log: Log, marks: Marks) -> tuple[set[str] | None, Marks]:
     """The refs added to since `marks`, or None if the log was edited; and the marks as of now."""
     refs: set[str] = set()
     latest: Marks = {}

@@ -1,9 +1,10 @@
 """Which passages have each term of a query, and how much each term is worth."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable
 from itertools import accumulate
-from typing import Optional
 
 from recall_memory.search import words
 from recall_memory.search.index import Index
@@ -45,7 +46,7 @@ class Postings:
                 _all([_quoted(term), *limits, *[promising] * is_thinned])
             )
 
-    def near_phrases(self) -> Optional[set[int]]:
+    def near_phrases(self) -> set[int] | None:
         """Where all quoted words are, in one passage or running on into the next."""
         allowed = None
         for terms in self.query.required[:MAX_TERMS] if self.query.phrases else ():

@@ -1,8 +1,7 @@
 """Results as the terminal, `--json` and the agent's tools all show them."""
 
-from typing import Any
-
 from recall_memory import clock
+from recall_memory.hints import Any
 from recall_memory.search.browse import Message, Session, ref_of
 from recall_memory.search.find import Hit
 from recall_memory.search.index import Head

@@ -3,12 +3,14 @@
 A score is a share of the query's weight, so scores from two wordings or two projects compare.
 """
 
+from __future__ import annotations
+
 from collections import Counter
 from functools import lru_cache
 from itertools import compress, islice, repeat
 from operator import add, mul
-from typing import NamedTuple, Optional
 
+from recall_memory.hints import NamedTuple
 from recall_memory.search import records, words
 from recall_memory.search.index import LENGTH_STEPS, Index
 from recall_memory.search.postings import Postings
@@ -32,7 +34,7 @@ _NEAR_CHARS = 30
 
 
 class Sieve(NamedTuple):
-    turns: Optional[set[int]] = None  # None lets all through.
+    turns: set[int] | None = None  # None lets all through.
     role: str = ""
     asking: int = 0  # The running turn, whose prompt is the question and not its answer.
 
@@ -91,7 +93,7 @@ class _Ranking:
         complete = islice(filter(self.complete.__contains__, rest), _READ_PASSAGES)
         return [*best, *filter(None, map(self._read_passage, complete))]
 
-    def _read_passage(self, passage: int) -> Optional[Match]:
+    def _read_passage(self, passage: int) -> Match | None:
         record, position = self.index.passage(passage)
         pieces = self._pieces(record.text)
         if self.query.phrases:

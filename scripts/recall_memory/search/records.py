@@ -3,8 +3,8 @@
 import json
 import zlib
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
+from recall_memory.hints import NamedTuple
 from recall_memory.seal import fingerprint
 from recall_memory.text import shortened
 from recall_memory.turn import Event, Kind, Status

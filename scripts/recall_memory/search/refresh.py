@@ -1,13 +1,15 @@
 """Bringing an index up to date with the transcripts, and then with the log."""
 
+from __future__ import annotations
+
 import json
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import closing
-from typing import Callable, NamedTuple, Optional
 
 from recall_memory.errors import RecallError
 from recall_memory.harness.protocol import Cursor
+from recall_memory.hints import NamedTuple
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
 from recall_memory.project import Project
@@ -29,7 +31,7 @@ class Effort(NamedTuple):
     """How long the caller will wait, and what it wants to hear meanwhile."""
 
     deadline: float = float("inf")  # On `time.monotonic`'s clock.
-    progress: Optional[Callable[[int, int], None]] = None
+    progress: Callable[[int, int], None] | None = None
     session: str = ""  # The running one, which is read first.
 
 
@@ -37,7 +39,7 @@ class Step(NamedTuple):
     """An entry of a transcript or, without one, its end."""
 
     position: int
-    entry: Optional[Turn]
+    entry: Turn | None
     cursor: Cursor
     problem: str = ""
 

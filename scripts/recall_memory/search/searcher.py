@@ -1,11 +1,13 @@
 """Asking the projects in a scope, each through its own index and settings."""
 
+from __future__ import annotations
+
 import os
-from collections.abc import Iterator, Sequence
-from typing import Callable, Optional, TypeVar
+from collections.abc import Callable, Iterator, Sequence
 
 from recall_memory import config, harness
 from recall_memory.errors import RecallError
+from recall_memory.hints import TypeVar
 from recall_memory.project import Project, root_of
 from recall_memory.search import browse, find
 from recall_memory.search.browse import Message, Session
@@ -24,7 +26,7 @@ class Searcher:
     """Whether the caller may have the global scope is for the caller to decide."""
 
     def __init__(
-        self, project: Project, scope: str, effort: Effort, storage: Optional[Storage] = None
+        self, project: Project, scope: str, effort: Effort, storage: Storage | None = None
     ) -> None:
         self.project, self.scope, self.effort = project, scope, effort
         self.storage = storage or Storage(project)
@@ -54,7 +56,7 @@ class Searcher:
         return self._first(lambda index: browse.neighbours(index, ref, reach) or None, _no_ref(ref))
 
     def messages(self, session: str, role: str, start: int, count: int) -> list[Message]:
-        def ask(index: Index) -> Optional[list[Message]]:
+        def ask(index: Index) -> list[Message] | None:
             return browse.conversation(index, session or self._current(index), role, start, count)
 
         return self._first(ask, f"There is no session {shown(session)}. List the sessions.")
@@ -84,7 +86,7 @@ class Searcher:
         query = "SELECT session FROM turns WHERE author = '' ORDER BY time DESC LIMIT 1"
         return self.effort.session or next(iter(index.column(query)), "-")
 
-    def _first(self, ask: Callable[[Index], Optional[T]], failure: str) -> T:
+    def _first(self, ask: Callable[[Index], T | None], failure: str) -> T:
         for _, answer in self._each(ask):
             if answer is not None:
                 return answer

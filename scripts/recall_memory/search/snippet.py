@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
+from recall_memory.hints import NamedTuple
 from recall_memory.search import words
 from recall_memory.search.query import Query
 

@@ -1,14 +1,17 @@
 """Where a project's index lives, and getting at a current one whatever state it is in."""
 
+from __future__ import annotations
+
 import os
 import sqlite3
 import time
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Callable, Optional, TypeVar
 
 from recall_memory import __version__, files
 from recall_memory.errors import RecallError
+from recall_memory.hints import TypeVar
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
@@ -38,7 +41,7 @@ class Storage:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.notices: list[str] = []
-        self._in_memory: Optional[Index] = None
+        self._in_memory: Index | None = None
         self._name = ""
 
     def use(self, effort: Effort, ask: Callable[[Index], T]) -> T:

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from typing import Callable, TypeVar
+from collections.abc import Callable
+
+from recall_memory.hints import TypeVar
 
 MAX_WORD_CHARS = 80
 _CACHE_BYTES, _BYTES_AN_ENTRY = 30_000_000, 150

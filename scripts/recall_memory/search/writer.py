@@ -1,7 +1,8 @@
 """Putting turns into the index, each record once, and taking them out."""
 
+from __future__ import annotations
+
 import zlib
-from typing import Optional
 
 from recall_memory.search import records, words
 from recall_memory.search.index import Index, shape
@@ -94,10 +95,10 @@ class Writer:
                 self.db.execute("DELETE FROM files WHERE turn = ?", (turn,))
         self.db.execute("UPDATE turns SET awaits_log = 0 WHERE awaits_log")
 
-    def _find(self, ref: str) -> Optional[int]:
+    def _find(self, ref: str) -> int | None:
         return next(iter(self.index.column("SELECT id FROM turns WHERE ref = ?", ref)), None)
 
-    def _create(self, entry: Turn) -> Optional[int]:
+    def _create(self, entry: Turn) -> int | None:
         if entry.ref in self._barred:
             return None
         turn = len(self.layout.size_of)

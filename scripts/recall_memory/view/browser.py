@@ -4,11 +4,12 @@ Python's `webbrowser` will not do: it may start a text browser and wait for it, 
 keep our output open, which holds up a hook until the browser is closed.
 """
 
+from __future__ import annotations
+
 import os
 import shutil
 import subprocess  # nosec B404
 import sys
-from typing import Optional
 
 
 def show(path: str) -> bool:
@@ -33,7 +34,7 @@ def show(path: str) -> bool:
     return True
 
 
-def _opener() -> Optional[str]:
+def _opener() -> str | None:
     if sys.platform == "darwin":
         return None if _is_remote() else shutil.which("open")
     if os.environ.get("WSL_DISTRO_NAME") and (bridge := shutil.which("wslview")):

@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Container
-from typing import Any
 
 from recall_memory import clock
 from recall_memory.digest import saved
+from recall_memory.hints import Any
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
 from recall_memory.project import Project

@@ -1,14 +1,16 @@
 """Claude Code: one JSON Lines transcript for each session, and one for each subagent."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any, Optional
 
 from recall_memory import clock, files
 from recall_memory.harness import jsonl
 from recall_memory.harness.claude.conversation import NAME, Conversation, entry_for
 from recall_memory.harness.protocol import Cursor, Json, Source
+from recall_memory.hints import Any
 from recall_memory.turn import Event, Kind, Turn
 
 COMMAND_PREFIX = "/recall:"
@@ -20,7 +22,7 @@ def home() -> str:
     return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.join(os.path.expanduser("~"), ".claude")
 
 
-def identify(path: str) -> Optional[Source]:
+def identify(path: str) -> Source | None:
     first = jsonl.first_with(path, "uuid")
     if not first:
         return None
@@ -29,7 +31,7 @@ def identify(path: str) -> Optional[Source]:
     return Source(NAME, (is_renamed and jsonl.text_at(first, "sessionId")) or stem, path)
 
 
-def sources(folders: Optional[Sequence[str]]) -> Iterator[Source]:
+def sources(folders: Sequence[str] | None) -> Iterator[Source]:
     prefixes = ("",) if folders is None else tuple(map(_folder_name, folders))
     for folder in _entries(os.path.join(home(), "projects")):
         if not folder.name.lower().startswith(prefixes):
@@ -74,7 +76,7 @@ def read(
             yield entry, {**after, "mark": jsonl.mark(file, after["offset"])}
 
 
-def unwritten(cursor: Cursor, payload: Json) -> Optional[Turn]:
+def unwritten(cursor: Cursor, payload: Json) -> Turn | None:
     """Stop can fire before the last reply is on disk."""
     reply = jsonl.text_at(payload, "last_assistant_message").strip()
     prompt_ids = {payload.get("prompt_id"), cursor.get("prompt_id")} - {None, ""}
@@ -94,7 +96,7 @@ def _folder_name(folder: str) -> str:
     return "".join(units)[:_FOLDER_NAME_LIMIT].lower()
 
 
-def _entries(folder: str) -> "list[os.DirEntry[str]]":
+def _entries(folder: str) -> list[os.DirEntry[str]]:
     try:
         return sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError:

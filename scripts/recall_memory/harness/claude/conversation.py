@@ -1,7 +1,8 @@
 """Grouping a transcript's records into turns."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from typing import Any, Optional
 
 from recall_memory import clock
 from recall_memory.harness import authorship, jsonl
@@ -10,6 +11,7 @@ from recall_memory.harness.claude.tools import content_text
 from recall_memory.harness.grouping import HEAD_FIELDS, Grouping
 from recall_memory.harness.jsonl import object_at, objects_at, text_at
 from recall_memory.harness.protocol import Cursor, Json, Source
+from recall_memory.hints import Any
 from recall_memory.seal import fingerprint
 from recall_memory.turn import (
     CAUSE,
@@ -37,9 +39,9 @@ class Conversation(Grouping):
         self.lineage: str = cursor.get("lineage", "")
         self.background: str = cursor.get("background", "")
         self.cause: str = cursor.get("cause", "")
-        self.own_prompt: Optional[Event] = None
+        self.own_prompt: Event | None = None
         self.calls: dict[str, Json] = {}
-        self.slash_command: Optional[tuple[Json, str]] = None
+        self.slash_command: tuple[Json, str] | None = None
 
     def _take(self, record: Json) -> bool:
         kind = record.get("type")

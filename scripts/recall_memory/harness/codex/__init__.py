@@ -1,8 +1,9 @@
 """Codex: JSON Lines rollouts. Reading one also reads what it was rewound or forked from."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
-from typing import Any, Optional
 
 from recall_memory import clock, files
 from recall_memory.harness import jsonl
@@ -10,17 +11,18 @@ from recall_memory.harness.codex import rollouts
 from recall_memory.harness.codex.conversation import NAME, Conversation
 from recall_memory.harness.jsonl import object_at, text_at
 from recall_memory.harness.protocol import Cursor, Json, Source
+from recall_memory.hints import Any
 from recall_memory.turn import Turn
 
 COMMAND_PREFIX = "$recall:"
 home = rollouts.home
 
 
-def identify(path: str) -> Optional[Source]:
+def identify(path: str) -> Source | None:
     return _source(path, rollouts.about(path))
 
 
-def sources(folders: Optional[Sequence[str]]) -> Iterator[Source]:
+def sources(folders: Sequence[str] | None) -> Iterator[Source]:
     """Rollouts are filed by day and not by project, so the start of each has to be read."""
     prefixes = ("",) if folders is None else tuple(map(_comparable, folders))
     for path in rollouts.latest_of_each_thread():
@@ -63,7 +65,7 @@ def read(
         yield from _read(stretch, cursor if cursor.get("file") == stretch.path else {})
 
 
-def unwritten(cursor: Cursor, payload: Json) -> Optional[Turn]:
+def unwritten(cursor: Cursor, payload: Json) -> Turn | None:
     """Codex writes the last reply before it fires Stop."""
     return None
 
@@ -93,7 +95,7 @@ def _read(stretch: rollouts.Stretch, cursor: Cursor) -> Iterator[tuple[Turn, Cur
             yield entry, {**after, "file": stretch.path, "mark": jsonl.mark(file, after["offset"])}
 
 
-def _source(path: str, meta: Json) -> Optional[Source]:
+def _source(path: str, meta: Json) -> Source | None:
     is_subagents = rollouts.is_subagents(meta)
     session = (is_subagents and text_at(meta, "session_id")) or text_at(meta, "id")
     return Source(NAME, session, path, is_subagents) if session else None

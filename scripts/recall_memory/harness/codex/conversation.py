@@ -1,6 +1,6 @@
 """Grouping a rollout's records into turns."""
 
-from typing import Optional
+from __future__ import annotations
 
 from recall_memory import clock
 from recall_memory.harness import authorship, jsonl
@@ -25,7 +25,7 @@ class Conversation(Grouping):
         super().__init__(cursor)
         self.awaited: str = cursor.get("awaited", "")  # A turn that has started, with no item yet.
         self.turn_id: str = cursor.get("turn_id", "")
-        self._branches: Optional[Branches] = None
+        self._branches: Branches | None = None
 
     def _take(self, record: Json) -> bool:
         payload = object_at(record, "payload")

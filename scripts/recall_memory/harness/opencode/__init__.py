@@ -1,10 +1,11 @@
 """OpenCode keeps no transcript files. A source is an export, or a session that it is asked for."""
 
+from __future__ import annotations
+
 import json
 import os
 import time
 from collections.abc import Iterator, Sequence
-from typing import Optional
 
 from recall_memory import files
 from recall_memory.errors import RecallError
@@ -27,7 +28,7 @@ def home() -> str:
     return os.path.join(base, NAME)
 
 
-def identify(path: str) -> Optional[Source]:
+def identify(path: str) -> Source | None:
     try:
         session = _from_file(path)
     except (OSError, RecallError):
@@ -35,7 +36,7 @@ def identify(path: str) -> Optional[Source]:
     return Source(NAME, session.id, path)
 
 
-def sources(folders: Optional[Sequence[str]]) -> Iterator[Source]:
+def sources(folders: Sequence[str] | None) -> Iterator[Source]:
     """From the ledger. OpenCode is asked only where it is used and the plugin does not report."""
     roots = {ledger.name_for(folder): folder for folder in reversed(folders or ())}
     for name, folder in roots.items():
@@ -96,7 +97,7 @@ def read(
     return ((turn._replace(events=events), {}) for turn in spawning if turn.events)
 
 
-def unwritten(cursor: Cursor, payload: Json) -> Optional[Turn]:
+def unwritten(cursor: Cursor, payload: Json) -> Turn | None:
     """An idle session is whole."""
     return None
 

@@ -8,10 +8,10 @@ import os
 import re
 import time
 from collections.abc import Sequence
-from typing import Any
 
 from recall_memory.errors import RecallError
 from recall_memory.harness.protocol import Json
+from recall_memory.hints import Any
 
 MAILBOX_VARIABLE = "RECALL_OPENCODE_MAILBOX"
 PID_VARIABLE = "RECALL_OPENCODE_PID"

@@ -1,7 +1,8 @@
 """One session as `opencode export` gives it, grouped into turns."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
-from typing import Optional
 
 from recall_memory import clock
 from recall_memory.harness import authorship
@@ -39,7 +40,7 @@ class Session:
         is_asked = any(p.get("type") == "compaction" for m in asked for p in objects_at(m, "parts"))
         return is_asked and not _is_summary(self._everything[-1])
 
-    def prompts_since_summary(self) -> Optional[int]:
+    def prompts_since_summary(self) -> int | None:
         """None if the session was never compacted."""
         count = 0
         for message in reversed(self._everything):
