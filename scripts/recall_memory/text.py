@@ -7,6 +7,7 @@ _ESCAPES = (
     r"|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)"  # Titles, links and the clipboard.
     r"|[\x00-\x08\x0b-\x1f\x7f-\x9f]"
 )
+_NO_CONTROLS = bytes((*b"\t\n", *range(0x20, 0x7F), *range(0xA0, 0x100)))
 
 
 def plain(text: str) -> str:
@@ -15,9 +16,10 @@ def plain(text: str) -> str:
         return text
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if text.replace("\n", "").replace("\t", "").isprintable():
-        return text
-    return re.sub(_ESCAPES, "", text.encode("utf-8", "replace").decode())
+    if not text.isascii():
+        text = text.encode("utf-8", "replace").decode()
+    has_controls = text.encode("latin-1", "ignore").translate(None, _NO_CONTROLS)
+    return re.sub(_ESCAPES, "", text) if has_controls else text
 
 
 def one_line(text: str, limit: int) -> str:

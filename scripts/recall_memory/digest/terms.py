@@ -13,7 +13,7 @@ wasn we well were what when where which while who why will with won would yeah y
 """
 _IGNORED = frozenset(_FUNCTION_WORDS.split())
 _PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) != "_")
-_TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
+_FOLDED = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION)).lower()
 _STEM_LETTERS = 6
 _MAX_REMEMBERED = 100_000
 
@@ -40,7 +40,7 @@ class _Vocabulary(dict[bytes, tuple[str, ...]]):
         if len(self) > _MAX_REMEMBERED:
             self.clear()
         word = written.decode()
-        found = self[written] = _stemmed(word) if written.isascii() else _by_script(word)
+        found = self[written] = _stemmed(word) if written.isascii() else _by_script(word.lower())
         return found
 
 
@@ -57,7 +57,7 @@ _script_of = _Scripts().__getitem__
 
 def terms(text: str) -> list[str]:
     """Stems of words, and pairs of characters where a script has no spaces."""
-    words = text.lower().encode("utf-8", "replace").translate(_TO_SPACES).split()
+    words = text.encode("utf-8", "replace").translate(_FOLDED).split()
     return list(chain.from_iterable(map(_terms_of_word, words)))
 
 

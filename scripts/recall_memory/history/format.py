@@ -97,8 +97,9 @@ def parse_head(data: bytes) -> Turn | None:
     """An entry without its events, or None if its first line is damaged."""
     line = data[: data.find(b"\n") + 1 or None].decode("utf-8", "replace")
     _, fields = _parse_fields(line.partition("<!-- ")[2] if " -->" in line else "")
-    known = {name: plain(fields.pop(name, "")) for name in _TURN_FIELDS}
-    return Turn(**known, events=(), extra=tuple(fields.items())) if known["ref"] else None
+    known = [fields.pop(name, "") for name in _TURN_FIELDS]
+    *place, author, seal = known if "".join(known).isprintable() else map(plain, known)
+    return Turn._make((*place, (), author, seal, tuple(fields.items()))) if place[0] else None
 
 
 def parse(data: bytes, kinds: Collection[str] = ()) -> Turn | None:
