@@ -139,6 +139,23 @@ def replicas(folder, project):
             yield UUID.sub(lambda found, copy=copy: b"%08x" % (int(found[0], 16) ^ copy), text)
 
 
+def exchanges(folder):
+    """Each prompt that was typed in the real transcripts in `folder`, with its last reply."""
+    found = []
+    for path in sorted(Path(folder).glob("*.jsonl")):
+        for record in map(json.loads, path.read_bytes().splitlines()):
+            content = record.get("message", {}).get("content") or ""
+            blocks = [{"text": content}] if isinstance(content, str) else content
+            text = "\n".join(block["text"] for block in blocks if "text" in block)
+            if not text or text.startswith(("<", "[")) or record.get("isMeta"):
+                continue
+            if record["type"] == "user":
+                found.append([text, ""])
+            elif found:
+                found[-1][1] = text
+    return [pair for pair in found if pair[1]]
+
+
 def _moved(path, project):
     cwd = b'"cwd":' + json.dumps(str(project)).encode()
     return re.sub(rb'"cwd": ?"(?:[^"\\]|\\.)*"', lambda _: cwd, path.read_bytes())

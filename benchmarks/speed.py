@@ -16,7 +16,7 @@ import sys
 import tempfile
 import time
 import venv
-from itertools import count
+from itertools import count, cycle
 from pathlib import Path
 
 import search_corpus
@@ -43,10 +43,12 @@ class Bench:
             "CLAUDE_PROJECT_DIR": str(self.project),
         }
         identity = ("-c", "user.name=Bench", "-c", "user.email=bench@example.com")
-        self.run("git", "init", "-q")
+        self.run("git", "init", "-q", "-b", "main")
         self.run("git", *identity, "commit", "-q", "--allow-empty", "-m", "Start")
         self.session = search_corpus.Session(library, self.project, seed=0)
         self.session.seconds = int(time.time())
+        self.session.files = library.files  # A few files' sentences would repeat, and rank quickly.
+        self.exchanges = cycle(search_corpus.exchanges(args.replicate) if args.replicate else ())
         (self.transcript,) = search_corpus.write(iter([b"{}\n"]), home, self.project, 1)
         self.past = (
             search_corpus.replicas(args.replicate, self.project)
@@ -71,7 +73,7 @@ class Bench:
     def add_turn(self, steps=6):
         """Returns the length of its closing reply, which is what the summarizer ranks."""
         session = self.session
-        prompt, reply = session.prose(1, 3), session.prose(2, 14)
+        prompt, reply = next(self.exchanges, None) or (session.prose(1, 3), session.prose(2, 14))
         session.record("user", {"role": "user", "content": prompt})
         for _ in range(steps):
             session.step()
@@ -208,7 +210,7 @@ def require(condition, complaint):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--runs", type=int, default=40)
-    parser.add_argument("--replicate", metavar="FOLDER", help="make the past from real transcripts")
+    parser.add_argument("--replicate", metavar="FOLDER", help="use the real transcripts in FOLDER")
     parser.add_argument("--only", nargs="+", choices=CASES, default=list(CASES))
     args = parser.parse_args()
     library = search_corpus.Library()
