@@ -68,8 +68,8 @@ def erase(project: Project, criteria: Criteria, turns: list[Turn]) -> None:
     if had_digest:
         project.store.remove(saved.CONTEXT)
     forget.forget(project, criteria, turns)
-    if had_digest and (context := saved.build(project)).text:
-        saved.write(project, context)
+    if had_digest:
+        saved.save(project)
 
 
 def _criteria(project: Project, args: Namespace) -> Criteria:

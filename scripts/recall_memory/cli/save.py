@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from argparse import Namespace
-from contextlib import nullcontext
 
 from recall_memory import harness
 from recall_memory.cli.console import Console
@@ -14,7 +13,6 @@ from recall_memory.errors import RecallError
 from recall_memory.history import capture
 from recall_memory.history.gate import Gate
 from recall_memory.project import Project
-from recall_memory.store import LOCAL
 from recall_memory.text import counted
 from recall_memory.turn import Turn
 
@@ -38,10 +36,7 @@ def add_arguments(parser: Parser) -> None:
 def run(args: Namespace, out: Console) -> int:
     project = Project(args.cwd)
     turns = _take_file(project, args.transcript) if args.transcript else _take_newest(project, args)
-    # The lock keeps `forget` from coming between making the digest and writing it.
-    with project.store.lock() if project.store.exists(LOCAL) else nullcontext():
-        context = saved.build(project, turns, engine=args.engine or "auto")
-        kept = saved.write(project, context) if context.text else ""
+    context, kept = saved.save(project, turns, args.engine or "auto")
     if not context.text:
         out.notice(f"Nothing to save yet. {out.command('doctor')} says why, if you expected more.")
         return 0

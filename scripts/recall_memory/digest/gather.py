@@ -1,5 +1,7 @@
 """Reading from the log only the turns that a digest needs."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -12,7 +14,7 @@ from recall_memory.store import LOCAL
 from recall_memory.turn import MARKS, USERS_WORDS, Kind, Turn
 
 CACHE = f"{LOCAL}/digest"
-_CACHE_VERSION = 4  # Raise it when what counts as a rule, a choice or real work changes.
+_CACHE_VERSION = 5  # Raise it when what counts as a rule, a choice or real work changes.
 _BATCH_SESSIONS = 100
 _CHOICE_TURNS = 20
 _ENDING_TURNS = 4  # Of a session that does not lead, these are read whole.
@@ -24,6 +26,7 @@ class _Outline(NamedTuple):
 
     latest: str
     id: str
+    refs: str  # Between tabs, since one string loads much faster than many.
     branches: list[str]
     by_person: bool
     has_substance: bool
@@ -46,9 +49,9 @@ def gather(log: Log, branch: str) -> list[Turn]:
     others = sessions.worth_a_line(
         [o for o in newest if o is not leading], lambda o: o.has_substance
     )
-    whole = survey.refs_of(leading)
+    whole = leading.refs.split("\t")
     earlier = []
-    for refs in map(survey.refs_of, others):
+    for refs in (outline.refs.split("\t") for outline in others):
         whole += refs[-_ENDING_TURNS:]
         earlier += refs[:-_ENDING_TURNS]
     choices = sorted(mark for outline in newest for mark in outline.choice_marks)[-_CHOICE_TURNS:]
@@ -69,18 +72,17 @@ class _Survey:
         cached = log.store.load(CACHE)
         self.cached: dict[str, Any] = cached if cached.get("version") == _CACHE_VERSION else {}
         self.at_hand: dict[str, Turn] = {}  # The last batch read: the session in progress, mostly.
-        every = self._outlines()
+        grown = log.sessions_since(self.cached["position"]) if self.cached else None
+        every = self._outlines(grown)
         self.outlines = [outline for outline in every if outline.by_person] or every
         settled = self._settled_rules()
         self.rule_refs: list[str] = settled["refs"]
-        if every and log.position() != self.cached.get("position") and not log.current.read_only:
+        # The session in progress is read anyway, so its growth alone is not worth a write.
+        is_news = grown is None or len(grown) > 1 or settled["covered"] != self.cached["covered"]
+        if every and is_news and not log.current.read_only:
             state = {"version": _CACHE_VERSION, "position": log.position(), "sessions": every}
             with suppress(OSError, RecallError):  # A full disk only costs the next digest time.
                 log.store.save(CACHE, state | settled)
-
-    def refs_of(self, outline: _Outline) -> list[str]:
-        session = self.log.session(outline.id)
-        return list(session.refs) if session else []
 
     def whole(self, refs: list[str]) -> list[Turn]:
         read = self.log.turns(ref for ref in refs if ref not in self.at_hand)
@@ -89,12 +91,11 @@ class _Survey:
     def abridged(self, refs: Iterable[str]) -> list[Turn]:
         return self.log.turns(refs, _LASTING_KINDS)
 
-    def _outlines(self) -> list[_Outline]:
-        """Least recently active first."""
-        changed = self.log.sessions_since(self.cached["position"]) if self.cached else None
-        kept = [] if changed is None else map(_Outline._make, self.cached["sessions"])
+    def _outlines(self, grown: list[Session] | None) -> list[_Outline]:
+        """Least recently active first. With None for `grown`, every session is read."""
+        kept = [] if grown is None else map(_Outline._make, self.cached["sessions"])
         known = {outline.id: outline for outline in kept}
-        changed = self.log.sessions() if changed is None else changed
+        changed = self.log.sessions() if grown is None else grown
         for start in range(0, len(changed), _BATCH_SESSIONS):
             batch = changed[start : start + _BATCH_SESSIONS]
             turns = self.log.turns(ref for session in batch for ref in session.refs)
@@ -107,6 +108,7 @@ class _Survey:
         return _Outline(
             session.latest,
             session.id,
+            "\t".join(session.refs),
             list(session.branches),
             session.by_person,
             sessions.has_substance(turns),

@@ -10,7 +10,7 @@ from itertools import chain
 from math import fsum, log
 
 from recall_memory.digest import prompts
-from recall_memory.digest.terms import subject, terms
+from recall_memory.digest.terms import subject
 from recall_memory.turn import Kind, Turn
 
 _NEAR = 10  # A turn is compared with this many after it, and as many at the session's end.
@@ -32,7 +32,7 @@ class Hindsight:
         self.changed = [{event.text for event in turn.of(Kind.CHANGED)} for turn in turns]
         self.asked = [prompts.of(turn) for turn in turns]
         self.subjects = [
-            {*said, *terms(" ".join(chain.from_iterable(map(prompts.typed, asked))))}
+            {*said, *chain.from_iterable(map(prompts.typed_terms, asked))}
             for said, asked in zip(reported, self.asked)
         ]
         self.read = [{event.text for event in turn.of(Kind.READ)} for turn in turns]

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 from recall_memory.digest import cues, prose
 from recall_memory.digest.fact import Fact
+from recall_memory.digest.memo import remembered
 from recall_memory.digest.terms import terms
 from recall_memory.turn import Kind, Turn
 
@@ -37,9 +37,14 @@ def is_document(prompt: str) -> bool:
     return len(prompt) > _DOCUMENT_CHARS and "\n#" in prompt and "# " in prompt
 
 
-def typed(prompt: str) -> tuple[str, ...]:
+def typed(prompt: str) -> Sequence[str]:
     """The sentences that the user wrote, without code, logs or the body of a document."""
     return _parted(prompt)[0]
+
+
+@remembered
+def typed_terms(prompt: str) -> list[str]:
+    return terms(" ".join(typed(prompt)))
 
 
 def has_paste(prompt: str) -> bool:
@@ -70,14 +75,14 @@ def outline(document: str) -> str:
     return f"{title.strip('# ').removeprefix('Plan: ')}{' — ' * bool(opening)}{opening}"
 
 
-@lru_cache(maxsize=4096)
+@remembered
 def substance(prompt: str) -> int:
     """How many terms a prompt has, apart from "yes, go ahead"."""
     return len(set(terms(cues.ASSENT.without(cues.spoken(prompt[:300])))))
 
 
-@lru_cache(maxsize=4096)
-def _parted(prompt: str) -> tuple[tuple[str, ...], str]:
+@remembered
+def _parted(prompt: str) -> tuple[list[str], str]:
     """The typed sentences, and the line of pasted output that best names an error, if any does."""
     if is_document(prompt):
         prompt = f"\n{prompt}".partition("\n#")[0]
@@ -98,8 +103,8 @@ def _parted(prompt: str) -> tuple[tuple[str, ...], str]:
             pasted.append(line)
         else:
             kept.append(line + " …" * (line.endswith(":") and not prose.is_item(after)))
-    sentences = (s.text for s in prose.sentences("\n".join(kept), labelled=False))
-    return tuple(sentences), prose.error_line(pasted)
+    sentences = [s.text for s in prose.sentences("\n".join(kept), labelled=False)]
+    return sentences, prose.error_line(pasted)
 
 
 def _is_plain(line: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from recall_memory.digest import cues, prompts, prose, replies, textrank
 from recall_memory.digest.fact import Fact
 from recall_memory.digest.hindsight import Hindsight
-from recall_memory.digest.prose import Sentence
+from recall_memory.digest.memo import remembered
 from recall_memory.digest.terms import subject, terms
 from recall_memory.hints import NamedTuple
 from recall_memory.turn import Kind, Status, Turn
@@ -18,7 +18,12 @@ _CENTRALITY = 0.25  # The power of the TextRank score. What is central is not al
 
 
 class Statement(NamedTuple):
-    sentence: Sentence
+    """A `prose.Sentence`, with its terms and where it stands."""
+
+    text: str
+    label: str
+    opens: bool
+    listed: bool
     terms: list[str]
     at: int  # The index of its turn.
     place: int  # Its order in the turn's closing reply.
@@ -27,7 +32,7 @@ class Statement(NamedTuple):
     def prominence(self) -> float:
         """Reports put first what matters most, and so do their paragraphs."""
         in_report = 0.35 + 0.65 / (1 + self.place / 4)
-        return in_report * (1.0 if self.sentence.opens or self.place < 2 else 0.55)
+        return in_report * (1.0 if self.opens or self.place < 2 else 0.55)
 
 
 class Reports:
@@ -61,7 +66,7 @@ class Reports:
             self.left_off += _unanswered(turns[-1])
 
     def _file_final(self, statement: Statement, worth: float) -> None:
-        text, label, *_ = statement.sentence
+        text, label, *_ = statement
         said = cues.spoken(text)
         if cues.PLEASANTRY(said) or (self.left_off and not statement.terms):
             return
@@ -73,7 +78,7 @@ class Reports:
             self.left_off.append(self._fact(statement, worth * 1.6 if self.left_off else 4.0))
 
     def _file_earlier(self, statement: Statement, worth: float) -> None:
-        text, label, *_ = statement.sentence
+        text, label, *_ = statement
         said, about, at = cues.spoken(text), set(statement.terms), statement.at
         is_slight = len(about) < _FEWEST_TERMS * (3 if text[-1] in ":：" else 1) or len(text) < 16
         if is_slight or _is_offer(text, said) or cues.NARRATION(said) or cues.PLEASANTRY(said):
@@ -93,8 +98,8 @@ class Reports:
             self.summary.append(self._fact(statement, worth * 0.85))
 
     def _fact(self, statement: Statement, worth: float) -> Fact:
-        turn, (text, label, _, listed) = self.turns[statement.at], statement.sentence
-        if not listed or _is_generic(label):
+        turn, (text, label, *_) = self.turns[statement.at], statement
+        if not statement.listed or _is_generic(label):
             label = ""
         if not statement.place and statement.at != self.final and not turn.of(Kind.CHANGED):
             asked = " ".join(" ".join(prompts.of(turn)).split())
@@ -111,9 +116,14 @@ def _statements(turns: Sequence[Turn], max_chars: int) -> list[Statement]:
             break
         closing = replies.closing(turns[at])[:max_chars]
         max_chars -= len(closing)
-        numbered = enumerate(replies.statements(closing))
-        by_turn.append([Statement(s, terms(s.text), at, place) for place, s in numbered])
+        numbered = enumerate(_with_terms(closing))
+        by_turn.append([Statement(*fields, at, place) for place, fields in numbered])
     return [statement for statements in reversed(by_turn) for statement in statements]
+
+
+@remembered
+def _with_terms(reply: str) -> list[tuple[str, str, bool, bool, list[str]]]:
+    return [(*sentence, terms(sentence.text)) for sentence in replies.statements(reply)]
 
 
 def _is_generic(label: str) -> bool:

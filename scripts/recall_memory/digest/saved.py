@@ -16,7 +16,7 @@ from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
 from recall_memory.project import Project
 from recall_memory.seal import fingerprint
-from recall_memory.store import NOTES
+from recall_memory.store import LOCAL, NOTES
 from recall_memory.text import plain
 from recall_memory.turn import Turn
 
@@ -68,6 +68,24 @@ def build(
     return Context(_within(text, config.max_context_chars), through, inputs, digest.engine)
 
 
+def save(
+    project: Project, turns: Sequence[Turn] | None = None, engine: str = "auto"
+) -> tuple[Context, str]:
+    """`build`, then `write` if there is anything to say. Returns the results of both."""
+    from contextlib import ExitStack
+
+    from recall_memory.digest import memo
+
+    store = project.store
+    with ExitStack() as held:
+        if store.exists(LOCAL):
+            held.enter_context(store.lock())  # So that no `forget` comes between the two.
+            if turns is None and project.config.capture_history:
+                held.enter_context(memo.kept_in(store))
+        context = build(project, turns, engine=engine)
+        return context, write(project, context) if context.text else ""
+
+
 def write(project: Project, context: Context) -> str:
     """Returns the name under which a hand-edited `context.md` was kept, if there was one."""
     store, kept = project.store, ""
@@ -82,11 +100,8 @@ def write(project: Project, context: Context) -> str:
 
 
 def save_if_automatic(project: Project) -> None:
-    if project.config.auto_save_context != "on_end" or edit_stands(project, load(project)):
-        return
-    with project.store.lock():
-        if (context := build(project)).text:
-            write(project, context)
+    if project.config.auto_save_context == "on_end" and not edit_stands(project, load(project)):
+        save(project)
 
 
 def load(project: Project) -> Context:

@@ -3,8 +3,9 @@
 from functools import lru_cache
 
 from recall_memory.digest import cues, orders, prompts, prose
+from recall_memory.digest.memo import remembered
 from recall_memory.digest.terms import subject
-from recall_memory.hints import NamedTuple
+from recall_memory.hints import Any, NamedTuple
 from recall_memory.turn import USERS_WORDS, Kind, Turn
 
 _RULE_CHARS = 300
@@ -50,27 +51,37 @@ def topic(text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def _sayings(prompt: str, ref: str) -> list[Saying]:
+    return [
+        Saying(text, ref, said, frozenset(about), *rest)
+        for text, _, said, about, *rest in _fields_of_sayings(prompt)
+    ]
+
+
+@remembered
+def _fields_of_sayings(prompt: str) -> list[tuple[Any, ...]]:
     typed = prompts.typed(prompt)
-    read = [_read(text, ref, follows) for text, follows in zip(typed, ("", *typed))]
-    return read if any(s.reach or s.is_choice or s.revises for s in read) else []
+    read = list(map(_read, typed, ("", *typed)))
+    if not any(s.reach or s.is_choice or s.revises for s in read):
+        return []
+    return [(text, ref, said, sorted(about), *rest) for text, ref, said, about, *rest in read]
 
 
-def _read(text: str, ref: str, follows: str) -> Saying:
+def _read(text: str, follows: str) -> Saying:
     said = cues.spoken(text)
     is_question = prose.is_question(text)
     if not cues.ANY_RULING(said) or (is_question and not cues.POLITE(said)):
-        return Saying(text, ref, said, frozenset())
+        return Saying(text, "", said, frozenset())
     about = topic(text)
     retracts = cues.RETRACTION(said) or cues.RELEASE(said)
     can_bind = about and len(text) <= _RULE_CHARS and not retracts
     reach = orders.reach(said) if can_bind else orders.NO_RULE
     if is_question:
-        return Saying(text, ref, said, about, reach if reach == orders.OUTRIGHT else orders.NO_RULE)
+        return Saying(text, "", said, about, reach if reach == orders.OUTRIGHT else orders.NO_RULE)
     is_choice = len(about) >= (1 if cues.PICKING(said) else 2) and cues.CHOICE(said)
     is_choice = is_choice and not _is_errand(said)
     revises = retracts or cues.PERMISSION(said) or cues.REPLACEMENT(said) or cues.REJECTING(said)
     revises = revises and not cues.FOR_NOW(cues.WHOLE_PROJECT.without(said))
-    return Saying(text, ref, said, about, reach, is_choice, revises, follows)
+    return Saying(text, "", said, about, reach, is_choice, revises, follows)
 
 
 def _is_errand(said: str) -> bool:
