@@ -42,12 +42,16 @@ def require_regular(path: str, *, follow: bool = False) -> None:
 
 def read_text(path: str, limit: int, *, follow: bool = False) -> str:
     """The file's text with LF line ends, or "" if there is no such file."""
+    return _with_lf(decode(read_bytes(path, limit, follow=follow)))
+
+
+def read_bytes(path: str, limit: int, *, follow: bool = False) -> bytes:
     try:
         with open_regular(path, follow=follow) as file:
             require_within(path, os.fstat(file.fileno()).st_size, limit)
-            return _with_lf(decode(file.read()))
+            return file.read()
     except (FileNotFoundError, NotADirectoryError):
-        return ""
+        return b""
 
 
 def require_within(path: str, size: int, limit: int) -> None:

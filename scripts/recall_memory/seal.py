@@ -34,7 +34,7 @@ def machine_key(*, create: bool = False) -> bytes:
         return b""
 
 
-def sealed(content: str, *, create: bool = False) -> str:
+def sealed(content: "str | bytes", *, create: bool = False) -> str:
     """A code for `content`. Without a key it rests on this installation's inode and its time."""
     key = machine_key(create=create)
     if not key:

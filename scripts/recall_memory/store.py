@@ -89,12 +89,13 @@ class Store:
 
     def load(self, name: str) -> dict[str, Any]:
         """State that `save` wrote on this machine. Any other counts as empty."""
-        seal, _, content = self.read(name, STATE_FILE).partition("\n")
-        return json.loads(content) if seal and seal == sealed(self.folder + content) else {}
+        seal, _, content = files.read_bytes(self.path(name), STATE_FILE).partition(b"\n")
+        return json.loads(content) if seal and seal == self._seal(content) else {}
 
     def save(self, name: str, state: dict[str, Any]) -> None:
-        content = json.dumps(state, separators=(",", ":"))
-        self.write(name, f"{sealed(self.folder + content, create=True)}\n{content}")
+        content = json.dumps(state, separators=(",", ":")).encode()
+        seal = self._seal(content, create=True)
+        files.replace(self.path(name, create=True), [seal, b"\n", content])
 
     def create(self) -> None:
         """Make the folder, unseen by git unless someone chose to commit their log."""
@@ -122,6 +123,9 @@ class Store:
         """For a `with` block: the one lock that every writer of history takes."""
         self.prepare()
         return files.locked(self.path(f"{LOCAL}/lock"), patience)
+
+    def _seal(self, content: bytes, *, create: bool = False) -> bytes:
+        return sealed(os.fsencode(self.folder) + content, create=create).encode()
 
     def _make_private(self) -> None:
         if os.name == "posix" and os.stat(self.folder).st_uid == os.getuid():

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from recall_memory.digest import cues, prompts, prose, replies, revisions
 from recall_memory.digest.fact import Fact, by_worth
+from recall_memory.digest.memo import remembered
 from recall_memory.digest.sayings import Saying, sayings
 from recall_memory.digest.terms import subject
 from recall_memory.hints import NamedTuple
@@ -96,11 +97,17 @@ def _made_in(turn: Turn) -> Iterator[_Decision]:
             yield _about(outline.partition(" — ")[0], f"Approved plan: {outline}", 1.5)
         elif event.kind == Kind.ANSWER:
             yield from _answered(event, turn.events[at + 1 : at + 3])
-    report = replies.closing(turn)
-    if any(map(report.lower().__contains__, cues.CHOSE)):
-        for text, *_ in replies.statements(report):
-            if any(map(text.lower().__contains__, cues.CHOSE)):
-                yield _about(text, f"The agent: {text}", 0.9)
+    for text in _agents_choices(replies.closing(turn)):
+        yield _about(text, f"The agent: {text}", 0.9)
+
+
+@remembered
+def _agents_choices(report: str) -> list[str]:
+    def tells_of_one(text: str) -> bool:
+        return any(map(text.lower().__contains__, cues.CHOSE))
+
+    said = replies.statements(report) if tells_of_one(report) else []
+    return [text for text, *_ in said if tells_of_one(text)]
 
 
 def _answered(event: Event, following: Sequence[Event]) -> Iterator[_Decision]:

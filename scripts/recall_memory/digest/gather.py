@@ -118,7 +118,7 @@ class _Survey:
 
     def _settled_rules(self) -> dict[str, Any]:
         """Carries on from the last result if turns were only added after those that it covered."""
-        marks = sorted({mark for outline in self.outlines for mark in outline.rule_marks})
+        marks = [*dict.fromkeys(sorted(m for outline in self.outlines for m in outline.rule_marks))]
         count, refs = self.cached.get("count", 0), self.cached.get("refs", [])
         if fingerprint(" ".join(marks[:count])) != self.cached.get("covered"):
             count, refs = 0, []

@@ -5,7 +5,7 @@ whether the conversation came back to the same subject.
 """
 
 from collections import Counter
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from itertools import chain
 from math import fsum, log
 
@@ -27,7 +27,7 @@ _UNRELATED, _RESTATED = 0.1, 0.75  # The overlaps between which a statement fade
 class Hindsight:
     """Every measure runs from 1, for what stands, down to 0. Turns are given by their index."""
 
-    def __init__(self, turns: Sequence[Turn], reported: Sequence[Set[str]]) -> None:
+    def __init__(self, turns: Sequence[Turn], reported: Sequence[Iterable[str]]) -> None:
         """`reported` holds the terms of each turn's closing reply."""
         self.changed = [{event.text for event in turn.of(Kind.CHANGED)} for turn in turns]
         self.asked = [prompts.of(turn) for turn in turns]

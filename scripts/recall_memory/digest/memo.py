@@ -18,6 +18,7 @@ _MAX_READINGS = 10_000
 _WORTH_WRITING = 60  # Fewer readings are made again sooner than the memo is written.
 
 _T = TypeVar("_T")
+_fingerprint = lru_cache(maxsize=4096)(fingerprint)  # Most texts are read in several ways.
 
 
 class _Memo:
@@ -26,7 +27,7 @@ class _Memo:
         self.used: dict[str, Any] = {}
 
     def reading(self, read: Callable[[str], _T], text: str) -> _T:
-        key = read.__name__ + fingerprint(text)
+        key = read.__name__ + _fingerprint(text)
         found: _T = self.earlier[key] if key in self.earlier else read(text)
         if len(self.used) < _MAX_READINGS:
             self.used[key] = found

@@ -46,9 +46,9 @@ class Reports:
         self.summary: list[Fact] = []
         self.final = max((at for at, t in enumerate(turns) if t.of(Kind.REPLY)), default=-1)
         statements = _statements(turns, max_chars)
-        reported: list[set[str]] = [set() for _ in turns]
+        reported: list[list[str]] = [[] for _ in turns]
         for statement in statements:
-            reported[statement.at].update(statement.terms)
+            reported[statement.at] += statement.terms
         self.hindsight = Hindsight(turns, reported)
         standing = [self.hindsight.standing(at) for at in range(len(turns))]
         prior = [statement.prominence * standing[statement.at] for statement in statements]

@@ -146,9 +146,9 @@ class Log:
         return logged
 
     def _attributed(self, file: LogFile, entries: Iterable[Turn | None]) -> Iterator[Turn]:
-        key = machine_key()
+        key, shared = machine_key(), file in self.team
         for entry in filter(None, entries):
-            yield provenance.attributed(entry, key, self.store, shared=file in self.team)
+            yield provenance.attributed(entry, key, self.store, shared=shared)
 
     def _joined(self, by_file: Iterable[Iterable[Turn]]) -> list[Turn]:
         """Forgotten turns stay out even if git brings them back, and none speaks for another."""

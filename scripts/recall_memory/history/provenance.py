@@ -1,6 +1,7 @@
 """Whose an entry is. A seal names the machine that logged it and vouches for the user's words."""
 
 import json
+from functools import lru_cache
 
 from recall_memory.project import is_within
 from recall_memory.seal import fingerprint
@@ -8,6 +9,7 @@ from recall_memory.store import Store
 from recall_memory.turn import USERS_WORDS, Turn
 
 
+@lru_cache
 def machine_name(key: bytes) -> str:
     return fingerprint("machine", key)[:6]
 

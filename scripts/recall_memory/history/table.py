@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Set
-from functools import cached_property
-from itertools import compress, groupby
+from io import BytesIO
+from itertools import groupby
 
 from recall_memory.errors import RecallError
 from recall_memory.hints import NamedTuple
@@ -57,9 +57,11 @@ class Table:
         if len(refs) <= _FEW:
             lines = [line for ref in refs for line in self._lines_with(b"\n%s\t" % _cell(ref))]
         else:
-            every, firsts = self._lines_and_refs
-            lines = list(compress(every, map(set(map(_cell, refs)).__contains__, firsts)))
-        return Table.of(lines).rows()
+            cells = [_cell(ref) + b"\t" for ref in refs]
+            width = min(map(len, cells))  # A slice of each line is much quicker than a split.
+            starts = {cell[:width] for cell in cells}
+            lines = [line[:-1] for line in BytesIO(self.data) if line[:width] in starts]
+        return [row for row in Table.of(lines).rows() if row.ref in refs]
 
     def of_session(self, session: str) -> Table:
         lines = self._lines_with(b"\t%s\t" % _cell(session))
@@ -90,11 +92,6 @@ class Table:
                 raise RecallError(_DAMAGED)
             self._columns = Columns(*(cells[first::width] for first in range(width)))
         return self._columns
-
-    @cached_property
-    def _lines_and_refs(self) -> tuple[list[bytes], list[bytes]]:
-        lines = self.data.split(b"\n")[1:-1]
-        return lines, [line[: line.find(b"\t")] for line in lines]
 
     def _lines_with(self, needle: bytes) -> Iterator[bytes]:
         at = self.data.find(needle)
