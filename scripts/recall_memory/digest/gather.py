@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from recall_memory.digest import decisions, rules, sessions
+from recall_memory.digest.layout import WORTH_LISTING
 from recall_memory.errors import RecallError
 from recall_memory.hints import Any, NamedTuple
 from recall_memory.history.log import Log, Session
@@ -14,11 +15,12 @@ from recall_memory.store import LOCAL
 from recall_memory.turn import MARKS, USERS_WORDS, Kind, Turn
 
 CACHE = f"{LOCAL}/digest"
-_CACHE_VERSION = 5  # Raise it when what counts as a rule, a choice or real work changes.
+_CACHE_VERSION = 6  # Raise it when what counts as a rule, a choice or real work changes.
 _BATCH_SESSIONS = 100
 _CHOICE_TURNS = 20
 _ENDING_TURNS = 4  # Of a session that does not lead, these are read whole.
 _LASTING_KINDS = (*USERS_WORDS, *MARKS, Kind.PLAN, Kind.TASK, Kind.TASKS)
+_NO_RULES = {"count": 0, "covered": "", "refs": [], "shown": []}
 
 
 class _Outline(NamedTuple):
@@ -35,7 +37,7 @@ class _Outline(NamedTuple):
 
 
 def gather(log: Log, branch: str) -> list[Turn]:
-    """The leading session, a few others, the latest choices and all that decides the rules."""
+    """The leading session, a few others, the latest choices and the rules that can be shown."""
     survey = _Survey(log)
     newest = survey.outlines[::-1]
     if not newest:
@@ -55,13 +57,14 @@ def gather(log: Log, branch: str) -> list[Turn]:
         whole += refs[-_ENDING_TURNS:]
         earlier += refs[:-_ENDING_TURNS]
     choices = sorted(mark for outline in newest for mark in outline.choice_marks)[-_CHOICE_TURNS:]
-    abridged = {*earlier, *survey.rule_refs, *_refs(choices)} - set(whole)
+    abridged = {*earlier, *survey.rules["shown"], *_refs(choices)} - set(whole)
     return sorted(survey.whole(whole) + survey.abridged(abridged), key=lambda turn: turn.time)
 
 
 def rule_refs(log: Log) -> list[str]:
     """The turns, however old, from which `standing_rules` gives the rules in force."""
-    return _Survey(log).rule_refs
+    refs: list[str] = _Survey(log).rules["refs"]
+    return refs
 
 
 class _Survey:
@@ -75,14 +78,13 @@ class _Survey:
         grown = log.sessions_since(self.cached["position"]) if self.cached else None
         every = self._outlines(grown)
         self.outlines = [outline for outline in every if outline.by_person] or every
-        settled = self._settled_rules()
-        self.rule_refs: list[str] = settled["refs"]
+        self.rules = self._settled_rules()
         # The session in progress is read anyway, so its growth alone is not worth a write.
-        is_news = grown is None or len(grown) > 1 or settled["covered"] != self.cached["covered"]
+        is_news = grown is None or len(grown) > 1 or self.rules != self.cached["rules"]
         if every and is_news and not log.current.read_only:
             state = {"version": _CACHE_VERSION, "position": log.position(), "sessions": every}
             with suppress(OSError, RecallError):  # A full disk only costs the next digest time.
-                log.store.save(CACHE, state | settled)
+                log.store.save(CACHE, state | {"rules": self.rules})
 
     def whole(self, refs: list[str]) -> list[Turn]:
         read = self.log.turns(ref for ref in refs if ref not in self.at_hand)
@@ -119,12 +121,18 @@ class _Survey:
     def _settled_rules(self) -> dict[str, Any]:
         """Carries on from the last result if turns were only added after those that it covered."""
         marks = [*dict.fromkeys(sorted(m for outline in self.outlines for m in outline.rule_marks))]
-        count, refs = self.cached.get("count", 0), self.cached.get("refs", [])
-        if fingerprint(" ".join(marks[:count])) != self.cached.get("covered"):
-            count, refs = 0, []
-        if marks[count:]:
-            refs = rules.deciding_refs(self.abridged(refs + _refs(marks[count:])))
-        return {"count": len(marks), "covered": fingerprint(" ".join(marks)), "refs": refs}
+        last: dict[str, Any] = self.cached.get("rules", _NO_RULES)
+        if fingerprint(" ".join(marks[: last["count"]])) != last["covered"]:
+            last = _NO_RULES
+        if len(marks) == last["count"]:
+            return last
+        turns = self.abridged(last["refs"] + _refs(marks[last["count"] :]))
+        return {
+            "count": len(marks),
+            "covered": fingerprint(" ".join(marks)),
+            "refs": rules.deciding_refs(turns),
+            "shown": rules.deciding_refs(turns, WORTH_LISTING),
+        }
 
 
 def _mark(turn: Turn) -> str:

@@ -15,7 +15,7 @@ from recall_memory.store import LOCAL, Store
 
 MEMO = f"{LOCAL}/memo"
 _MAX_READINGS = 10_000
-_WORTH_WRITING = 60  # Fewer readings are made again sooner than the memo is written.
+_WORTH_WRITING = 100  # Fewer readings are made again sooner than the memo is written.
 
 _T = TypeVar("_T")
 _fingerprint = lru_cache(maxsize=4096)(fingerprint)  # Most texts are read in several ways.
@@ -32,6 +32,10 @@ class _Memo:
         if len(self.used) < _MAX_READINGS:
             self.used[key] = found
         return found
+
+    def is_outdated(self) -> bool:
+        new = len(self.used.keys() - self.earlier.keys())
+        return new > _WORTH_WRITING or len(self.earlier) > 2 * len(self.used)
 
 
 _open: list[_Memo] = []
@@ -59,7 +63,7 @@ def kept_in(store: Store) -> Iterator[None]:
         yield
     finally:
         _open.pop()
-    if len(memo.used.keys() ^ memo.earlier.keys()) > _WORTH_WRITING:
+    if memo.is_outdated():
         with suppress(OSError, RecallError):  # A full disk only costs the next save time.
             store.save(MEMO, {"code": code, "readings": memo.used})
 

@@ -15,6 +15,7 @@ _STATEMENT_CHARS = 320
 _QUESTION_CHARS = 90
 _FEWEST_TERMS = 3
 _CENTRALITY = 0.25  # The power of the TextRank score. What is central is not always what is needed.
+_TOLERANCE = 0.01  # That power leaves a quarter of a score's error.
 
 
 class Statement(NamedTuple):
@@ -52,7 +53,8 @@ class Reports:
         self.hindsight = Hindsight(turns, reported)
         standing = [self.hindsight.standing(at) for at in range(len(turns))]
         prior = [statement.prominence * standing[statement.at] for statement in statements]
-        scores, self.engine = textrank.rank([s.terms for s in statements], prior, engine)
+        by_terms = [statement.terms for statement in statements]
+        scores, self.engine = textrank.rank(by_terms, prior, engine, _TOLERANCE)
         worths = [p * score**_CENTRALITY for p, score in zip(prior, scores)]
         best = sorted(range(len(worths)), key=worths.__getitem__)[-_SHORTLIST:]
         ending = range(len(worths))[-10:]

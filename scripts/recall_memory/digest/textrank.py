@@ -17,7 +17,6 @@ from recall_memory.hints import NamedTuple
 
 DAMPING = 0.85
 NUMPY_FROM_TERMS = 80_000  # Below this, importing numpy takes longer than it saves.
-_TOLERANCE = 1e-3
 _MAX_STEPS = 50
 _NO_DEGREE = 1e-9
 _DIGITS = 7  # The engines add in different orders. Rounding keeps their ties the same.
@@ -32,14 +31,17 @@ class Ranking(NamedTuple):
 
 
 def rank(
-    sentences: Sequence[Sequence[str]], prior: Vector | None = None, engine: str = "auto"
+    sentences: Sequence[Sequence[str]],
+    prior: Vector | None = None,
+    engine: str = "auto",
+    tolerance: float = 1e-3,
 ) -> Ranking:
     """`sentences` are lists of terms. The walk restarts in proportion to `prior`, all positive."""
     engine = _choose(engine, sum(map(len, sentences)))
     if not sentences:
         return Ranking([], engine)
     spread = _numpy_graph(sentences) if engine == "numpy" else _python_graph(sentences)
-    scores = _pagerank(spread, prior or [1.0] * len(sentences))
+    scores = _pagerank(spread, prior or [1.0] * len(sentences), tolerance)
     scale = len(scores) / sum(scores)
     return Ranking([round(score * scale, _DIGITS) for score in scores], engine)
 
@@ -63,7 +65,7 @@ def _choose(engine: str, size: int) -> str:
     return "numpy"
 
 
-def _pagerank(spread: Spread, prior: Vector) -> Vector:
+def _pagerank(spread: Spread, prior: Vector, tolerance: float) -> Vector:
     sums = spread([1.0] * len(prior))
     degrees = [total if total > _NO_DEGREE else 1.0 for total in sums]
     # A constant y is most of the answer, and its image is known without another product.
@@ -73,7 +75,7 @@ def _pagerank(spread: Spread, prior: Vector) -> Vector:
     residual = [p - level * q for p, q in zip(prior, image)]
     direction = [r / d for r, d in zip(residual, degrees)]
     error = sum(map(mul, residual, direction))
-    enough = _TOLERANCE**2 * sum(prior) ** 2 / sum(degrees)
+    enough = tolerance**2 * sum(prior) ** 2 / sum(degrees)
     for _ in range(_MAX_STEPS):
         if error <= enough:
             break
