@@ -21,8 +21,8 @@ _OWN_SUITES = frozenset({"e2e", "playwright", "cypress"})
 _BY_NAME = ("-k", "-t", "-g", "-run", "--grep", "--testNamePattern", "--tests", "-Dtest")
 _BY_PART = ("-m", "-p", "-pl", "--package", "--filter", "--workspace", "--prefix", "--project")
 _LEAVING_OUT = ("--deselect", "--ignore", "--exclude", "--skip")
-_MODULE = re.compile(r"(?:(?<=python)|(?<=python3)) -m ")
-_ARGUMENT = re.compile(r""""[^"]*"|'[^']*'|[^\s=]+""")
+_MODULE = r"(?:(?<=python)|(?<=python3)) -m "
+_ARGUMENT = r""""[^"]*"|'[^']*'|[^\s=]+"""
 
 
 class _Selection(NamedTuple):
@@ -85,7 +85,7 @@ def _is_picked(text: str, patterns: set[str]) -> bool:
 @lru_cache(maxsize=1024)
 def _selection(step: Step) -> _Selection:
     found = _Selection(set(), set(), set(), set())
-    arguments = _ARGUMENT.findall(_MODULE.sub(" ", step.text).partition(step.words[0])[2])
+    arguments = re.findall(_ARGUMENT, re.sub(_MODULE, " ", step.text).partition(step.words[0])[2])
     found.suites.update(_OWN_SUITES.intersection(step.words[:3]))
     for before, word in zip([step.program, *arguments], arguments):
         value = word.strip("\"'")

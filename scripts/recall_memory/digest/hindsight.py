@@ -85,5 +85,6 @@ class Hindsight:
     def _overlap(self, about: Set[str], others: Sequence[Set[str]]) -> float:
         """The most of `about` that one of `others` holds. Rare terms count for more."""
         weights = {term: self.rarity[self.mentions[term]] for term in about}
-        most = max((fsum(map(weights.__getitem__, other & about)) for other in others), default=0)
+        shared = filter(None, (other & about for other in others))
+        most = max((fsum(map(weights.__getitem__, terms)) for terms in shared), default=0)
         return most / fsum(weights.values()) if weights else 0.0

@@ -40,7 +40,7 @@ def files_in_hand(turns: Sequence[Turn]) -> list[Fact]:
 
 
 def _inside_first(weights: Counter[str]) -> list[str]:
-    return sorted((path for path, _ in weights.most_common(_FILES)), key=_is_outside)
+    return sorted((path for path, _ in weights.most_common()[:_FILES]), key=_is_outside)
 
 
 def _is_outside(path: str) -> bool:

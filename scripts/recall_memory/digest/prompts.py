@@ -12,12 +12,12 @@ from recall_memory.turn import Kind, Turn
 _READ_CHARS = 3000  # From each end of a prompt. People type around what they paste.
 _DOCUMENT_CHARS = 800
 _ERROR_CHARS = 140
-_OUTPUT = re.compile(
+_OUTPUT = (
     r"[$>+@{}\[\]<│├└✗✓×⎿]|\s{2,}[^-*\s\d]|\t|\d\d[:/-]\d\d|\d{4}-\d\d|Traceback|at \S+ \("
     r"|\S{0,60}(?:[Ee]rror|ERROR|ERR!|Exception|[Ww]arning|WARN|FAIL|fatal|panic)\S{0,12}[: ]"
     r"|\S{1,200}:\d+|.{0,200}\S {3,}\S"
 )
-_ATTACHMENT = re.compile(r"\[(?:Image|image|Pasted text)[^\]\n]{0,200}\]")
+_ATTACHMENT = r"\[(?:Image|image|Pasted text)[^\]\n]{0,200}\]"
 
 
 def of(turn: Turn) -> list[str]:
@@ -86,7 +86,7 @@ def _parted(prompt: str) -> tuple[list[str], str]:
     """The typed sentences, and the line of pasted output that best names an error, if any does."""
     if is_document(prompt):
         prompt = f"\n{prompt}".partition("\n#")[0]
-    prompt = _ATTACHMENT.sub("", prompt) if "[" in prompt else prompt
+    prompt = re.sub(_ATTACHMENT, "", prompt) if "[" in prompt else prompt
     if len(prompt) > 2 * _READ_CHARS:
         head, middle = prompt[:_READ_CHARS], prompt[_READ_CHARS:-_READ_CHARS]
         prompt = f"{head}\n{'```' * (middle.count('```') % 2)}\n{prompt[-_READ_CHARS:]}"
@@ -95,7 +95,7 @@ def _parted(prompt: str) -> tuple[list[str], str]:
     kept, pasted = [], "\n".join(stretches[1::2]).split("\n")
     is_pasted = False
     for before, line, after in zip(["", *lines], lines, [*lines[1:], ""]):
-        if len(lines) > 1 and _OUTPUT.match(line):
+        if len(lines) > 1 and re.match(_OUTPUT, line):
             is_pasted = True
         elif is_pasted and not before.strip() and not after.strip() and _is_plain(line):
             is_pasted = False

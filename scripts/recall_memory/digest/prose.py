@@ -19,7 +19,7 @@ _ABBREVIATIONS = (
     "...",
 )
 _ITEM = re.compile(r"(?:[-*+•]|\d{1,2}[.)])\s+(?:\[[ xX]\]\s+)?")
-_LINK = re.compile(r"\[([^\[\]]{1,200})\]\(([^()\s]{1,300})\)")
+_LINK = r"\[([^\[\]]{1,200})\]\(([^()\s]{1,300})\)"
 STOPS = tuple(".,!?:;…。！？؟：")
 _COLONS = (":", "：")
 _QUESTION_MARKS = ("?", "？", "؟")
@@ -177,8 +177,8 @@ def _row(cells: list[str], columns: list[str]) -> str:
 
 def _unmarked(line: str) -> str:
     if "](" in line:
-        line = _LINK.sub(
-            lambda link: f"{link[1]} ({link[2]})" if "//" in link[2] else link[1], line
+        line = re.sub(
+            _LINK, lambda link: f"{link[1]} ({link[2]})" if "//" in link[2] else link[1], line
         )
     if "**" not in line:
         return line

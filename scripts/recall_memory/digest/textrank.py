@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from math import log, sqrt
-from operator import itemgetter, mul
+from operator import itemgetter, mul, truediv
 
 from recall_memory.errors import RecallError
 from recall_memory.hints import NamedTuple
@@ -73,7 +73,7 @@ def _pagerank(spread: Spread, prior: Vector, tolerance: float) -> Vector:
     level = sum(prior) / sum(image)
     solution = [level] * len(prior)
     residual = [p - level * q for p, q in zip(prior, image)]
-    direction = [r / d for r, d in zip(residual, degrees)]
+    direction = list(map(truediv, residual, degrees))
     error = sum(map(mul, residual, direction))
     enough = tolerance**2 * sum(prior) ** 2 / sum(degrees)
     for _ in range(_MAX_STEPS):
@@ -83,7 +83,7 @@ def _pagerank(spread: Spread, prior: Vector, tolerance: float) -> Vector:
         step = error / sum(map(mul, direction, image))
         solution = [y + step * p for y, p in zip(solution, direction)]
         residual = [r - step * q for r, q in zip(residual, image)]
-        scaled = [r / d for r, d in zip(residual, degrees)]
+        scaled = list(map(truediv, residual, degrees))
         previous, error = error, sum(map(mul, residual, scaled))
         ratio = error / previous
         direction = [z + ratio * p for z, p in zip(scaled, direction)]
@@ -101,12 +101,12 @@ def _python_graph(sentences: Sequence[Sequence[str]]) -> Spread:
     shared: list[list[int]] = [[] for _ in sentences]
     columns: list[Callable[[Vector], Vector]] = []
     weights: Vector = []
+    unshared = idf(1, total) ** 2
     for rows in uses.values():
-        holding = len(set(rows))
-        weight = idf(holding, total) ** 2
-        if holding == 1:
-            lengths[rows[0]] += weight * len(rows) ** 2
+        if rows[0] == rows[-1]:
+            lengths[rows[0]] += unshared * len(rows) ** 2
             continue
+        weight = idf(len(set(rows)), total) ** 2
         column, last, count = len(columns), -1, 0
         for row in rows:
             count = count + 2 if row == last else 1  # 1 + 3 + 5 + … is the square of the uses.
