@@ -1,8 +1,13 @@
 """What an agent needs to go on after compaction, from its own transcript."""
 
-from recall_memory.digest import facts
+from recall_memory.digest.commands import open_failures
+from recall_memory.digest.decisions import decisions
+from recall_memory.digest.fact import Fact
 from recall_memory.digest.gather import rule_refs
+from recall_memory.digest.paths import files_in_hand
+from recall_memory.digest.rules import standing_rules
 from recall_memory.digest.saved import BANNER, CONTEXT
+from recall_memory.digest.tasks import open_tasks
 from recall_memory.errors import RecallError
 from recall_memory.harness.protocol import Source
 from recall_memory.hints import NamedTuple
@@ -38,14 +43,14 @@ def make(project: Project, source: Source, todos: tuple[str, ...] = ()) -> Brief
     budget = min(project.config.max_context_chars, MAX_CHARS)
     current = request.in_progress(turns) if knows_request else []
     asked = request.render(current, budget // 2)
-    rules = facts.standing_rules(join([*_earlier_rule_turns(project), *turns]), source.session)
+    rules = standing_rules(join([*_earlier_rule_turns(project), *turns]), source.session)
     rules_text = gate.clean(sections.render({"Standing rules": _cited(rules)}, budget * 3 // 10))
-    decided = facts.decisions(turns)
+    decided = decisions(turns)
     known = {
-        "Still failing": _cited(facts.open_failures(turns)),
-        "Open tasks": _cited(facts.open_tasks(turns)),
+        "Still failing": _cited(open_failures(turns)),
+        "Open tasks": _cited(open_tasks(turns)),
         "Decisions": _cited(decided),
-        "Files in hand": _in_one_line(facts.files_in_hand(turns)),
+        "Files in hand": _in_one_line(files_in_hand(turns)),
         "Pinned notes": [one_line(note, 300) for note in notes.items(notes.pinned(project))],
         "TODO": list(todos),
         "Last exchange": _last_exchange(turns),
@@ -99,9 +104,9 @@ def _last_exchange(turns: list[Turn]) -> list[str]:
     ]
 
 
-def _cited(found: list[facts.Fact]) -> list[str]:
+def _cited(found: list[Fact]) -> list[str]:
     return [f"{fact.text} [{fact.ref}]" for fact in found]
 
 
-def _in_one_line(found: list[facts.Fact]) -> list[str]:
+def _in_one_line(found: list[Fact]) -> list[str]:
     return [f"{', '.join(fact.text for fact in found[:10])} [{found[0].ref}]"] if found else []

@@ -40,15 +40,15 @@ def take(project: Project, window: str) -> str:
 
 def _make(project: Project, session: str) -> str:
     """This session's digest and no other's, but for the rules that the user gave elsewhere."""
-    from recall_memory.digest import facts
     from recall_memory.digest.gather import rule_refs
+    from recall_memory.digest.rules import standing_rules
 
     log = Log(project.store)
     turns = log.turns_of(session)
     if not turns:
         return ""
     text = saved.build(project, turns).text
-    rules = facts.standing_rules(log.turns(rule_refs(log)), session)
+    rules = standing_rules(log.turns(rule_refs(log)), session)
     elsewhere = [f"{rule.text} [{rule.ref}]" for rule in rules if rule.text not in text]
     budget = project.config.max_context_chars // 6
     more = Gate(project).clean(sections.render({"Other standing rules": elsewhere}, budget))
