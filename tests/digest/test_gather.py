@@ -33,6 +33,25 @@ def test_an_old_rule_and_decision_are_gathered_without_the_sessions_between(stor
     assert digest(*turns, branch="main") == digest(*Log(store).all_turns(), branch="main")
 
 
+def test_old_rules_that_could_not_be_shown_are_not_gathered(store):
+    rules = [turn(f"We always keep table{n} in schema{n}.", session=f"r{n}") for n in range(130)]
+    logged(store, *rules)
+    busy_month(store)
+    turns, every = gather(Log(store), "main"), Log(store).all_turns()
+    assert rules[0].ref in set(rule_refs(Log(store))) - {t.ref for t in turns}
+    assert digest(*turns, budget=50_000) == digest(*every, budget=50_000)
+
+
+def test_a_session_that_only_grows_is_seen_without_a_write(store):
+    busy_month(store)
+    gather(Log(store), "main")
+    before = store.read(CACHE)
+    for page in ("cart", "till"):
+        (new,) = logged(store, turn(f"Build the {page}", edit("a.py"), session="s29"))
+        assert new.ref in [t.ref for t in gather(Log(store), "main")]
+    assert store.read(CACHE) == before
+
+
 def test_this_branchs_work_is_found_however_old(store):
     (old,) = logged(store, turn("Port the cart to Vue", edit("cart.vue"), branch="vue"))
     busy_month(store)

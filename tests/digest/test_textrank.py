@@ -44,10 +44,19 @@ def test_scores_are_pagerank_on_the_cosine_graph(engine, has_prior):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_both_engines_give_one_order(seed):
+def test_a_looser_tolerance_leaves_fourth_roots_within_a_hundredth(seed):
+    sentences = document(seed, 400)
+    loose, tight = (textrank.rank(sentences, tolerance=t).scores for t in (0.01, 1e-9))
+    assert loose != tight
+    assert [s**0.25 for s in loose] == pytest.approx([s**0.25 for s in tight], rel=0.01)
+
+
+@pytest.mark.parametrize("tolerance", [0.01, 0.001])
+@pytest.mark.parametrize("seed", range(5))
+def test_both_engines_give_one_order(seed, tolerance):
     pytest.importorskip("numpy")
     sentences = document(seed, 400)
-    rankings = [textrank.rank(sentences, engine=engine) for engine in ("python", "numpy")]
+    rankings = [textrank.rank(sentences, None, engine, tolerance) for engine in ("python", "numpy")]
     assert [ranking.engine for ranking in rankings] == ["python", "numpy"]
     first, second = (sorted(range(400), key=r.scores.__getitem__) for r in rankings)
     assert first == second
