@@ -1,4 +1,7 @@
-"""Claude Code: one JSON Lines transcript for each session, and one for each subagent."""
+"""Claude Code: one JSON Lines transcript for each session, and one for each subagent.
+
+Most starts of a session read no transcript, so the parser is imported only when it is needed.
+"""
 
 from __future__ import annotations
 
@@ -8,11 +11,11 @@ from functools import partial
 
 from recall_memory import clock, files
 from recall_memory.harness import jsonl
-from recall_memory.harness.claude.conversation import NAME, Conversation, entry_for
 from recall_memory.harness.protocol import Cursor, Json, Source
 from recall_memory.hints import Any
 from recall_memory.turn import Event, Kind, Turn
 
+NAME = "claude"
 COMMAND_PREFIX = "/recall:"
 _FOLDER_NAME_LIMIT = 200
 _UUID_LENGTH = 36
@@ -68,6 +71,8 @@ def is_headless(source: Source) -> bool:
 def read(
     source: Source, cursor: Cursor, *, logged_only: bool = False
 ) -> Iterator[tuple[Turn, Cursor]]:
+    from recall_memory.harness.claude.conversation import Conversation
+
     with jsonl.open_transcript(source.path) as file:
         if cursor.get("offset") and cursor["mark"] != jsonl.mark(file, cursor["offset"]):
             cursor = {}
@@ -78,6 +83,8 @@ def read(
 
 def unwritten(cursor: Cursor, payload: Json) -> Turn | None:
     """Stop can fire before the last reply is on disk."""
+    from recall_memory.harness.claude.conversation import entry_for
+
     reply = jsonl.text_at(payload, "last_assistant_message").strip()
     prompt_ids = {payload.get("prompt_id"), cursor.get("prompt_id")} - {None, ""}
     is_this_turn = cursor.get("head") and not cursor["own"] and len(prompt_ids) <= 1

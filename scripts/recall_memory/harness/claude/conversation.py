@@ -24,7 +24,6 @@ from recall_memory.turn import (
     ref_for,
 )
 
-NAME = "claude"
 _CURSOR_FIELDS = ("offset", "head", "own", "prompt_id", "lineage", "background", "cause")
 
 
@@ -158,7 +157,8 @@ class Conversation(Grouping):
         ref, branch = ref_for(_id(record)), text_at(record, "gitBranch")
         folder = Turn(*self.head).folder if self.head else text_at(record, "cwd")
         by = By.SCRIPT if _is_scripted(record) else By.PERSON if prompt else By.HARNESS
-        turn = Turn(ref, time, self.source.session, NAME, branch * (branch != "HEAD"), folder, by)
+        session, harness = self.source.session, self.source.harness
+        turn = Turn(ref, time, session, harness, branch * (branch != "HEAD"), folder, by)
         self._undo_rewound(turn, text_at(record, "parentUuid") if prompt else "")
         self.head = list(turn[:HEAD_FIELDS])
         self.own = own or authorship.is_own_prompt(prompt)
@@ -209,7 +209,7 @@ class Conversation(Grouping):
 
     def _flush(self) -> None:
         cursor = self._cursor()
-        nothing = Turn("", "", self.source.session, NAME)
+        nothing = Turn("", "", self.source.session, self.source.harness)
         self.finished.append((entry_for(cursor, *self.events) if self.head else nothing, cursor))
         self.events = []
 
