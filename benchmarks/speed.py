@@ -154,7 +154,7 @@ def start(bench):
     return bench.paired(work)
 
 
-def save(bench, steps=0):
+def save(bench, steps=0, *, is_first=False):
     """`save` after a new turn, on 200,000 characters of prose, without numpy"""
     written = 0
     while written < 200_000:
@@ -165,7 +165,12 @@ def save(bench, steps=0):
         require(b"python" in output, "save did not use the pure-Python path")
         return seconds
 
-    return bench.paired(work, lambda: bench.add_turn(steps))
+    def before():
+        bench.add_turn(steps)
+        if is_first:
+            (bench.store / ".local/memo").unlink(missing_ok=True)
+
+    return bench.paired(work, before)
 
 
 def save_large(bench):
@@ -177,6 +182,11 @@ def save_large(bench):
 def save_busy(bench):
     """The same, without that log but with two tool calls in each turn"""
     return save(bench, steps=2)
+
+
+def save_first(bench):
+    """The same, without tool calls, as the session's first `save`"""
+    return save(bench, is_first=True)
 
 
 def first_capture(bench):
@@ -198,7 +208,7 @@ def first_capture(bench):
 PEAK_KIB = "import os, sys; print(os.wait4(os.spawnvp(1, 'sh', sys.argv[1:]), 0)[2].ru_maxrss)"
 CASES = {
     case.__name__: case
-    for case in (stop, stop_large, start, save, save_large, save_busy, first_capture)
+    for case in (stop, stop_large, start, save, save_large, save_busy, save_first, first_capture)
 }
 
 
