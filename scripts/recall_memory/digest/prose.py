@@ -43,8 +43,9 @@ def split(text: str) -> list[str]:
     for match in _BREAK.finditer(text):
         end = match.end()
         piece, checked = text[checked:end], end
-        ticks += piece.count("`")
-        depth = max(depth + piece.count("(") - piece.count(")"), 0)
+        if depth or "`" in piece or "(" in piece:
+            ticks += piece.count("`")
+            depth = max(depth + piece.count("(") - piece.count(")"), 0)
         piece = piece.rstrip()
         is_aside = piece[-1] == ")" and text[end : end + 1].islower()
         is_inside = (ticks % 2 or depth or is_aside) and end - start < 400
