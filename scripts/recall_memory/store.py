@@ -18,6 +18,7 @@ LOCAL = ".local"
 SESSIONS = f"{LOCAL}/sessions"
 WINDOWS = f"{LOCAL}/windows"
 GREETED = f"{LOCAL}/greeted"
+MEMO = f"{LOCAL}/memo"
 FORK_MARKER = "forked"  # In a session's folder, like the next.
 SUMMARIES = "cycle_history.jsonl"
 SMALL_FILE = 1_000_000

@@ -33,13 +33,23 @@ def test_an_old_rule_and_decision_are_gathered_without_the_sessions_between(stor
     assert digest(*turns, branch="main") == digest(*Log(store).all_turns(), branch="main")
 
 
-def test_old_rules_that_could_not_be_shown_are_not_gathered(store):
-    rules = [turn(f"We always keep table{n} in schema{n}.", session=f"r{n}") for n in range(130)]
-    logged(store, *rules)
+def test_a_rule_too_old_to_be_shown_still_overturns_a_choice(store):
+    logged(store, turn("Let's use Redis for the queue."))
+    logged(store, turn("Don't use Redis for the queue.", session="two"))
+    logged(store, *(turn(f"Don't touch the part{n} folder.", session=f"r{n}") for n in range(30)))
     busy_month(store)
-    turns, every = gather(Log(store), "main"), Log(store).all_turns()
-    assert rules[0].ref in set(rule_refs(Log(store))) - {t.ref for t in turns}
-    assert digest(*turns, budget=50_000) == digest(*every, budget=50_000)
+    assert "Redis" not in digest(*gather(Log(store), "main"))
+
+
+@pytest.mark.parametrize(
+    "news", [[(RULE, "s29")], [("Build the cart", "s28"), ("Build the till", "s29")]]
+)
+def test_a_new_rule_or_a_second_growing_session_is_written_down(store, news):
+    busy_month(store)
+    gather(Log(store), "main")
+    logged(store, *(turn(prompt, session=session) for prompt, session in news))
+    gather(Log(store), "main")
+    assert store.load(CACHE)["position"] == Log(store).position()
 
 
 def test_a_session_that_only_grows_is_seen_without_a_write(store):

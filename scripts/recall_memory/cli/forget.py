@@ -10,6 +10,7 @@ from recall_memory.errors import RecallError
 from recall_memory.history import forget, selection
 from recall_memory.history.selection import Criteria
 from recall_memory.project import Project
+from recall_memory.store import MEMO
 from recall_memory.text import counted, one_line
 from recall_memory.turn import Turn
 
@@ -40,6 +41,8 @@ def run(args: Namespace, out: Console) -> int:
     turns = selection.chosen_turns(project, criteria)
     lines = forget.loose_lines(project.store, criteria)
     if not turns and not lines:
+        if args.yes:
+            project.store.remove(MEMO)  # It may quote what was just deleted by hand.
         out.line("Nothing matches, so nothing was erased.")
         return 0
     amount = counted(len(turns), "turn") + f" and {counted(len(lines), 'other line')}" * bool(lines)

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from recall_memory.digest import decisions, rules, sessions
-from recall_memory.digest.layout import WORTH_LISTING
 from recall_memory.errors import RecallError
 from recall_memory.hints import Any, NamedTuple
 from recall_memory.history.log import Log, Session
@@ -20,7 +19,7 @@ _BATCH_SESSIONS = 100
 _CHOICE_TURNS = 20
 _ENDING_TURNS = 4  # Of a session that does not lead, these are read whole.
 _LASTING_KINDS = (*USERS_WORDS, *MARKS, Kind.PLAN, Kind.TASK, Kind.TASKS)
-_NO_RULES = {"count": 0, "covered": "", "refs": [], "shown": []}
+_NO_RULES = {"count": 0, "covered": "", "refs": []}
 
 
 class _Outline(NamedTuple):
@@ -37,7 +36,7 @@ class _Outline(NamedTuple):
 
 
 def gather(log: Log, branch: str) -> list[Turn]:
-    """The leading session, a few others, the latest choices and the rules that can be shown."""
+    """The leading session, a few others, the latest choices and all that decides the rules."""
     survey = _Survey(log)
     newest = survey.outlines[::-1]
     if not newest:
@@ -57,7 +56,7 @@ def gather(log: Log, branch: str) -> list[Turn]:
         whole += refs[-_ENDING_TURNS:]
         earlier += refs[:-_ENDING_TURNS]
     choices = sorted(mark for outline in newest for mark in outline.choice_marks)[-_CHOICE_TURNS:]
-    abridged = {*earlier, *survey.rules["shown"], *_refs(choices)} - set(whole)
+    abridged = {*earlier, *survey.rules["refs"], *_refs(choices)} - set(whole)
     return sorted(survey.whole(whole) + survey.abridged(abridged), key=lambda turn: turn.time)
 
 
@@ -126,13 +125,8 @@ class _Survey:
             last = _NO_RULES
         if len(marks) == last["count"]:
             return last
-        turns = self.abridged(last["refs"] + _refs(marks[last["count"] :]))
-        return {
-            "count": len(marks),
-            "covered": fingerprint(" ".join(marks)),
-            "refs": rules.deciding_refs(turns),
-            "shown": rules.deciding_refs(turns, WORTH_LISTING),
-        }
+        refs = rules.deciding_refs(self.abridged(last["refs"] + _refs(marks[last["count"] :])))
+        return {"count": len(marks), "covered": fingerprint(" ".join(marks)), "refs": refs}
 
 
 def _mark(turn: Turn) -> str:

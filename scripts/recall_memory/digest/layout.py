@@ -11,7 +11,7 @@ from recall_memory.hints import NamedTuple
 from recall_memory.turn import Turn
 
 WORTH_SHOWING = 0.3
-WORTH_LISTING = 0.2  # For paths, commands and the like, which are short and seldom go stale.
+_WORTH_LISTING = 0.2  # For paths, commands and the like, which are short and seldom go stale.
 _ESSENTIAL = 5.0  # A fact worth this much is shortened to fit, and may resemble another.
 _REPEAT = 0.9
 _LINE_CHARS = 300
@@ -43,7 +43,7 @@ class Page:
     def fill(self, sections: Sequence[Section]) -> str:
         offers = [(fact, section) for section in sections for fact in section.facts]
         for fact, section in sorted(offers, key=lambda offer: -offer[0].worth):
-            if fact.worth >= (WORTH_LISTING if section.exact else WORTH_SHOWING):
+            if fact.worth >= (_WORTH_LISTING if section.exact else WORTH_SHOWING):
                 self._offer(fact, section)
         parts = [self.texts[s.heading] for s in sections if s.heading in self.texts]
         return "\n".join([f"{self.opening}\n"] * bool(self.opening) + parts) if parts else ""

@@ -11,23 +11,21 @@ from recall_memory import files
 from recall_memory.errors import RecallError
 from recall_memory.hints import Any, TypeVar
 from recall_memory.seal import fingerprint
-from recall_memory.store import LOCAL, Store
+from recall_memory.store import MEMO, Store
 
-MEMO = f"{LOCAL}/memo"
 _MAX_READINGS = 10_000
-_WORTH_WRITING = 100  # Fewer readings are made again sooner than the memo is written.
+_WORTH_WRITING = 100  # New readings. Fewer are quicker to redo than the memo is to write.
 
 _T = TypeVar("_T")
 _fingerprint = lru_cache(maxsize=4096)(fingerprint)  # Most texts are read in several ways.
 
 
 class _Memo:
-    def __init__(self, earlier: dict[str, Any]) -> None:
-        self.earlier = earlier
+    def __init__(self) -> None:
+        self.earlier: dict[str, Any] = {}
         self.used: dict[str, Any] = {}
 
-    def reading(self, read: Callable[[str], _T], text: str) -> _T:
-        key = read.__name__ + _fingerprint(text)
+    def reading(self, key: str, read: Callable[[str], _T], text: str) -> _T:
         found: _T = self.earlier[key] if key in self.earlier else read(text)
         if len(self.used) < _MAX_READINGS:
             self.used[key] = found
@@ -39,25 +37,32 @@ class _Memo:
 
 
 _open: list[_Memo] = []
+_cache_clearers: list[Callable[[], None]] = []
 
 
 def remembered(read: Callable[[str], _T]) -> Callable[[str], _T]:
     """For a pure function whose results JSON can hold. A tuple may come back as a list."""
+    name = f"{read.__module__.rpartition('.')[2]}.{read.__name__} "
 
     @lru_cache(maxsize=4096)
     def reading(text: str) -> _T:
-        return _open[-1].reading(read, text) if _open else read(text)
+        return _open[-1].reading(name + _fingerprint(text), read, text) if _open else read(text)
 
+    _cache_clearers.append(reading.cache_clear)
     return reading
 
 
 @contextmanager
 def kept_in(store: Store) -> Iterator[None]:
     """The memo holds the log's words, so hold the lock, or it could outlive a `forget`."""
-    code, stored = _version_of_code(), {}
+    code, memo = _version_of_code(), _Memo()
     with suppress(OSError, RecallError):
-        stored = store.load(MEMO)
-    memo = _Memo(stored["readings"] if stored.get("code") == code else {})
+        if (stored := store.load(MEMO)).get("code") == code:
+            memo.earlier = stored["readings"]
+        else:
+            store.remove(MEMO)
+    for clear in _cache_clearers:
+        clear()  # What the process has read already would otherwise pass for unused.
     _open.append(memo)
     try:
         yield

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from recall_memory import clock
 from recall_memory.digest import cues, orders, revisions
@@ -31,20 +31,25 @@ def standing_rules(turns: Sequence[Turn], session: str | None = None) -> list[Fa
         for rule, turn in _settle(turns)[0].items()
         if rule.outlasts_session or turn.session == session
     ]
-    return by_worth(_weighed(standing))
+    found = []
+    for reach, (worth, patience) in _WORTH_AND_PATIENCE.items():
+        placed = [(n, rule) for n, rule in enumerate(standing) if rule.reach == reach]
+        for age, (place, rule) in enumerate(reversed(placed)):
+            found.append(
+                Fact(" ".join(rule.text.split()), rule.ref, worth / (1 + age / patience), place)
+            )
+    return by_worth(found)
 
 
 def bears_on_rules(turn: Turn) -> bool:
     return not turn.author and any(saying.is_rule or saying.revises for saying in sayings(turn))
 
 
-def deciding_refs(turns: Sequence[Turn], least_worth: float = 0.0) -> list[str]:
-    """A few of these turns that give a new session the same rules, of that worth, as all do."""
+def deciding_refs(turns: Sequence[Turn]) -> list[str]:
+    """A few of these turns that give a new session the same standing rules as all of them."""
     standing, endings = _settle(turns)
-    lasting = _weighed([rule for rule in standing if rule.outlasts_session])
-    needed = {fact.ref for fact in lasting if fact.worth >= least_worth}
     # Without the last rule, however weak, a "forget that rule" would fall on another.
-    needed.update(rule.ref for rule in [*standing][-1:])
+    needed = {rule.ref for rule in [*standing][-1:] + [r for r in standing if r.outlasts_session]}
     pointing = {t.ref for t in turns if any(map(_points_back, sayings(t)))}
     while True:
         more = {by for ended, by in endings if ended in needed}
@@ -52,13 +57,6 @@ def deciding_refs(turns: Sequence[Turn], least_worth: float = 0.0) -> list[str]:
         if more <= needed:
             return [turn.ref for turn in turns if turn.ref in needed]
         needed |= more
-
-
-def _weighed(standing: Sequence[Saying]) -> Iterator[Fact]:
-    for reach, (worth, patience) in _WORTH_AND_PATIENCE.items():
-        placed = [(n, rule) for n, rule in enumerate(standing) if rule.reach == reach]
-        for age, (place, rule) in enumerate(reversed(placed)):
-            yield Fact(" ".join(rule.text.split()), rule.ref, worth / (1 + age / patience), place)
 
 
 def _settle(turns: Sequence[Turn]) -> tuple[dict[Saying, Turn], list[tuple[str, str]]]:

@@ -53,17 +53,18 @@ def topic(text: str) -> frozenset[str]:
 def _sayings(prompt: str, ref: str) -> list[Saying]:
     return [
         Saying(text, ref, said, frozenset(about), *rest)
-        for text, _, said, about, *rest in _fields_of_sayings(prompt)
+        for text, said, about, *rest in _fields_of_sayings(prompt)
     ]
 
 
 @remembered
 def _fields_of_sayings(prompt: str) -> list[tuple[Any, ...]]:
+    """As JSON can hold them, and without the ref: the same words may stand in many turns."""
     typed = prompts.typed(prompt)
     read = list(map(_read, typed, ("", *typed)))
     if not any(s.reach or s.is_choice or s.revises for s in read):
         return []
-    return [(text, ref, said, sorted(about), *rest) for text, ref, said, about, *rest in read]
+    return [(text, said, sorted(about), *rest) for text, _, said, about, *rest in read]
 
 
 def _read(text: str, follows: str) -> Saying:

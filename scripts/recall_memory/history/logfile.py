@@ -12,7 +12,7 @@ from recall_memory.hints import IO
 from recall_memory.history import format
 from recall_memory.history.table import Row, Table, line
 from recall_memory.seal import fingerprint
-from recall_memory.store import LOCAL, Store
+from recall_memory.store import LOCAL, MEMO, Store
 from recall_memory.turn import Turn
 
 MAX_BYTES = 2_000_000_000
@@ -146,6 +146,7 @@ class LogFile:
 
     def _store_table(self, table: bytes, described: str) -> None:
         self.store.prepare()
+        self.store.remove(MEMO)  # Something else changed the file, perhaps to take words out.
         path = self.store.path(self._table_name, create=True)
         files.replace(path, [table, _last_line(len(table), described)])
         self._stored_size = len(table)
