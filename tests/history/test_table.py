@@ -7,11 +7,13 @@ from recall_memory.turn import Turn
 
 # A log that was edited by hand may hold refs of any length, some of which begin others.
 REFS = st.text("abé", min_size=1, max_size=4)
+SOME = st.sets(REFS | st.just(""), max_size=10)
 
 
-@given(st.lists(REFS, max_size=30), st.sets(REFS | st.just(""), max_size=10))
-def test_the_rows_of_some_refs_are_those_and_no_others(logged, wanted):
+@given(st.lists(REFS, max_size=30), SOME, SOME)
+def test_the_rows_of_some_refs_are_those_and_no_others(logged, expected, wanted):
     entries = [Turn(ref, "2026-03-01", "one", "claude") for ref in logged]
     lines = [line(entry, Span(at, b"", whole=True)) for at, entry in enumerate(entries)]
     table = Table(b"".join([b"\n", *lines]))
+    table.expect(expected)
     assert sorted(table.rows_of(wanted)) == sorted(r for r in table.rows() if r.ref in wanted)

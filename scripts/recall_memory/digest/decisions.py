@@ -35,8 +35,11 @@ def decisions(turns: Sequence[Turn]) -> list[Fact]:
             break
         if turn.undone:
             continue
-        later = said_later.setdefault(turn.author, [])
         made = list(_made_in(turn))
+        if not (made or sayings(turn)):
+            following = []
+            continue
+        later = said_later.setdefault(turn.author, [])
         for place, (text, worth, saying, question) in reversed(list(enumerate(made))):
             enders = _enders(saying, later, following)
             for ender in filter(unlisted.__contains__, enders):

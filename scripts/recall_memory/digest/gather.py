@@ -14,7 +14,7 @@ from recall_memory.store import LOCAL
 from recall_memory.turn import MARKS, USERS_WORDS, Kind, Turn
 
 CACHE = f"{LOCAL}/digest"
-_CACHE_VERSION = 6  # Raise it when what counts as a rule, a choice or real work changes.
+_CACHE_VERSION = 7  # Raise it when what counts as a rule, a choice or real work changes.
 _BATCH_SESSIONS = 100
 _CHOICE_TURNS = 20
 _ENDING_TURNS = 4  # Of a session that does not lead, these are read whole.
@@ -57,12 +57,15 @@ def gather(log: Log, branch: str) -> list[Turn]:
         earlier += refs[:-_ENDING_TURNS]
     choices = sorted(mark for outline in newest for mark in outline.choice_marks)[-_CHOICE_TURNS:]
     abridged = {*earlier, *survey.rules["refs"], *_refs(choices)} - set(whole)
+    survey.keep([*whole, *abridged])
     return sorted(survey.whole(whole) + survey.abridged(abridged), key=lambda turn: turn.time)
 
 
 def rule_refs(log: Log) -> list[str]:
     """The turns, however old, from which `standing_rules` gives the rules in force."""
-    refs: list[str] = _Survey(log).rules["refs"]
+    survey = _Survey(log)
+    refs: list[str] = survey.rules["refs"]
+    survey.keep(survey.cached.get("wanted", refs))
     return refs
 
 
@@ -75,15 +78,21 @@ class _Survey:
         self.cached: dict[str, Any] = cached if cached.get("version") == _CACHE_VERSION else {}
         self.at_hand: dict[str, Turn] = {}  # The last batch read: the session in progress, mostly.
         grown = log.sessions_since(self.cached["position"]) if self.cached else None
-        every = self._outlines(grown)
-        self.outlines = [outline for outline in every if outline.by_person] or every
+        if grown is not None:
+            log.expect({*self.cached["wanted"], *(ref for new in grown for ref in new.refs)})
+        self.every = self._outlines(grown)
+        self.outlines = [outline for outline in self.every if outline.by_person] or self.every
         self.rules = self._settled_rules()
         # The session in progress is read anyway, so its growth alone is not worth a write.
-        is_news = grown is None or len(grown) > 1 or self.rules != self.cached["rules"]
-        if every and is_news and not log.current.read_only:
-            state = {"version": _CACHE_VERSION, "position": log.position(), "sessions": every}
+        self.has_news = grown is None or len(grown) > 1 or self.rules != self.cached["rules"]
+
+    def keep(self, wanted: list[str]) -> None:
+        """`wanted` are the refs that the next digest is likely to read."""
+        if self.every and self.has_news and not self.log.current.read_only:
+            state = {"version": _CACHE_VERSION, "position": self.log.position()}
+            state |= {"sessions": self.every, "rules": self.rules, "wanted": wanted}
             with suppress(OSError, RecallError):  # A full disk only costs the next digest time.
-                log.store.save(CACHE, state | {"rules": self.rules})
+                self.log.store.save(CACHE, state)
 
     def whole(self, refs: list[str]) -> list[Turn]:
         read = self.log.turns(ref for ref in refs if ref not in self.at_hand)

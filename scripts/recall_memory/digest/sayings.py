@@ -30,6 +30,7 @@ class Saying(NamedTuple):
         return self.reach > orders.SESSION
 
 
+@lru_cache(maxsize=1024)
 def sayings(turn: Turn) -> list[Saying]:
     """The sentences of each message that rules, chooses or revises anything. Most do not."""
     found: list[Saying] = []
@@ -49,7 +50,6 @@ def topic(text: str) -> frozenset[str]:
     return about if about.isdisjoint(cues.EDITING) else about - cues.EDITING | {"edit"}
 
 
-@lru_cache(maxsize=4096)
 def _sayings(prompt: str, ref: str) -> list[Saying]:
     return [
         Saying(text, ref, said, frozenset(about), *rest)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Set
 
 from recall_memory import files
 from recall_memory.errors import RecallError
@@ -65,6 +65,11 @@ class Log:
         if None in added or len(grown) > _FEW_SESSIONS:
             return None
         return list(filter(None, (self.session(session.id) for session in grown)))
+
+    def expect(self, refs: Set[str]) -> None:
+        """Spares later reads of these turns a pass over each table."""
+        for file in self.readable():
+            file.table().expect(refs)
 
     def turns(self, refs: Iterable[str], kinds: Collection[str] = ()) -> list[Turn]:
         """With `kinds`, only such events, which is quicker."""

@@ -45,6 +45,7 @@ class Table:
     def __init__(self, data: bytes = b"\n") -> None:
         self.data = data  # Starts with a line end, so that every line follows one.
         self._columns: Columns | None = None
+        self._expected: tuple[Set[str], list[Row]] = (frozenset(), [])
 
     @classmethod
     def of(cls, lines: list[bytes]) -> Table:
@@ -54,14 +55,14 @@ class Table:
         return list(map(_row, zip(*self.columns())))
 
     def rows_of(self, refs: Set[str]) -> list[Row]:
-        if len(refs) <= _FEW:
-            lines = [line for ref in refs for line in self._lines_with(b"\n%s\t" % _cell(ref))]
-        else:
-            cells = [_cell(ref) + b"\t" for ref in refs]
-            width = min(map(len, cells))  # A slice of each line is much quicker than a split.
-            starts = {cell[:width] for cell in cells}
-            lines = [line[:-1] for line in BytesIO(self.data) if line[:width] in starts]
-        return [row for row in Table.of(lines).rows() if row.ref in refs]
+        expected, rows = self._expected
+        others = refs - expected
+        found = (row for row in Table.of(self._lines_near(others)).rows() if row.ref in others)
+        return [*(row for row in rows if row.ref in refs), *found]
+
+    def expect(self, refs: Set[str]) -> None:
+        """Find these in one pass, ahead of several calls of `rows_of`."""
+        self._expected = refs, self.rows_of(refs)
 
     def of_session(self, session: str) -> Table:
         lines = self._lines_with(b"\t%s\t" % _cell(session))
@@ -92,6 +93,15 @@ class Table:
                 raise RecallError(_DAMAGED)
             self._columns = Columns(*(cells[first::width] for first in range(width)))
         return self._columns
+
+    def _lines_near(self, refs: Set[str]) -> list[bytes]:
+        """Those of `refs`, and perhaps of others that begin alike."""
+        cells = [_cell(ref) + b"\t" for ref in refs]
+        if len(cells) <= _FEW:
+            return [line for cell in cells for line in self._lines_with(b"\n" + cell)]
+        width = min(map(len, cells))  # A slice of each line is much quicker than a split.
+        starts = {cell[:width] for cell in cells}
+        return [line[:-1] for line in BytesIO(self.data) if line[:width] in starts]
 
     def _lines_with(self, needle: bytes) -> Iterator[bytes]:
         at = self.data.find(needle)
