@@ -19,7 +19,6 @@ _BATCH_SESSIONS = 100
 _CHOICE_TURNS = 20
 _ENDING_TURNS = 4  # Of a session that does not lead, these are read whole.
 _LASTING_KINDS = (*USERS_WORDS, *MARKS, Kind.PLAN, Kind.TASK, Kind.TASKS)
-_NO_RULES = {"count": 0, "covered": "", "refs": []}
 
 
 class _Outline(NamedTuple):
@@ -128,13 +127,14 @@ class _Survey:
 
     def _settled_rules(self) -> dict[str, Any]:
         """Carries on from the last result if turns were only added after those that it covered."""
+        # Outlines come nearly in order, which a set would undo before the sort.
         marks = [*dict.fromkeys(sorted(m for outline in self.outlines for m in outline.rule_marks))]
-        last: dict[str, Any] = self.cached.get("rules", _NO_RULES)
-        if fingerprint(" ".join(marks[: last["count"]])) != last["covered"]:
-            last = _NO_RULES
-        if len(marks) == last["count"]:
-            return last
-        refs = rules.deciding_refs(self.abridged(last["refs"] + _refs(marks[last["count"] :])))
+        last = self.cached.get("rules", {})
+        count, refs = last.get("count", 0), last.get("refs", [])
+        if fingerprint(" ".join(marks[:count])) != last.get("covered"):
+            count, refs = 0, []
+        if marks[count:]:
+            refs = rules.deciding_refs(self.abridged(refs + _refs(marks[count:])))
         return {"count": len(marks), "covered": fingerprint(" ".join(marks)), "refs": refs}
 
 

@@ -40,7 +40,8 @@ def files_in_hand(turns: Sequence[Turn]) -> list[Fact]:
 
 
 def _inside_first(weights: Counter[str]) -> list[str]:
-    return sorted((path for path, _ in weights.most_common()[:_FILES]), key=_is_outside)
+    heaviest = weights.most_common()[:_FILES]  # Given a count, it would import heapq.
+    return sorted((path for path, _ in heaviest), key=_is_outside)
 
 
 def _is_outside(path: str) -> bool:

@@ -93,17 +93,20 @@ def spans(lines: Iterable[bytes], offset: int = 0) -> Iterator[Span]:
         yield Span(start, b"".join(held), whole=False)
 
 
-def parse_head(data: bytes, events: tuple[Event, ...] = ()) -> Turn | None:
-    """An entry without reading its events, or None if its first line is damaged."""
+def parse_head(data: bytes) -> Turn | None:
+    """An entry without its events, or None if its first line is damaged."""
     line = data[: data.find(b"\n") + 1 or None].decode("utf-8", "replace")
     _, fields = _parse_fields(line.partition("<!-- ")[2] if " -->" in line else "")
     known = [fields.pop(name, "") for name in _TURN_FIELDS]
     *place, author, seal = known if "".join(known).isprintable() else map(plain, known)
-    return Turn._make((*place, events, author, seal, tuple(fields.items()))) if place[0] else None
+    return Turn._make((*place, (), author, seal, tuple(fields.items()))) if place[0] else None
 
 
 def parse(data: bytes, kinds: Collection[str] = ()) -> Turn | None:
     """An entry with all its events, or only those of `kinds`."""
+    head = parse_head(data)
+    if head is None:
+        return None
     blocks: list[tuple[str, list[str], list[str]]] = []
     text: list[str] = []
     detail: list[str] = []
@@ -120,7 +123,7 @@ def parse(data: bytes, kinds: Collection[str] = ()) -> Turn | None:
     if kinds:
         starts = tuple(f"{kind} " for kind in kinds)
         blocks = [block for block in blocks if block[0].rpartition("<!-- ")[2].startswith(starts)]
-    return parse_head(data, tuple([_parse_event(*block) for block in blocks]))
+    return head._replace(events=tuple([_parse_event(*block) for block in blocks]))
 
 
 def require_known_version(name: str, start: bytes) -> None:
