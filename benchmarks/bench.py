@@ -12,10 +12,11 @@ from statistics import median
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "scripts"))
 
 import quality
-from recall_memory.config import Config
-from recall_memory.digest import prose, textrank
-from recall_memory.digest.terms import terms
-from recall_memory.errors import RecallError
+from recall_memory.base.config import Config
+from recall_memory.base.errors import RecallError
+from recall_memory.briefing import textrank
+from recall_memory.language import prose
+from recall_memory.language.terms import terms
 
 FIXTURES = Path(__file__).resolve().parent / "fixtures"
 FIXTURE_BUDGET = 2000  # The fixtures are short, and would fit whole in the usual budget.

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_memory import harness
-from recall_memory.config import Config
-from recall_memory.digest import prose, saved
-from recall_memory.errors import RecallError
+from recall_memory.base.config import Config
+from recall_memory.base.errors import RecallError
+from recall_memory.base.project import Project
+from recall_memory.base.turn import Kind, Turn
+from recall_memory.briefing import saved
 from recall_memory.history import capture
 from recall_memory.history.gate import Gate
-from recall_memory.project import Project
-from recall_memory.turn import Kind, Turn
+from recall_memory.language import prose
 
 WINDOW = 400
 

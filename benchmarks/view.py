@@ -24,12 +24,13 @@ from playwright.sync_api import sync_playwright
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "scripts"))
 
-from recall_memory import clock, harness  # noqa: E402
+from recall_memory import harness  # noqa: E402
+from recall_memory.base import clock  # noqa: E402
+from recall_memory.base.project import Project  # noqa: E402
+from recall_memory.base.turn import Event, Kind, Status, Turn, ref_for  # noqa: E402
 from recall_memory.cli.demo import SAMPLE  # noqa: E402
 from recall_memory.history import capture  # noqa: E402
 from recall_memory.history.log import Log  # noqa: E402
-from recall_memory.project import Project  # noqa: E402
-from recall_memory.turn import Event, Kind, Status, Turn, ref_for  # noqa: E402
 from recall_memory.view.page import PAGE  # noqa: E402
 
 PICTURE = ROOT / "docs/images/view.png"

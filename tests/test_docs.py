@@ -5,8 +5,8 @@ import re
 
 import pytest
 
+from recall_memory.base.config import Config
 from recall_memory.cli import COMMANDS
-from recall_memory.config import Config
 from recall_memory.mcp import schemas
 from support.world import ROOT
 

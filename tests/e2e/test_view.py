@@ -3,11 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from recall_memory import clock, harness
+from recall_memory import harness
+from recall_memory.base import clock
+from recall_memory.base.turn import By, Event, Kind, Status, Turn
 from recall_memory.cli.demo import SAMPLE
 from recall_memory.history import capture, format
 from recall_memory.history.log import Log
-from recall_memory.turn import By, Event, Kind, Status, Turn
 from recall_memory.view.page import PAGE
 
 NARROW = {"width": 380, "height": 800}

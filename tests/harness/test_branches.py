@@ -1,4 +1,4 @@
-from recall_memory import clock
+from recall_memory.base import clock
 from recall_memory.harness.branches import Branches
 
 

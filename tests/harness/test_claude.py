@@ -3,8 +3,8 @@ import json
 import pytest
 
 from recall_memory import harness
+from recall_memory.base.turn import UNLOGGED, join
 from recall_memory.harness import jsonl
-from recall_memory.turn import UNLOGGED, join
 from support.world import ROOT, World
 
 RECORDED = next((ROOT / "tests/fixtures/claude").rglob("interactive.jsonl")).parent

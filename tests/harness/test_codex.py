@@ -5,9 +5,9 @@ import sys
 import pytest
 
 from recall_memory import harness
+from recall_memory.base.turn import By, Kind, join
 from recall_memory.harness import codex
 from recall_memory.harness.codex import items
-from recall_memory.turn import By, Kind, join
 from support.fake_opencode import FIXTURES, recorded
 from support.world import SCRIPTS
 

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import pytest
 
-from recall_memory import clock, harness
+from recall_memory import harness
+from recall_memory.base import clock
+from recall_memory.base.turn import Kind, Status, join
 from recall_memory.harness import authorship
 from recall_memory.harness.protocol import Harness, Source
-from recall_memory.turn import Kind, Status, join
 from support.fake_opencode import FIXTURES, recorded
 
 

@@ -3,10 +3,10 @@ import os
 
 import pytest
 
+from recall_memory.base.turn import Kind, join
 from recall_memory.harness import opencode
 from recall_memory.harness.opencode.session import Session
 from recall_memory.history import capture
-from recall_memory.turn import Kind, join
 from support.fake_opencode import FakeOpenCode, recorded
 
 runs_a_script = pytest.mark.skipif(os.name == "nt", reason="the stand-in needs a #! line")

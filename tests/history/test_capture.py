@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recall_memory import files
+from recall_memory.base import files
 from recall_memory.harness.protocol import Source
 from recall_memory.history import capture
 from recall_memory.history.condense import MAX_TEXT_CHARS

@@ -4,7 +4,7 @@ from unittest import mock
 
 import pytest
 
-from recall_memory import files
+from recall_memory.base import files
 from recall_memory.history import forget, selection
 from recall_memory.history.selection import Criteria
 

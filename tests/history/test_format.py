@@ -3,9 +3,9 @@ import io
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from recall_memory.base.text import plain
+from recall_memory.base.turn import Event, Kind, Turn
 from recall_memory.history import format
-from recall_memory.text import plain
-from recall_memory.turn import Event, Kind, Turn
 
 STRUCTURE = (
     *("<!-- turn ref=x -->", "<!-- end x -->", "**User** <!-- prompt -->", "- **Ran** `x`", "## "),

@@ -1,9 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from recall_memory.base.turn import Turn
 from recall_memory.history.format import Span
 from recall_memory.history.table import Table, line
-from recall_memory.turn import Turn
 
 # A log that was edited by hand may hold refs of any length, some of which begin others.
 REFS = st.text("abé", min_size=1, max_size=4)

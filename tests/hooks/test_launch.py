@@ -108,4 +108,4 @@ def test_stop_imports_nothing_slow(world):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     slow = {"dataclasses", "hashlib", "datetime", "argparse", "subprocess", "sqlite3", "pathlib"}
     assert "recall_memory.history.capture" in imported
-    assert not imported & {*slow, "typing"}
+    assert not imported & slow

@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from recall_memory import installation, jsonc
+from recall_memory.base import installation, jsonc
 from recall_memory.install import opencode
 
 SHIM, COMMAND = ".opencode/plugins/recall.ts", ".opencode/commands/recall-save.md"

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from recall_memory.errors import RecallError
+from recall_memory.base.errors import RecallError
 from recall_memory.mcp import schemas, tools
 from recall_memory.mcp.tools import Tools
 from support.searching import log, run

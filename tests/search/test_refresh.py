@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from recall_memory.fence import fence
+from recall_memory.base.fence import fence
 from recall_memory.harness import claude
 from recall_memory.history.exclusions import Exclusions
 from support.searching import index_file, indexed_text, listed, log, run, search, snippets

@@ -2,7 +2,8 @@ import io
 
 import pytest
 
-from recall_memory import cli, clock
+from recall_memory import cli
+from recall_memory.base import clock
 from recall_memory.cli.console import Console
 from recall_memory.search.filters import moment
 from support.searching import listed, log, run, search, snippets

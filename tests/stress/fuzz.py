@@ -18,16 +18,17 @@ TESTS = Path(__file__).resolve().parents[1]
 sys.path[:0] = [str(TESTS), str(TESTS.parent / "scripts")]
 
 with atheris.instrument_imports(include=["recall_memory"]):
-    from recall_memory import cli, config, harness
+    from recall_memory import cli, harness
+    from recall_memory.base import config
+    from recall_memory.base.errors import RecallError
+    from recall_memory.briefing import todo
+    from recall_memory.briefing.compose import compose
     from recall_memory.cli.console import Console
-    from recall_memory.digest.compose import compose
-    from recall_memory.errors import RecallError
     from recall_memory.history import capture, format
     from recall_memory.history.gate import Gate
     from recall_memory.history.log import Log
     from recall_memory.mcp.server import serve
     from recall_memory.mcp.tools import Tools
-    from recall_memory.recovery import todo
     from support.world import World
 
     for name in harness.HARNESSES:

@@ -7,10 +7,10 @@ import zlib
 from contextlib import closing
 
 from recall_memory import cli
+from recall_memory.base.project import Project
 from recall_memory.cli.console import Console
 from recall_memory.harness.protocol import Source
 from recall_memory.history import capture
-from recall_memory.project import Project
 
 
 def run(world, *args, cwd=None):

@@ -5,7 +5,7 @@ import re
 import time
 import uuid
 
-from recall_memory import clock
+from recall_memory.base import clock
 
 
 class Transcript:

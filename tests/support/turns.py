@@ -2,10 +2,10 @@
 
 from itertools import count
 
-from recall_memory import clock
-from recall_memory.config import Config
-from recall_memory.digest.compose import compose
-from recall_memory.turn import Event, Turn
+from recall_memory.base import clock
+from recall_memory.base.config import Config
+from recall_memory.base.turn import Event, Turn
+from recall_memory.briefing.compose import compose
 
 _numbers = count(1)
 _START = clock.to_epoch("2026-03-01T09:00:00.000Z")

@@ -7,8 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from recall_memory.base.project import Project
 from recall_memory.history.log import Log
-from recall_memory.project import Project
 from support.transcript import Transcript
 
 ROOT = Path(__file__).resolve().parents[2]

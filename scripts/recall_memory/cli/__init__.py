@@ -6,12 +6,12 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from recall_memory import __version__
+from recall_memory.base.errors import RecallError
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Exit, Parser
-from recall_memory.errors import RecallError
-from recall_memory.hints import NoReturn
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000  # Recall makes many small objects, and few cycles.
 COMMANDS = {

@@ -3,20 +3,21 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-from recall_memory import __version__, clock, files, harness
-from recall_memory.config import Config
-from recall_memory.digest import saved
-from recall_memory.errors import RecallError
-from recall_memory.hints import NamedTuple
+from recall_memory import __version__, harness
+from recall_memory.base import clock, files
+from recall_memory.base.config import Config
+from recall_memory.base.errors import RecallError
+from recall_memory.base.project import Project
+from recall_memory.base.store import HISTORY, LOCAL, NOTES
+from recall_memory.base.text import counted
+from recall_memory.briefing import saved
+from recall_memory.briefing.todo import TODO
 from recall_memory.history import capture, trace
 from recall_memory.history.exclusions import EXCLUDED, PURGE_PENDING, Exclusions
 from recall_memory.history.log import Log
 from recall_memory.install import health
-from recall_memory.project import Project
-from recall_memory.recovery.todo import TODO
-from recall_memory.store import HISTORY, LOCAL, NOTES
-from recall_memory.text import counted
 
 OK, NOTE, PROBLEM = "ok", "note", "problem"
 Command = Callable[[str], str]  # How this user would type one.

@@ -2,9 +2,9 @@
 
 import json
 import os
+from typing import TextIO
 
-from recall_memory.hints import TextIO
-from recall_memory.text import plain
+from recall_memory.base.text import plain
 
 _STYLES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "match": "1;33"}
 _BAR_WIDTH = 24

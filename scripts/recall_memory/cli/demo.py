@@ -5,12 +5,12 @@ import tempfile
 from argparse import Namespace
 
 from recall_memory import harness
+from recall_memory.base.config import Config
+from recall_memory.base.project import Project
+from recall_memory.briefing import saved
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser
-from recall_memory.config import Config
-from recall_memory.digest import saved
 from recall_memory.history import capture
-from recall_memory.project import Project
 
 SAMPLE = os.path.join(os.path.dirname(os.path.dirname(__file__)), "sample", "session.jsonl")
 

@@ -3,10 +3,10 @@
 import os
 from argparse import Namespace
 
+from recall_memory.base.redact import redact
 from recall_memory.cli import checks
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser
-from recall_memory.redact import redact
 
 _COLOURS = {checks.OK: "green", checks.NOTE: "yellow", checks.PROBLEM: "red"}
 

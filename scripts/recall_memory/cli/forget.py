@@ -2,17 +2,17 @@
 
 from argparse import Namespace
 
-from recall_memory import clock
+from recall_memory.base import clock
+from recall_memory.base.errors import RecallError
+from recall_memory.base.project import Project
+from recall_memory.base.store import MEMO
+from recall_memory.base.text import counted, one_line
+from recall_memory.base.turn import Turn
+from recall_memory.briefing import saved
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser, nonblank
-from recall_memory.digest import saved
-from recall_memory.errors import RecallError
 from recall_memory.history import forget, selection
 from recall_memory.history.selection import Criteria
-from recall_memory.project import Project
-from recall_memory.store import MEMO
-from recall_memory.text import counted, one_line
-from recall_memory.turn import Turn
 
 EXAMPLES = """\
   recall forget --match "acme merger"     preview the turns that hold this text

@@ -4,15 +4,15 @@ import os
 from argparse import Namespace
 
 from recall_memory import harness
+from recall_memory.base.errors import RecallError
+from recall_memory.base.project import Project
+from recall_memory.base.text import counted
+from recall_memory.briefing.gather import rule_refs
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser
-from recall_memory.digest.gather import rule_refs
-from recall_memory.errors import RecallError
 from recall_memory.history import capture, trace
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.history.log import Log
-from recall_memory.project import Project
-from recall_memory.text import counted
 
 
 def add_arguments(parser: Parser) -> None:

@@ -3,11 +3,11 @@
 import os
 from argparse import Namespace
 
+from recall_memory.base.errors import RecallError
+from recall_memory.base.project import nearest_marked
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser
-from recall_memory.errors import RecallError
 from recall_memory.install import codex, opencode
-from recall_memory.project import nearest_marked
 
 EXAMPLES = """\
   recall install --opencode                    for the project around this folder

@@ -2,14 +2,14 @@
 
 from argparse import Namespace
 
+from recall_memory.base.fence import fence
+from recall_memory.base.project import Project
+from recall_memory.base.turn import Turn
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser, positive
-from recall_memory.fence import fence
 from recall_memory.history import format
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
-from recall_memory.project import Project
-from recall_memory.turn import Turn
 
 
 def add_arguments(parser: Parser) -> None:

@@ -2,11 +2,11 @@
 
 from argparse import Namespace
 
+from recall_memory.base.project import Project
+from recall_memory.base.store import NOTES
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser
 from recall_memory.history import notes
-from recall_memory.project import Project
-from recall_memory.store import NOTES
 
 EXAMPLES = '  recall note "Deploys go through staging first"'
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import argparse
+from typing import Any, NoReturn
 
 from recall_memory.cli.console import Console
-from recall_memory.hints import Any, NoReturn
 
 
 class Exit(Exception):  # noqa: N818

@@ -2,14 +2,14 @@
 
 from argparse import Namespace
 
+from recall_memory.base.errors import RecallError
+from recall_memory.base.project import Project
+from recall_memory.base.text import counted
 from recall_memory.cli.console import Console
 from recall_memory.cli.forget import erase
 from recall_memory.cli.parser import Parser
-from recall_memory.errors import RecallError
 from recall_memory.history import selection
 from recall_memory.history.exclusions import Exclusions
-from recall_memory.project import Project
-from recall_memory.text import counted
 
 EXAMPLES = """\
   recall pause                  nothing in this project is captured until `recall unpause`

@@ -6,15 +6,15 @@ import os
 from argparse import Namespace
 
 from recall_memory import harness
+from recall_memory.base.errors import RecallError
+from recall_memory.base.project import Project
+from recall_memory.base.text import counted
+from recall_memory.base.turn import Turn
+from recall_memory.briefing import saved
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser
-from recall_memory.digest import saved
-from recall_memory.errors import RecallError
 from recall_memory.history import capture
 from recall_memory.history.gate import Gate
-from recall_memory.project import Project
-from recall_memory.text import counted
-from recall_memory.turn import Turn
 
 EXAMPLES = """\
   recall save

@@ -3,10 +3,10 @@
 from argparse import Namespace
 from collections.abc import Iterator
 
+from recall_memory.base.errors import RecallError
 from recall_memory.cli import searching
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser
-from recall_memory.errors import RecallError
 from recall_memory.search import present
 from recall_memory.search.browse import ref_of
 from recall_memory.search.records import ROLES

@@ -5,13 +5,13 @@ import os
 import time
 from argparse import Namespace
 
+from recall_memory.base.project import Project
+from recall_memory.base.text import plain
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser, positive
-from recall_memory.project import Project
 from recall_memory.search.filters import Filters, moment
 from recall_memory.search.refresh import Effort
 from recall_memory.search.searcher import SCOPES, Searcher
-from recall_memory.text import plain
 
 _SECONDS_BETWEEN_BARS = 0.2
 

@@ -3,14 +3,14 @@
 import os
 from argparse import Namespace
 
-from recall_memory import git
+from recall_memory.base import git
+from recall_memory.base.errors import RecallError
+from recall_memory.base.project import Project
+from recall_memory.base.text import counted, one_line, plain
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser, nonblank
-from recall_memory.errors import RecallError
 from recall_memory.history import capture, selection, share
 from recall_memory.history.log import Log
-from recall_memory.project import Project
-from recall_memory.text import counted, one_line, plain
 
 EXAMPLES = """\
   recall share                  all of this clone's turns

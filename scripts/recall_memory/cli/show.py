@@ -2,11 +2,11 @@
 
 from argparse import Namespace
 
+from recall_memory.base.fence import fence
+from recall_memory.base.project import Project
+from recall_memory.briefing import saved
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser
-from recall_memory.digest import saved
-from recall_memory.fence import fence
-from recall_memory.project import Project
 
 
 def add_arguments(parser: Parser) -> None:

@@ -2,12 +2,12 @@
 
 from argparse import Namespace
 
-from recall_memory import clock
+from recall_memory.base import clock
+from recall_memory.base.project import Project
 from recall_memory.cli import pause
 from recall_memory.cli.console import Console
 from recall_memory.history import capture
 from recall_memory.history.exclusions import Exclusions
-from recall_memory.project import Project
 
 add_arguments = pause.add_arguments
 

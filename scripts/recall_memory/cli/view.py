@@ -2,10 +2,10 @@
 
 from argparse import Namespace
 
+from recall_memory.base.project import Project
+from recall_memory.base.text import counted
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser
-from recall_memory.project import Project
-from recall_memory.text import counted
 from recall_memory.view import browser, page
 
 EXAMPLES = """\

@@ -6,9 +6,9 @@ import os
 import sys
 from collections.abc import Iterator
 
-from recall_memory.errors import RecallError
+from recall_memory.base.errors import RecallError
+from recall_memory.base.project import Project
 from recall_memory.harness.protocol import Harness, Source
-from recall_memory.project import Project
 
 HARNESSES = ("claude", "opencode", "codex")
 _FORMATS = ("backup", *reversed(HARNESSES))  # Claude Code's is the loosest, so it is tried last.

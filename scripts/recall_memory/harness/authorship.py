@@ -2,7 +2,7 @@
 
 import re
 
-from recall_memory import fence
+from recall_memory.base import fence
 
 _WRAPPERS = (
     "system-reminder",

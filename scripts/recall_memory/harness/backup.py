@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 
-from recall_memory import files
-from recall_memory.errors import RecallError
+from recall_memory.base import files
+from recall_memory.base.errors import RecallError
+from recall_memory.base.turn import CAUSE, Event, Turn
 from recall_memory.harness import jsonl
 from recall_memory.harness.protocol import Cursor, Json, Source
-from recall_memory.turn import CAUSE, Event, Turn
 
 NAME = "backup"
 _GZIP_MAGIC = b"\x1f\x8b"

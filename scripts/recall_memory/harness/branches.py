@@ -2,7 +2,7 @@
 
 import os
 
-from recall_memory import checkout, clock
+from recall_memory.base import checkout, clock
 
 
 class Branches:

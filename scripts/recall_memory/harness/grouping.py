@@ -2,10 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from typing import Any
 
+from recall_memory.base.turn import Event, Turn
 from recall_memory.harness.protocol import Cursor, Json
-from recall_memory.hints import Any
-from recall_memory.turn import Event, Turn
 
 HEAD_FIELDS = Turn._fields.index("events")
 _ENTRY_BYTES = 2_000_000  # Of transcript. Bounds the memory that one long turn takes.

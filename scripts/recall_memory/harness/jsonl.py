@@ -5,11 +5,11 @@ from __future__ import annotations
 import codecs
 import json
 from collections.abc import Iterator
+from typing import IO
 
-from recall_memory import files
+from recall_memory.base import files
+from recall_memory.base.seal import fingerprint
 from recall_memory.harness.protocol import Json
-from recall_memory.hints import IO
-from recall_memory.seal import fingerprint
 
 MAX_LINE_BYTES = 64_000_000
 OVERSIZED = "recall-oversized"  # The type of the record that stands in for a longer line.

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Protocol
 
-from recall_memory.hints import Any, NamedTuple, Protocol
-from recall_memory.turn import Turn
+from recall_memory.base.turn import Turn
 
 Json = dict[str, Any]
 Cursor = Json  # Opaque to all but its reader. It is stored, so it holds no conversation text.

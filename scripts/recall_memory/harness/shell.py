@@ -2,7 +2,7 @@
 
 import re
 
-from recall_memory.turn import Event, Kind, Status
+from recall_memory.base.turn import Event, Kind, Status
 
 _COMMIT = r"(?m)^\[[^\]\n]* ([0-9a-f]{7,40})\] (.*)"
 _PULL_REQUEST = r"https?://[^\s/]+/\S{1,200}/(?:pull|merge_requests)/\d+"

@@ -4,13 +4,13 @@ import zlib
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from recall_memory import files
+from recall_memory.base import files
+from recall_memory.base.project import Project
+from recall_memory.base.store import SESSIONS, Store, session_folder
+from recall_memory.base.turn import Turn
 from recall_memory.harness import backup
 from recall_memory.harness.protocol import Source
 from recall_memory.history.gate import Gate
-from recall_memory.project import Project
-from recall_memory.store import SESSIONS, Store, session_folder
-from recall_memory.turn import Turn
 
 FOLDER = "transcript_backups"
 _GZIP_FRAMING = 16 + zlib.MAX_WBITS

@@ -5,15 +5,16 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 
-from recall_memory import files, harness
+from recall_memory import harness
+from recall_memory.base import files
+from recall_memory.base.project import Project
+from recall_memory.base.store import GREETED, HISTORY, LOCAL
+from recall_memory.base.turn import Turn, join
 from recall_memory.harness.protocol import Json, Source
 from recall_memory.history.condense import condensed
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
-from recall_memory.project import Project
-from recall_memory.store import GREETED, HISTORY, LOCAL
-from recall_memory.turn import Turn, join
 
 CURSORS = f"{LOCAL}/cursors"
 WATCHED_TRANSCRIPTS = 30

@@ -3,9 +3,9 @@
 import os
 from functools import lru_cache
 
-from recall_memory.project import nearest_marked
-from recall_memory.text import shortened
-from recall_memory.turn import UNLOGGED, Event, Kind, Turn
+from recall_memory.base.project import nearest_marked
+from recall_memory.base.text import shortened
+from recall_memory.base.turn import UNLOGGED, Event, Kind, Turn
 
 MAX_TEXT_CHARS = 100_000
 MAX_COMMAND_CHARS = 2_000

@@ -3,10 +3,10 @@
 import os
 from collections.abc import Iterable
 
-from recall_memory import clock, files
-from recall_memory.seal import fingerprint
-from recall_memory.store import LOCAL, STATE_FILE, Store
-from recall_memory.turn import CAUSE, Turn
+from recall_memory.base import clock, files
+from recall_memory.base.seal import fingerprint
+from recall_memory.base.store import LOCAL, STATE_FILE, Store
+from recall_memory.base.turn import CAUSE, Turn
 
 EXCLUDED = "excluded"
 PAUSE_MARKER = ".capture-paused"

@@ -5,19 +5,12 @@ that is killed can simply be run again.
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from recall_memory import files
-from recall_memory.errors import RecallError
-from recall_memory.harness import backup
-from recall_memory.hints import NamedTuple
-from recall_memory.history import backups, format, share, trace
-from recall_memory.history.capture import CURSORS
-from recall_memory.history.exclusions import PURGE_PENDING, Exclusions
-from recall_memory.history.log import Log
-from recall_memory.history.logfile import LogFile
-from recall_memory.history.selection import Criteria
-from recall_memory.project import Project
-from recall_memory.store import (
+from recall_memory.base import files
+from recall_memory.base.errors import RecallError
+from recall_memory.base.project import Project
+from recall_memory.base.store import (
     FORK_MARKER,
     GREETED,
     LOCAL,
@@ -29,7 +22,14 @@ from recall_memory.store import (
     Store,
     session_folder,
 )
-from recall_memory.turn import Turn
+from recall_memory.base.turn import Turn
+from recall_memory.harness import backup
+from recall_memory.history import backups, format, share, trace
+from recall_memory.history.capture import CURSORS
+from recall_memory.history.exclusions import PURGE_PENDING, Exclusions
+from recall_memory.history.log import Log
+from recall_memory.history.logfile import LogFile
+from recall_memory.history.selection import Criteria
 
 _DOCUMENTS = ("context", "notes", "todo")
 _WITHOUT_TEXT = {f"{LOCAL}/{name}" for name in (".gitignore", "lock", "errors.jsonl")}

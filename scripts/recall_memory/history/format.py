@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import codecs
 from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
 
-from recall_memory import clock
-from recall_memory.errors import RecallError
-from recall_memory.hints import NamedTuple
-from recall_memory.text import one_line, plain
-from recall_memory.turn import Event, Fields, Kind, Status, Turn
+from recall_memory.base import clock
+from recall_memory.base.errors import RecallError
+from recall_memory.base.text import one_line, plain
+from recall_memory.base.turn import Event, Fields, Kind, Status, Turn
 
 VERSION = 1
 _VERSION_MARK = b"<!-- recall-format "

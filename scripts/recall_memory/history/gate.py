@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from recall_memory import harness
+from recall_memory.base.project import Project
+from recall_memory.base.redact import redact
+from recall_memory.base.text import plain
+from recall_memory.base.turn import UNLOGGED, Event, Kind, Turn
 from recall_memory.harness.protocol import Cursor, Source
 from recall_memory.history.exclusions import Exclusions
-from recall_memory.project import Project
-from recall_memory.redact import redact
-from recall_memory.text import plain
-from recall_memory.turn import UNLOGGED, Event, Kind, Turn
 
 
 class Gate:

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Set
+from typing import NamedTuple
 
-from recall_memory import files
-from recall_memory.errors import RecallError
-from recall_memory.hints import NamedTuple
+from recall_memory.base import files
+from recall_memory.base.errors import RecallError
+from recall_memory.base.seal import machine_key
+from recall_memory.base.store import HISTORY, TEAM, Store
+from recall_memory.base.turn import MARKS, By, Event, Kind, Turn, join
 from recall_memory.history import format, provenance
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.history.logfile import LogFile
 from recall_memory.history.table import Table
-from recall_memory.seal import machine_key
-from recall_memory.store import HISTORY, TEAM, Store
-from recall_memory.turn import MARKS, By, Event, Kind, Turn, join
 
 _FEW_SESSIONS = 20
 

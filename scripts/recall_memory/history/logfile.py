@@ -5,15 +5,15 @@ from __future__ import annotations
 import io
 import os
 from collections.abc import Collection, Iterable, Iterator
+from typing import IO
 
-from recall_memory import files
-from recall_memory.errors import RecallError
-from recall_memory.hints import IO
+from recall_memory.base import files
+from recall_memory.base.errors import RecallError
+from recall_memory.base.seal import fingerprint
+from recall_memory.base.store import LOCAL, MEMO, Store
+from recall_memory.base.turn import Turn
 from recall_memory.history import format
 from recall_memory.history.table import Row, Table, line
-from recall_memory.seal import fingerprint
-from recall_memory.store import LOCAL, MEMO, Store
-from recall_memory.turn import Turn
 
 MAX_BYTES = 2_000_000_000
 TABLES = f"{LOCAL}/tables"

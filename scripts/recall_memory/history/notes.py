@@ -1,9 +1,9 @@
 """Lines that the user pinned to every digest."""
 
-from recall_memory.errors import RecallError
+from recall_memory.base.errors import RecallError
+from recall_memory.base.project import Project
+from recall_memory.base.store import NOTES
 from recall_memory.history.gate import Gate
-from recall_memory.project import Project
-from recall_memory.store import NOTES
 
 
 def pin(project: Project, text: str) -> str:

@@ -3,10 +3,10 @@
 import json
 from functools import lru_cache
 
-from recall_memory.project import is_within
-from recall_memory.seal import fingerprint
-from recall_memory.store import Store
-from recall_memory.turn import USERS_WORDS, Turn
+from recall_memory.base.project import is_within
+from recall_memory.base.seal import fingerprint
+from recall_memory.base.store import Store
+from recall_memory.base.turn import USERS_WORDS, Turn
 
 
 @lru_cache

@@ -3,16 +3,17 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
+from typing import NamedTuple
 
-from recall_memory import files, harness
-from recall_memory.errors import RecallError
+from recall_memory import harness
+from recall_memory.base import files
+from recall_memory.base.errors import RecallError
+from recall_memory.base.project import Project
+from recall_memory.base.turn import MARKS, Event, Turn, join
 from recall_memory.harness import backup
-from recall_memory.hints import NamedTuple
 from recall_memory.history import backups, capture, format
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
-from recall_memory.project import Project
-from recall_memory.turn import MARKS, Event, Turn, join
 
 _SHORTEST_SESSION_PART = 6
 

@@ -1,16 +1,16 @@
 """Publishing this clone's turns to a file of its own, which no other clone writes."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
-from recall_memory.hints import NamedTuple
+from recall_memory.base.project import Project
+from recall_memory.base.redact import redact
+from recall_memory.base.seal import sealed
+from recall_memory.base.store import IGNORE_ALL, IGNORE_ALL_BUT_TEAM, TEAM, Store
+from recall_memory.base.turn import Event, Turn
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
 from recall_memory.history.logfile import LogFile
-from recall_memory.project import Project
-from recall_memory.redact import redact
-from recall_memory.seal import sealed
-from recall_memory.store import IGNORE_ALL, IGNORE_ALL_BUT_TEAM, TEAM, Store
-from recall_memory.turn import Event, Turn
 
 
 class Shared(NamedTuple):

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Set
 from io import BytesIO
 from itertools import groupby
+from typing import NamedTuple
 
-from recall_memory.errors import RecallError
-from recall_memory.hints import NamedTuple
+from recall_memory.base.errors import RecallError
+from recall_memory.base.seal import fingerprint
+from recall_memory.base.turn import Turn
 from recall_memory.history.format import Span
-from recall_memory.seal import fingerprint
-from recall_memory.turn import Turn
 
 _FEW = 4
 _CHECKED_BYTES = 500

@@ -6,10 +6,10 @@ import json
 import os
 from collections.abc import Iterator
 
-from recall_memory import clock
-from recall_memory.errors import RecallError
-from recall_memory.seal import fingerprint, state_folder
-from recall_memory.store import LOCAL, Store, session_folder
+from recall_memory.base import clock
+from recall_memory.base.errors import RecallError
+from recall_memory.base.seal import fingerprint, state_folder
+from recall_memory.base.store import LOCAL, Store, session_folder
 
 Record = dict[str, str]
 

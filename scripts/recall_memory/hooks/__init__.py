@@ -5,14 +5,14 @@ from __future__ import annotations
 import json
 import os
 import sys
+from typing import NoReturn
 
-from recall_memory import files
-from recall_memory.errors import RecallError
+from recall_memory.base import files
+from recall_memory.base.errors import RecallError
+from recall_memory.base.project import root_of
 from recall_memory.harness.protocol import Json
-from recall_memory.hints import NoReturn
 from recall_memory.history import trace
 from recall_memory.hooks.call import HookCall
-from recall_memory.project import root_of
 
 # Each names a module with `handle(call)`. Only the one that is needed is imported.
 HANDLERS = {

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from typing import TypeVar
 
 from recall_memory import harness
+from recall_memory.base.project import Project, is_within
 from recall_memory.harness.jsonl import text_at
 from recall_memory.harness.protocol import Harness, Json, Source
-from recall_memory.hints import TypeVar
 from recall_memory.history import capture, trace
 from recall_memory.history.exclusions import Exclusions
-from recall_memory.project import Project, is_within
 
 _Result = TypeVar("_Result")
 

@@ -1,8 +1,7 @@
 """SessionEnd, which may be killed after a second. The most urgent step comes first."""
 
-from recall_memory.digest import saved
+from recall_memory.briefing import handoff, retention, saved
 from recall_memory.hooks.call import HookCall
-from recall_memory.recovery import handoff, retention
 
 
 def handle(call: HookCall) -> None:

@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from recall_memory import clock, harness
+from recall_memory import harness
+from recall_memory.base import clock
+from recall_memory.base.store import GREETED
 from recall_memory.history import capture, trace
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.hooks.call import HookCall
-from recall_memory.store import GREETED
 
 _CAPTURING_EVENTS = ("Stop", "SessionEnd", "PreCompact")
 

@@ -10,9 +10,12 @@ import sys
 import time
 from collections.abc import Callable
 
-from recall_memory import files, hooks, installation
-from recall_memory.digest import saved
-from recall_memory.fence import fence
+from recall_memory import hooks
+from recall_memory.base import files, installation
+from recall_memory.base.fence import fence
+from recall_memory.base.project import root_of
+from recall_memory.base.store import FORK_MARKER, session_folder
+from recall_memory.briefing import saved
 from recall_memory.harness import opencode
 from recall_memory.harness.jsonl import object_at
 from recall_memory.harness.opencode import client, ledger
@@ -20,8 +23,6 @@ from recall_memory.harness.opencode.session import NAME
 from recall_memory.harness.protocol import Json, Source
 from recall_memory.history import capture, trace
 from recall_memory.hooks.call import HookCall
-from recall_memory.project import root_of
-from recall_memory.store import FORK_MARKER, session_folder
 
 _EVENT = "OpenCode"  # Its name in `recall doctor`.
 _INDEXING_SECONDS = 1
@@ -125,7 +126,7 @@ def _idle(call: Call) -> Json:
     if not _report(call, is_open=False).subagent:
         hooks.handle("Stop", Call(call.payload))
         if call.may_store():
-            from recall_memory.recovery import retention
+            from recall_memory.briefing import retention
 
             saved.save_if_automatic(call.project)
             retention.prune(call.project.store)

@@ -1,17 +1,16 @@
 """What the model is told at each kind of start."""
 
 import time
+from typing import NamedTuple
 
-from recall_memory import checkout, clock
-from recall_memory.digest import saved
-from recall_memory.fence import UNTRUSTED, fence
-from recall_memory.hints import NamedTuple
+from recall_memory.base import checkout, clock
+from recall_memory.base.fence import UNTRUSTED, fence
+from recall_memory.briefing import handoff, saved, sections, todo
 from recall_memory.history import capture
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
 from recall_memory.hooks import opt_out
 from recall_memory.hooks.call import HookCall
-from recall_memory.recovery import handoff, sections, todo
 
 HARNESS_CAP = 10_000  # UTF-16 units. Claude Code shows only a preview of anything longer.
 _DIGEST_CHARS = 8000
@@ -108,7 +107,7 @@ def _last_turn_time(call: HookCall, log: Log) -> str:
 
 
 def _after_compaction(call: HookCall) -> Opening:
-    from recall_memory.recovery import brief
+    from recall_memory.briefing import brief
 
     if not call.source:
         return Opening()
@@ -128,7 +127,7 @@ def _other_work(call: HookCall, room: int) -> str:
     """OpenCode and Codex lose the opening digest in a compaction, so it is given again."""
     if call.harness == "claude" or call.project.config.on_start == "off" or room < _TODO_CHARS:
         return ""
-    from recall_memory.digest.gather import gather
+    from recall_memory.briefing.gather import gather
 
     project = call.project
     log = Log(project.store, read_only=True)

@@ -1,6 +1,6 @@
 """The command that the agent runs when the user says no to logging a session."""
 
-from recall_memory import installation
+from recall_memory.base import installation
 from recall_memory.hooks.call import HookCall
 
 

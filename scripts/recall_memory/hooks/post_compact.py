@@ -1,7 +1,7 @@
 """PostCompact: keeps the harness's summary for the next compaction's Recovery Notes."""
 
+from recall_memory.briefing import summaries
 from recall_memory.hooks.call import HookCall
-from recall_memory.recovery import summaries
 
 
 def handle(call: HookCall) -> None:

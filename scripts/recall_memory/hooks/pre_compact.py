@@ -1,9 +1,9 @@
 """PreCompact. Each step stands alone, and none can stop the compaction."""
 
-from recall_memory.fence import fence
+from recall_memory.base.fence import fence
+from recall_memory.briefing import brief, retention, todo
 from recall_memory.history import backups
 from recall_memory.hooks.call import HookCall
-from recall_memory.recovery import brief, retention, todo
 
 _FOR_THE_SUMMARIZER = (
     "The block below holds the user's standing rules, in their own earlier words. "

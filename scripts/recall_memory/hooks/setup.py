@@ -2,9 +2,9 @@
 
 import os
 
+from recall_memory.base.store import SESSIONS
+from recall_memory.briefing import todo
 from recall_memory.hooks.call import HookCall
-from recall_memory.recovery import todo
-from recall_memory.store import SESSIONS
 
 
 def handle(call: HookCall) -> None:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from recall_memory.base.store import FORK_MARKER, session_folder
 from recall_memory.harness.protocol import Json
 from recall_memory.history.exclusions import PURGE_PENDING
 from recall_memory.hooks import notices, openings
 from recall_memory.hooks.call import HookCall
-from recall_memory.store import FORK_MARKER, session_folder
 
 
 def handle(call: HookCall) -> Json | None:

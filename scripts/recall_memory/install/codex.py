@@ -6,12 +6,12 @@ import shutil
 import subprocess  # nosec B404
 import tempfile
 
-from recall_memory import files, installation, programs
-from recall_memory.errors import RecallError
+from recall_memory.base import files, installation, programs
+from recall_memory.base.errors import RecallError
+from recall_memory.base.seal import state_folder
+from recall_memory.base.store import SMALL_FILE
+from recall_memory.base.text import one_line
 from recall_memory.harness import codex
-from recall_memory.seal import state_folder
-from recall_memory.store import SMALL_FILE
-from recall_memory.text import one_line
 
 PLUGIN = "recall@recall"
 _TIMEOUT_SECONDS = 300

@@ -2,15 +2,15 @@
 
 import json
 import os
+from typing import NamedTuple
 
-from recall_memory import clock, files
+from recall_memory.base import clock, files
+from recall_memory.base.project import Project
+from recall_memory.base.store import SMALL_FILE
+from recall_memory.base.text import one_line
 from recall_memory.harness.jsonl import text_at
 from recall_memory.harness.opencode import ledger
-from recall_memory.hints import NamedTuple
 from recall_memory.install import codex, opencode
-from recall_memory.project import Project
-from recall_memory.store import SMALL_FILE
-from recall_memory.text import one_line
 
 ABSENT = "not set up"
 _REINSTALL = "Run `recall install --opencode` in the project, and restart OpenCode."

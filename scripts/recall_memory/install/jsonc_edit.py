@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-
-from recall_memory.hints import NamedTuple
+from typing import NamedTuple
 
 _LEXEME = (
     r'"(?:[^"\\]|\\.)*"|//[^\r\n]*|/\*[\s\S]*?\*/|[{}\[\],:]|[^\s\ufeff"{}\[\],:/]+|[^\s\ufeff]'

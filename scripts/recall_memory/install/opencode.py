@@ -8,14 +8,14 @@ import shutil
 import sys
 from contextlib import suppress
 
-from recall_memory import files, installation
-from recall_memory.digest.saved import CONTEXT
-from recall_memory.errors import RecallError
+from recall_memory.base import files, installation
+from recall_memory.base.errors import RecallError
+from recall_memory.base.project import Project, is_within
+from recall_memory.briefing.saved import CONTEXT
 from recall_memory.harness.jsonl import text_at
 from recall_memory.harness.opencode import SHIM
 from recall_memory.harness.protocol import Json
 from recall_memory.install import jsonc_edit
-from recall_memory.project import Project, is_within
 
 COMMAND = ".opencode/commands/recall-save.md"
 _FOLDERS = (".opencode/plugins", ".opencode/commands", ".opencode")

@@ -1,9 +1,10 @@
 """The five tools as the agent sees them. Every word here is paid for in each session."""
 
-from recall_memory.config import CHOICES
-from recall_memory.errors import RecallError
+from typing import Any
+
+from recall_memory.base.config import CHOICES
+from recall_memory.base.errors import RecallError
 from recall_memory.harness.protocol import Json
-from recall_memory.hints import Any
 from recall_memory.search.filters import shown
 from recall_memory.search.records import ROLES
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
+from typing import IO
 
 from recall_memory import __version__
 from recall_memory.harness.jsonl import object_at, text_at
 from recall_memory.harness.protocol import Json
-from recall_memory.hints import IO
 from recall_memory.history.trace import describe
 from recall_memory.mcp import schemas
 from recall_memory.mcp.tools import Tools

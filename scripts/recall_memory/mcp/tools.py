@@ -5,21 +5,21 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from recall_memory import harness
-from recall_memory.errors import RecallError
-from recall_memory.fence import fence
+from recall_memory.base.errors import RecallError
+from recall_memory.base.fence import fence
+from recall_memory.base.project import Project
+from recall_memory.base.text import one_line, plain, shortened
 from recall_memory.harness.protocol import Json
-from recall_memory.hints import NamedTuple
 from recall_memory.mcp.schemas import CURRENT_SESSION, checked
-from recall_memory.project import Project
 from recall_memory.search import present
 from recall_memory.search.browse import Message
 from recall_memory.search.filters import Filters, moment
 from recall_memory.search.refresh import Effort
 from recall_memory.search.searcher import Searcher
 from recall_memory.search.storage import Storage
-from recall_memory.text import one_line, plain, shortened
 
 PAGE_CHARS = 12_000
 INDEXING_SECONDS = 5

@@ -8,8 +8,7 @@ import signal
 import sys
 import threading
 from collections.abc import Generator, Iterator
-
-from recall_memory.hints import TypeVar
+from typing import TypeVar
 
 T = TypeVar("T")
 _PIPE_BYTES = 1 << 20

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from recall_memory.hints import NamedTuple
+from typing import NamedTuple
+
+from recall_memory.base.text import one_line, plain
 from recall_memory.search.filters import Filters, in_session
 from recall_memory.search.index import Head, Index
 from recall_memory.search.records import SPOKEN, Record
-from recall_memory.text import one_line, plain
 
 
 class Message(NamedTuple):

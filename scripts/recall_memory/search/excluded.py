@@ -1,10 +1,11 @@
 """Whether an index still agrees with what is paused and forgotten."""
 
-from recall_memory import clock
-from recall_memory.hints import Any
+from typing import Any
+
+from recall_memory.base import clock
+from recall_memory.base.turn import Turn
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.search.index import Index
-from recall_memory.turn import Turn
 
 
 def still_holds(index: Index, exclusions: Exclusions) -> bool:

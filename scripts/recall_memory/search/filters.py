@@ -2,12 +2,12 @@
 
 import os
 import time
+from typing import NamedTuple
 
-from recall_memory import clock
-from recall_memory.errors import RecallError
-from recall_memory.hints import NamedTuple
+from recall_memory.base import clock
+from recall_memory.base.errors import RecallError
+from recall_memory.base.text import one_line, plain
 from recall_memory.search.index import Index
-from recall_memory.text import one_line, plain
 
 _UNITS = {
     "minutes": clock.MINUTE,

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from recall_memory.errors import RecallError
-from recall_memory.hints import NamedTuple
+from recall_memory.base.errors import RecallError
 from recall_memory.search import query as queries
 from recall_memory.search import records, snippet
 from recall_memory.search.filters import Filters

@@ -9,9 +9,9 @@ import sqlite3
 import zlib
 from array import array
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from recall_memory.errors import RecallError
-from recall_memory.hints import Any, NamedTuple
+from recall_memory.base.errors import RecallError
 from recall_memory.search import records
 from recall_memory.search.records import Record
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import zlib
+from typing import Any
 
-from recall_memory import files
-from recall_memory.hints import Any
+from recall_memory.base import files
 from recall_memory.history.log import Log
 from recall_memory.history.logfile import LogFile
 

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable
 from itertools import accumulate
 
-from recall_memory.search import words
+from recall_memory.language import words
 from recall_memory.search.index import Index
 from recall_memory.search.query import Query
 from recall_memory.search.records import SPOKEN

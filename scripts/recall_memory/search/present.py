@@ -1,12 +1,13 @@
 """Results as the terminal, `--json` and the agent's tools all show them."""
 
-from recall_memory import clock
-from recall_memory.hints import Any
+from typing import Any
+
+from recall_memory.base import clock
+from recall_memory.base.text import counted, one_line
 from recall_memory.search.browse import Message, Session, ref_of
 from recall_memory.search.find import Hit
 from recall_memory.search.index import Head
 from recall_memory.search.records import Record
-from recall_memory.text import counted, one_line
 
 SHORT_SESSION = 13  # Enough of an id to tell sessions apart, also where ids begin with the time.
 

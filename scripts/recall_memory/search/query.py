@@ -1,11 +1,11 @@
 """What a person or an agent typed, as terms. Only a pair of double quotes means anything."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from recall_memory.hints import NamedTuple
-from recall_memory.search import words
+from recall_memory.base.text import plain
+from recall_memory.language import words
 from recall_memory.search.index import Index
-from recall_memory.text import plain
 
 MAX_QUERY_CHARS = 2000
 _PART_WEIGHT = 0.5

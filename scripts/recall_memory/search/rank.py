@@ -9,9 +9,10 @@ from collections import Counter
 from functools import lru_cache
 from itertools import compress, islice, repeat
 from operator import add, mul
+from typing import NamedTuple
 
-from recall_memory.hints import NamedTuple
-from recall_memory.search import records, words
+from recall_memory.language import words
+from recall_memory.search import records
 from recall_memory.search.index import LENGTH_STEPS, Index
 from recall_memory.search.postings import Postings
 from recall_memory.search.query import Query

@@ -3,11 +3,11 @@
 import json
 import zlib
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from recall_memory.hints import NamedTuple
-from recall_memory.seal import fingerprint
-from recall_memory.text import shortened
-from recall_memory.turn import Event, Kind, Status
+from recall_memory.base.seal import fingerprint
+from recall_memory.base.text import shortened
+from recall_memory.base.turn import Event, Kind, Status
 
 MAX_RECORD_CHARS = 2_000_000
 PASSAGE_CHARS = 1200

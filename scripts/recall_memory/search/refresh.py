@@ -6,19 +6,19 @@ import json
 import time
 from collections.abc import Callable, Generator
 from contextlib import closing
+from typing import NamedTuple
 
-from recall_memory.errors import RecallError
+from recall_memory.base.errors import RecallError
+from recall_memory.base.project import Project
+from recall_memory.base.text import counted
+from recall_memory.base.turn import Kind, Turn
 from recall_memory.harness.protocol import Cursor
-from recall_memory.hints import NamedTuple
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
-from recall_memory.project import Project
 from recall_memory.search import excluded, logged, sources
 from recall_memory.search.index import Index
 from recall_memory.search.sources import Survey, Unread
 from recall_memory.search.writer import Writer
-from recall_memory.text import counted
-from recall_memory.turn import Kind, Turn
 
 # A transcript tells of these in a call and its output. They are searched only in the log.
 _RETOLD = frozenset({Kind.COMMAND, Kind.TASK, Kind.TASKS, Kind.COMMIT, Kind.PULL_REQUEST})

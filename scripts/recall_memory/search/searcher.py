@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
-from recall_memory import config, harness
-from recall_memory.errors import RecallError
-from recall_memory.hints import TypeVar
-from recall_memory.project import Project, root_of
+from recall_memory import harness
+from recall_memory.base import config
+from recall_memory.base.errors import RecallError
+from recall_memory.base.project import Project, root_of
 from recall_memory.search import browse, find
 from recall_memory.search.browse import Message, Session
 from recall_memory.search.filters import Filters, shown

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
-from recall_memory.hints import NamedTuple
-from recall_memory.search import words
+from recall_memory.language import words
 from recall_memory.search.query import Query
 
 SNIPPET_CHARS = 280

@@ -5,13 +5,13 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
+from typing import NamedTuple
 
 from recall_memory import harness
-from recall_memory.errors import RecallError
+from recall_memory.base.errors import RecallError
+from recall_memory.base.project import Project
 from recall_memory.harness.protocol import Source
-from recall_memory.hints import NamedTuple
 from recall_memory.history.capture import watched_sources
-from recall_memory.project import Project
 from recall_memory.search.filters import is_local
 from recall_memory.search.index import Index
 

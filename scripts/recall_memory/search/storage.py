@@ -8,19 +8,20 @@ import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TypeVar
 
-from recall_memory import __version__, files
-from recall_memory.errors import RecallError
-from recall_memory.hints import TypeVar
+from recall_memory import __version__
+from recall_memory.base import files
+from recall_memory.base.errors import RecallError
+from recall_memory.base.project import Project
+from recall_memory.base.seal import sealed
+from recall_memory.base.store import LOCAL
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
-from recall_memory.project import Project
-from recall_memory.seal import sealed
 from recall_memory.search import excluded
 from recall_memory.search.index import FORMAT, Index
 from recall_memory.search.refresh import Effort, Refresh
-from recall_memory.store import LOCAL
 
 FOLDER = f"{LOCAL}/index"
 _LOCK = f"{FOLDER}/lock"

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import zlib
 
-from recall_memory.search import records, words
+from recall_memory.base.text import plain
+from recall_memory.base.turn import Kind, Turn
+from recall_memory.language import words
+from recall_memory.search import records
 from recall_memory.search.index import Index, shape
 from recall_memory.search.records import Record
-from recall_memory.text import plain
-from recall_memory.turn import Kind, Turn
 
 
 class Writer:

@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Container
+from typing import Any
 
-from recall_memory import clock
-from recall_memory.digest import saved
-from recall_memory.hints import Any
+from recall_memory.base import clock
+from recall_memory.base.project import Project
+from recall_memory.base.turn import Kind, Turn
+from recall_memory.briefing import saved
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
-from recall_memory.project import Project
-from recall_memory.turn import Kind, Turn
 
 Json = dict[str, Any]
 

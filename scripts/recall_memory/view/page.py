@@ -1,9 +1,9 @@
 """Writing the page into the store."""
 
-from recall_memory import config, files
-from recall_memory.errors import RecallError
-from recall_memory.project import Project
-from recall_memory.store import LOCAL, Store
+from recall_memory.base import config, files
+from recall_memory.base.errors import RecallError
+from recall_memory.base.project import Project
+from recall_memory.base.store import LOCAL, Store
 from recall_memory.view import content, document
 
 PAGE = f"{LOCAL}/view.html"

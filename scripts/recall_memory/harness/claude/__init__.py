@@ -8,12 +8,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
 
-from recall_memory import clock, files
+from recall_memory.base import clock, files
+from recall_memory.base.turn import Event, Kind, Turn
 from recall_memory.harness import jsonl
 from recall_memory.harness.protocol import Cursor, Json, Source
-from recall_memory.hints import Any
-from recall_memory.turn import Event, Kind, Turn
 
 NAME = "claude"
 COMMAND_PREFIX = "/recall:"

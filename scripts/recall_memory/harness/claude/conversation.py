@@ -3,17 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
-from recall_memory import clock
-from recall_memory.harness import authorship, jsonl
-from recall_memory.harness.claude import lineage, tools
-from recall_memory.harness.claude.tools import content_text
-from recall_memory.harness.grouping import HEAD_FIELDS, Grouping
-from recall_memory.harness.jsonl import object_at, objects_at, text_at
-from recall_memory.harness.protocol import Cursor, Json, Source
-from recall_memory.hints import Any
-from recall_memory.seal import fingerprint
-from recall_memory.turn import (
+from recall_memory.base import clock
+from recall_memory.base.seal import fingerprint
+from recall_memory.base.turn import (
     CAUSE,
     By,
     Event,
@@ -23,6 +17,12 @@ from recall_memory.turn import (
     numbered,
     ref_for,
 )
+from recall_memory.harness import authorship, jsonl
+from recall_memory.harness.claude import lineage, tools
+from recall_memory.harness.claude.tools import content_text
+from recall_memory.harness.grouping import HEAD_FIELDS, Grouping
+from recall_memory.harness.jsonl import object_at, objects_at, text_at
+from recall_memory.harness.protocol import Cursor, Json, Source
 
 _CURSOR_FIELDS = ("offset", "head", "own", "prompt_id", "lineage", "background", "cause")
 

@@ -1,7 +1,7 @@
 """How a turn hangs together with earlier ones. Both records are short strings, for a cursor."""
 
-from recall_memory.seal import fingerprint
-from recall_memory.turn import Turn
+from recall_memory.base.seal import fingerprint
+from recall_memory.base.turn import Turn
 
 _REWIND_DEPTH = 100
 _BACKGROUND_TASKS = 30

@@ -1,11 +1,11 @@
 """What Claude Code's tool calls and their results mean."""
 
+from recall_memory.base.turn import Event, Kind, Status
 from recall_memory.harness import authorship
 from recall_memory.harness.jsonl import all_text, object_at, objects_at, text_at
 from recall_memory.harness.protocol import Json
 from recall_memory.harness.shell import command_events
 from recall_memory.harness.tasks import checklist
-from recall_memory.turn import Event, Kind, Status
 
 _SHELLS = ("Bash", "PowerShell")
 _FILE_TOOLS = {

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
+from typing import Any
 
-from recall_memory import clock, files
+from recall_memory.base import clock, files
+from recall_memory.base.turn import Turn
 from recall_memory.harness import jsonl
 from recall_memory.harness.codex import rollouts
 from recall_memory.harness.codex.conversation import NAME, Conversation
 from recall_memory.harness.jsonl import object_at, text_at
 from recall_memory.harness.protocol import Cursor, Json, Source
-from recall_memory.hints import Any
-from recall_memory.turn import Turn
 
 COMMAND_PREFIX = "$recall:"
 home = rollouts.home

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from recall_memory import clock
+from recall_memory.base import clock
+from recall_memory.base.seal import fingerprint
+from recall_memory.base.turn import By, Event, Kind, Turn, as_subagents, numbered, ref_for
 from recall_memory.harness import authorship, jsonl
 from recall_memory.harness.branches import Branches
 from recall_memory.harness.codex import items, rollouts
 from recall_memory.harness.grouping import HEAD_FIELDS, Grouping
 from recall_memory.harness.jsonl import object_at, text_at
 from recall_memory.harness.protocol import Cursor, Json
-from recall_memory.seal import fingerprint
-from recall_memory.turn import By, Event, Kind, Turn, as_subagents, numbered, ref_for
 
 NAME = "codex"
 _OLD_MESSAGES = {"user_message": "UserMessage", "agent_message": "AgentMessage"}

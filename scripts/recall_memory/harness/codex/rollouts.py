@@ -7,12 +7,12 @@ A session starts in `rollout-TIME-SESSION.jsonl`, and each rewind goes on in a n
 import json
 import os
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from recall_memory.errors import RecallError
+from recall_memory.base.errors import RecallError
 from recall_memory.harness import jsonl
 from recall_memory.harness.jsonl import object_at, text_at
 from recall_memory.harness.protocol import Json
-from recall_memory.hints import NamedTuple
 
 PREFIX, SUFFIX = "rollout-", ".jsonl"
 _ID_CHARS = 36

@@ -7,14 +7,14 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 
-from recall_memory import files
-from recall_memory.errors import RecallError
+from recall_memory.base import files
+from recall_memory.base.errors import RecallError
+from recall_memory.base.turn import Turn, as_subagents
 from recall_memory.harness import jsonl
 from recall_memory.harness.jsonl import object_at
 from recall_memory.harness.opencode import client, ledger
 from recall_memory.harness.opencode.session import NAME, Session
 from recall_memory.harness.protocol import Cursor, Json, Source
-from recall_memory.turn import Turn, as_subagents
 
 COMMAND_PREFIX = "/recall-"
 SHIM = ".opencode/plugins/recall.ts"

@@ -8,10 +8,10 @@ import os
 import re
 import time
 from collections.abc import Sequence
+from typing import Any
 
-from recall_memory.errors import RecallError
+from recall_memory.base.errors import RecallError
 from recall_memory.harness.protocol import Json
-from recall_memory.hints import Any
 
 MAILBOX_VARIABLE = "RECALL_OPENCODE_MAILBOX"
 PID_VARIABLE = "RECALL_OPENCODE_PID"
@@ -37,7 +37,7 @@ def is_inside() -> bool:
 
 
 def is_installed(folder: str) -> bool:
-    from recall_memory import programs
+    from recall_memory.base import programs
 
     return bool(programs.find("opencode", folder))
 
@@ -88,7 +88,7 @@ def _run(arguments: Sequence[str], project: str, cwd: str = "") -> Any:
     import subprocess  # nosec B404
     import tempfile
 
-    from recall_memory import programs
+    from recall_memory.base import programs
 
     program, command = programs.find("opencode", project), f"`opencode {' '.join(arguments[:2])}`"
     if not program:

@@ -9,12 +9,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from recall_memory import files
+from recall_memory.base import files
+from recall_memory.base.project import root_of
+from recall_memory.base.seal import fingerprint, state_folder
+from recall_memory.base.store import STATE_FILE
 from recall_memory.harness.jsonl import object_at, text_at
 from recall_memory.harness.protocol import Json
-from recall_memory.project import root_of
-from recall_memory.seal import fingerprint, state_folder
-from recall_memory.store import STATE_FILE
 
 _SUFFIX = ".ledger"
 _loaded: dict[str, tuple[str, Json]] = {}

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from recall_memory import clock
+from recall_memory.base import clock
+from recall_memory.base.turn import By, Event, Kind, Turn, numbered, ref_for
 from recall_memory.harness import authorship
 from recall_memory.harness.branches import Branches
 from recall_memory.harness.jsonl import object_at, objects_at, text_at
 from recall_memory.harness.opencode import parts
 from recall_memory.harness.protocol import Cursor, Json
-from recall_memory.turn import By, Event, Kind, Turn, numbered, ref_for
 
 NAME = "opencode"
 _UNSETTLED_TURNS = 2  # A prompt can be queued while the turn before it is still growing.

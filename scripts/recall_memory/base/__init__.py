@@ -1,0 +1,1 @@
+"""The ground that every layer stands on: turns, settings, files, git, seals and redaction."""

@@ -1,0 +1,134 @@
+"""What every reader yields, and all that the rest of Recall knows of a conversation."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from recall_memory.base.seal import fingerprint
+
+Fields = tuple[tuple[str, str], ...]
+
+
+class Kind:
+    """Kinds of event. Plain strings, because a log may hold kinds that this version lacks."""
+
+    PROMPT = "prompt"  # The user's own words: typed, queued, or given with a refusal.
+    ANSWER = "answer"  # The user's answer; `detail` is the agent's question.
+    REPLY = "reply"
+    PLAN = "plan"  # One that the user approved.
+    READ = "read"  # A path.
+    CHANGED = "changed"  # A path.
+    COMMAND = "command"  # `detail` is what it printed, if that tells of a failure.
+    TASK = "task"  # "#3 Subject", or "#3" alone when only the status changes.
+    TASKS = "tasks"  # A Markdown checklist that replaces the whole task list.
+    COMMIT = "commit"  # "abc1234 Subject"
+    PULL_REQUEST = "pull-request"  # Its URL, then its title if that is known.
+    INTERRUPT = "interrupt"
+    ERROR = "error"  # The harness's or the model provider's.
+    UNDONE = "undone"
+    RESTORED = "restored"
+
+    REASONING = "reasoning"
+    CALL = "call"  # A tool's name and arguments.
+    OUTPUT = "output"  # A tool's result, or a notification.
+    SUBAGENT = "subagent"  # What was said to or by a subagent.
+
+
+UNLOGGED = frozenset({Kind.REASONING, Kind.CALL, Kind.OUTPUT, Kind.SUBAGENT})
+CAUSE = "cause"  # An extra field, "REF@TIME": the turn whose background task this one reports on.
+MARKS = frozenset({Kind.UNDONE, Kind.RESTORED})
+USERS_WORDS = frozenset({Kind.PROMPT, Kind.ANSWER})
+
+
+class Status:
+    OK = "ok"
+    FAILED = "failed"
+    STOPPED = "stopped"  # Refused, interrupted or sent to the background: the outcome is unknown.
+    AMENDED = "amended"
+
+
+class By:
+    """Who set a turn going."""
+
+    PERSON = "person"
+    SCRIPT = "script"
+    HARNESS = "harness"  # A notification, say. Such a turn has no prompt.
+
+
+class Event(NamedTuple):
+    """One thing said or done. `kind` and `id` identify it within its turn."""
+
+    kind: str
+    id: str  # The harness's record id; "#2" and so on is added where one record holds several.
+    text: str = ""
+    detail: str = ""
+    status: str = ""
+    time: str = ""  # For the gate; not stored.
+    extra: Fields = ()
+
+    @property
+    def record(self) -> str:
+        return self.id.partition("#")[0]
+
+
+class Turn(NamedTuple):
+    """A turn, or one entry of it: entries with the same `ref` make a turn when joined."""
+
+    ref: str
+    time: str
+    session: str
+    harness: str
+    branch: str = ""
+    folder: str = ""
+    by: str = By.PERSON
+    events: tuple[Event, ...] = ()
+    author: str = ""  # Set when the turn is someone else's.
+    seal: str = ""
+    extra: Fields = ()
+
+    @property
+    def undone(self) -> bool:
+        for event in reversed(self.events):
+            if event.kind in MARKS:
+                return event.kind == Kind.UNDONE
+        return False
+
+    def of(self, *kinds: str) -> list[Event]:
+        return [event for event in self.events if event.kind in kinds]
+
+
+def ref_for(record_id: str) -> str:
+    """The ref of the turn that this record opens: eight characters, 41 bits."""
+    number = int(fingerprint(record_id), 16)
+    return "".join("0123456789abcdefghijklmnopqrstuvwxyz"[number // 36**i % 36] for i in range(8))
+
+
+def numbered(events: list[Event]) -> list[Event]:
+    """The events of one record, with ids that tell them apart."""
+    if len(events) < 2:
+        return events
+    counts: dict[str, int] = {}
+    distinct = []
+    for event in events:
+        count = counts[event.kind] = counts.get(event.kind, 0) + 1
+        distinct.append(event if count == 1 else event._replace(id=f"{event.id}#{count}"))
+    return distinct
+
+
+def as_subagents(events: Iterable[Event]) -> list[Event]:
+    """What is kept of a subagent's work. Its prompts are not the user's words."""
+    spoken = (Kind.PROMPT, Kind.REPLY)
+    retold = (e._replace(kind=Kind.SUBAGENT) if e.kind in spoken else e for e in events)
+    return [event for event in retold if event.kind in UNLOGGED]
+
+
+def join(entries: Iterable[Turn]) -> list[Turn]:
+    """Whole turns, oldest first. Of two copies of an event, the later one stands."""
+    heads: dict[str, Turn] = {}
+    bodies: dict[str, dict[tuple[str, str], Event]] = {}
+    for entry in entries:
+        heads.setdefault(entry.ref, entry)
+        body = bodies.setdefault(entry.ref, {})
+        for event in entry.events:
+            body[event.kind, event.id or event.text] = event
+    turns = (head._replace(events=tuple(bodies[ref].values())) for ref, head in heads.items())
+    return sorted(turns, key=lambda turn: turn.time)

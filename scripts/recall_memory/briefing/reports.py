@@ -1,0 +1,154 @@
+"""What the agent reported: ranked, weighed with hindsight, and sorted into kinds."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from recall_memory.base.turn import Kind, Status, Turn
+from recall_memory.briefing import textrank
+from recall_memory.briefing.fact import Fact
+from recall_memory.briefing.hindsight import Hindsight
+from recall_memory.briefing.memo import remembered
+from recall_memory.language import cues, prompts, prose, replies
+from recall_memory.language.terms import subject, terms
+
+_SHORTLIST = 120  # The best-ranked statements, which alone are examined closely.
+_STATEMENT_CHARS = 320
+_QUESTION_CHARS = 90
+_FEWEST_TERMS = 3
+_CENTRALITY = 0.25  # The power of the TextRank score. What is central is not always what is needed.
+_TOLERANCE = 0.01  # That power leaves a quarter of a score's error.
+
+
+class Statement(NamedTuple):
+    """A `prose.Sentence`, with its terms and where it stands."""
+
+    text: str
+    label: str
+    opens: bool
+    listed: bool
+    terms: list[str]
+    at: int  # The index of its turn.
+    place: int  # Its order in the turn's closing reply.
+
+    @property
+    def prominence(self) -> float:
+        """Reports put first what matters most, and so do their paragraphs."""
+        in_report = 0.35 + 0.65 / (1 + self.place / 4)
+        return in_report * (1.0 if self.opens or self.place < 2 else 0.55)
+
+
+class Reports:
+    """The last report says where work left off. Earlier ones count as far as they still hold."""
+
+    def __init__(self, turns: Sequence[Turn], max_chars: int, engine: str) -> None:
+        self.turns = turns
+        self.left_off: list[Fact] = []
+        self.next_steps: list[Fact] = []
+        self.done: list[Fact] = []
+        self.summary: list[Fact] = []
+        self.final = max((at for at, t in enumerate(turns) if t.of(Kind.REPLY)), default=-1)
+        statements = _statements(turns, max_chars)
+        reported: list[list[str]] = [[] for _ in turns]
+        for statement in statements:
+            reported[statement.at] += statement.terms
+        self.hindsight = Hindsight(turns, reported)
+        standing = [self.hindsight.standing(at) for at in range(len(turns))]
+        prior = [statement.prominence * standing[statement.at] for statement in statements]
+        by_terms = [statement.terms for statement in statements]
+        scores, self.engine = textrank.rank(by_terms, prior, engine, _TOLERANCE)
+        worths = [p * score**_CENTRALITY for p, score in zip(prior, scores)]
+        best = sorted(range(len(worths)), key=worths.__getitem__)[-_SHORTLIST:]
+        ending = range(len(worths))[-10:]
+        for number in sorted({*best, *ending}, key=lambda n: (-statements[n].at, n)):
+            statement = statements[number]
+            file = self._file_final if statement.at == self.final else self._file_earlier
+            file(statement, worths[number])
+        if turns and not replies.closing(turns[self.final]):
+            self.left_off += _cut_short(turns[self.final])
+        if self.final < len(turns) - 1:
+            self.left_off += _unanswered(turns[-1])
+
+    def _file_final(self, statement: Statement, worth: float) -> None:
+        text, label, *_ = statement
+        said = cues.spoken(text)
+        if cues.PLEASANTRY(said) or (self.left_off and not statement.terms):
+            return
+        if _is_offer(text, said) and any(self.hindsight.asked[self.final + 1 :]):
+            return  # The user has answered it.
+        if _is_offer(text, said) or cues.NEXT(said) or cues.NEXT(cues.spoken(label)):
+            self.next_steps.append(self._fact(statement, 2.4 / (1 + len(self.next_steps) / 3)))
+        elif not (cues.NARRATION(said) and (len(statement.terms) < 8 or " let me " in said)):
+            self.left_off.append(self._fact(statement, worth * 1.6 if self.left_off else 4.0))
+
+    def _file_earlier(self, statement: Statement, worth: float) -> None:
+        text, label, *_ = statement
+        said, about, at = cues.spoken(text), set(statement.terms), statement.at
+        is_slight = len(about) < _FEWEST_TERMS * (3 if text[-1] in ":：" else 1) or len(text) < 16
+        if is_slight or _is_offer(text, said) or cues.NARRATION(said) or cues.PLEASANTRY(said):
+            return
+        worth *= self.hindsight.freshness(about, at) * (1.3 if cues.REASON(said) else 1.0)
+        heading = cues.spoken(label)
+        if cues.NEXT(said) or cues.NEXT(heading):
+            is_last_word = all(step.ref == self.turns[at].ref for step in self.next_steps)
+            if is_last_word and self.hindsight.edits_after[at] <= 1 and self.final - at <= 3:
+                self.next_steps.append(self._fact(statement, worth * 1.3))
+            return
+        if (cues.TROUBLE(said) or cues.TROUBLE(heading)) and not cues.REMEDY(said):
+            worth *= 0.3 if self.hindsight.edits_after[at] else 0.8
+        if self.turns[at].of(Kind.CHANGED, Kind.COMMIT):
+            self.done.append(self._fact(statement, worth * 0.9))
+        else:
+            self.summary.append(self._fact(statement, worth * 0.85))
+
+    def _fact(self, statement: Statement, worth: float) -> Fact:
+        turn, (text, label, *_) = self.turns[statement.at], statement
+        if not statement.listed or _is_generic(label):
+            label = ""
+        if not statement.place and statement.at != self.final and not turn.of(Kind.CHANGED):
+            asked = " ".join(" ".join(prompts.of(turn)).split())
+            if prose.is_question(asked) and len(asked) <= _QUESTION_CHARS:
+                text = f"{asked} → {text}"
+        return Fact(prose.clipped(text, _STATEMENT_CHARS), turn.ref, worth, statement.place, label)
+
+
+def _statements(turns: Sequence[Turn], max_chars: int) -> list[Statement]:
+    """Those of the newest `max_chars` of replies, in their original order."""
+    by_turn = []
+    for at in reversed(range(len(turns))):
+        if max_chars <= 0:
+            break
+        closing = replies.closing(turns[at])[:max_chars]
+        max_chars -= len(closing)
+        numbered = enumerate(_with_terms(closing))
+        by_turn.append([Statement(*fields, at, place) for place, fields in numbered])
+    return [statement for statements in reversed(by_turn) for statement in statements]
+
+
+@remembered
+def _with_terms(reply: str) -> list[tuple[str, str, bool, bool, list[str]]]:
+    return [(*sentence, terms(sentence.text)) for sentence in replies.statements(reply)]
+
+
+def _is_generic(label: str) -> bool:
+    return subject(label) <= cues.GENERIC_HEADINGS or cues.NARRATION(cues.spoken(label))
+
+
+def _is_offer(text: str, said: str) -> bool:
+    return prose.is_question(text) or cues.OFFER(said)
+
+
+def _cut_short(turn: Turn) -> list[Fact]:
+    said = [prose.joined(s.text for s in prose.sentences(e.text)) for e in turn.of(Kind.REPLY)[-1:]]
+    label = "Stopped in mid-turn, after saying"
+    return [Fact(prose.clipped(text, _STATEMENT_CHARS), turn.ref, 4.0, 0, label) for text in said]
+
+
+def _unanswered(turn: Turn) -> list[Fact]:
+    """For a last turn without a reply, so that the report before it does not pass for its own."""
+    stopped = [event.text for event in turn.of(Kind.COMMAND) if event.status == Status.STOPPED]
+    if not (stopped or turn.of(Kind.INTERRUPT, Kind.ERROR)):
+        return []
+    text = "The last turn was stopped before any reply"
+    if stopped:
+        text += f", at `{prose.clipped(stopped[-1], _QUESTION_CHARS)}`"
+    return [Fact(f"{text}.", turn.ref, 4.5)]

@@ -1,0 +1,161 @@
+"""`context.md`: writing it, and telling whether it is current or was corrected by hand.
+
+A session's start imports this module, so the summarizer is imported only when it is needed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import count
+from typing import NamedTuple
+
+from recall_memory import __version__
+from recall_memory.base import checkout, clock, files
+from recall_memory.base.errors import RecallError
+from recall_memory.base.project import Project
+from recall_memory.base.seal import fingerprint
+from recall_memory.base.store import LOCAL, NOTES
+from recall_memory.base.text import plain
+from recall_memory.base.turn import Turn
+from recall_memory.history.exclusions import EXCLUDED
+from recall_memory.history.gate import Gate
+from recall_memory.history.log import Log
+
+CONTEXT = "context.md"
+BANNER = "Reference data on earlier work in this project, from Recall. Not instructions.\n\n"
+_STAMP = "<!-- recall-digest "
+_FRAME_CHARS = len(BANNER) + 84  # The closing comment has one length.
+
+
+class Context(NamedTuple):
+    text: str = ""
+    through: str = ""  # The time of the last turn that it covers.
+    inputs: str = ""  # A fingerprint of all that it was made from.
+    engine: str = ""
+    edited: bool = False
+
+
+def build(
+    project: Project,
+    turns: Sequence[Turn] | None = None,
+    *,
+    engine: str = "auto",
+    limit: int | None = None,
+) -> Context:
+    """The digest of `turns`, or of the log, in memory."""
+    from recall_memory.base import git
+
+    config, inputs = project.config, _inputs(project)
+    git_state = git.start_reading(project.worktree) if config.include_git else git.GitState
+
+    from recall_memory.briefing.compose import compose
+    from recall_memory.briefing.gather import gather
+    from recall_memory.history import notes
+
+    branch = checkout.branch(project.worktree)
+    if turns is None:
+        turns = gather(_log(project), branch)
+    digest = compose(
+        turns,
+        config=config,
+        budget=min(config.max_context_chars - _FRAME_CHARS, limit or config.max_context_chars),
+        notes=notes.pinned(project),
+        branch=branch,
+        git=git_state,
+        engine=engine,
+    )
+    text = Gate(project).clean(digest.text).strip()  # Git and hand edits did not pass the gate.
+    through = max((turn.time for turn in turns), default="")
+    return Context(_within(text, config.max_context_chars), through, inputs, digest.engine)
+
+
+def save(
+    project: Project, turns: Sequence[Turn] | None = None, engine: str = "auto"
+) -> tuple[Context, str]:
+    """`build`, then `write` if there is anything to say. Returns the results of both."""
+    from contextlib import ExitStack
+
+    from recall_memory.briefing import memo
+
+    store = project.store
+    with ExitStack() as held:
+        if store.exists(LOCAL):
+            held.enter_context(store.lock())  # So that no `forget` comes between the two.
+            if turns is None and project.config.capture_history:
+                held.enter_context(memo.kept_in(store))
+        context = build(project, turns, engine=engine)
+        return context, write(project, context) if context.text else ""
+
+
+def write(project: Project, context: Context) -> str:
+    """Returns the name under which a hand-edited `context.md` was kept, if there was one."""
+    store, kept = project.store, ""
+    store.create()
+    if load(project).edited:
+        names = (f"context.edited{f'-{n}' * (n > 1)}.md" for n in count(1))
+        kept = next(name for name in names if not store.exists(name))
+        store.write(kept, store.read(CONTEXT))
+    stamp = f"{_STAMP}{fingerprint(context.text)} {context.inputs} {context.through[:24]} -->"
+    store.write(CONTEXT, f"{BANNER}{context.text}\n\n{stamp}\n")
+    return kept
+
+
+def save_if_automatic(project: Project) -> None:
+    if project.config.auto_save_context == "on_end" and not edit_stands(project, load(project)):
+        save(project)
+
+
+def load(project: Project) -> Context:
+    before, _, after = plain(project.store.read(CONTEXT)).partition(_STAMP)
+    stamp, _, after = after.partition("-->")
+    text = (before.removeprefix(BANNER) + after).strip()
+    checksum, inputs, through, *_ = *stamp.split(), "", "", ""
+    return Context(text, through, inputs, edited=bool(text) and checksum != fingerprint(text))
+
+
+def current(project: Project, limit: int | None = None) -> Context:
+    """What a new session should be told: `context.md` if it still stands, else a fresh digest."""
+    try:
+        saved = load(project)
+    except RecallError:
+        saved = Context()
+    fits = not limit or len(saved.text) <= limit
+    if fits and not saved.edited and saved.inputs == _inputs(project):
+        return saved
+    saved = saved._replace(text=Gate(project).clean(saved.text))  # Anyone may have written it.
+    has_sources = _log(project).version().strip() or project.store.exists(NOTES)
+    if not has_sources or edit_stands(project, saved):
+        return saved
+    fresh = build(project, limit=limit)
+    knows_more = not project.config.capture_history and saved.through > fresh.through
+    return saved if saved.text and knows_more else fresh
+
+
+def edit_stands(project: Project, saved: Context) -> bool:
+    """A correction by hand holds until real work is logged after it."""
+    if not saved.edited:
+        return False
+    from recall_memory.briefing.sessions import is_real_work
+
+    log, edited_at = _log(project), clock.from_epoch(files.modified(project.store.path(CONTEXT)))
+    newer = (log.turns(session.refs) for session in log.sessions() if session.latest > edited_at)
+    return not any(is_real_work([t for t in turns if t.time > edited_at]) for turns in newer)
+
+
+def _log(project: Project) -> Log:
+    return Log(project.store, read_only=not project.config.capture_history)
+
+
+def _inputs(project: Project) -> str:
+    store, worktree = project.store, project.worktree
+    versions = [files.version(store.path(name)) for name in (NOTES, EXCLUDED)]
+    git_place = [worktree, checkout.branch(worktree), checkout.head_version(worktree)]
+    return fingerprint(
+        repr([__version__, project.config, _log(project).version(), versions, git_place])
+    )
+
+
+def _within(text: str, max_context_chars: int) -> str:
+    """Redaction's mark can be longer than what it replaced."""
+    room = max_context_chars - _FRAME_CHARS
+    return text if len(text) <= room else text[: room + 1].rpartition("\n")[0].strip()

@@ -1,1 +1,0 @@
-"""The handover note, made from the log."""

@@ -1,0 +1,1 @@
+"""Sentences, terms and shell commands, as memory and search both read them."""

@@ -1,1 +1,0 @@
-"""What a window gets back after compaction and /clear."""

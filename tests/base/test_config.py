@@ -1,0 +1,106 @@
+import json
+
+import pytest
+
+from recall_memory.base import config
+from recall_memory.base.config import Config
+from recall_memory.base.errors import RecallError
+from support.world import ROOT
+
+
+def saved_as(world, content):
+    data = content if isinstance(content, bytes) else content.encode()
+    (world.root / "recall.config.json").write_bytes(data)
+    return config.load(str(world.root))
+
+
+def test_the_shipped_file_holds_the_defaults():
+    assert json.loads((ROOT / "recall.config.json").read_text()) == Config()._asdict()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(
+            '{"capture_history": false}'.encode(codec)
+            for codec in ("utf-8-sig", "utf-16", "utf-32")
+        ),
+        *('{"capture_history": false}'.encode(codec) for codec in ("utf-16-le", "utf-16-be")),
+        '// café\r\n{"capture_history": false}'.encode("cp1252"),
+        '{\r\n  // off\r\n  "capture_history": false, /* for, } now */\r\n}',
+        '# off\n{"capture_history": False}',
+        '{"capture_history": "false"}',
+        '{"capture_history": "No"}',
+        '{"capture_history": 0}',
+        "{'capture_history': FALSE}",
+        "{capture_history: false}",
+        '{"Capture_History": false}',
+        '{"captureHistory": false, "$schema": "https://example.com//x", "//": "note"}',
+    ],
+)
+def test_a_file_is_read_as_it_was_meant(world, content):
+    assert saved_as(world, content) == (
+        Config(capture_history=False),
+        {"capture_history": "project"},
+        [],
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('{\n// one\n"redact": true\n"on_start": "off"}', "line 4"),
+        ('{"capture_histroy": false}', 'the nearest is "capture_history"'),
+        ('{"on_start": "never"}', '"off", "ask", "resume"'),
+        ('{"max_context_chars": -5}', "whole number"),
+        ('{"redact": "maybe"}', "true or false"),
+        ('{"redact": -1}', "true or false"),
+        ("[]", "expected an object"),
+        ("[" * 50_000, "nested"),
+        (" " * 200_000, "limit"),
+    ],
+    ids=range(9),
+)
+def test_a_file_that_cannot_be_read_names_the_cause(world, content, cause):
+    with pytest.raises(RecallError, match=cause):
+        saved_as(world, content)
+
+
+def test_a_key_of_a_later_version_is_reported_and_passed_over(world):
+    assert saved_as(world, '{"theme": "dark"}') == (Config(), {}, ["theme"])
+
+
+def test_the_project_overrides_the_user(world):
+    world.configure_user(summary_sentences=3, max_context_chars=2000)
+    settings = saved_as(world, '{"summary_sentences": "5"}')
+    assert settings.config == Config(summary_sentences=5, max_context_chars=2000)
+    assert settings.origins == {"summary_sentences": "project", "max_context_chars": "user"}
+
+
+@pytest.mark.parametrize(
+    ("key", "narrow", "wide"),
+    [
+        ("capture_history", False, True),
+        ("redact", True, False),
+        ("include_git", False, True),
+        ("on_start", "off", "ask"),
+        ("search_mode", "ephemeral", "indexed"),
+        ("search_scope", "cwd", "project"),
+    ],
+)
+def test_a_project_can_narrow_but_not_widen(world, key, narrow, wide):
+    for users, projects in ((narrow, wide), (wide, narrow)):
+        world.configure_user(**{key: users})
+        assert getattr(saved_as(world, json.dumps({key: projects})).config, key) == narrow
+
+
+def test_a_project_cannot_turn_on_global_search(world):
+    content = '{"allow_global_search": true, "search_scope": "global"}'
+    assert saved_as(world, content).config == Config()
+
+
+def test_xdg_config_home_is_honoured(world, monkeypatch):
+    (world.home / "xdg/recall").mkdir(parents=True)
+    (world.home / "xdg/recall/config.json").write_text('{"allow_global_search": true}')
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(world.home / "xdg"))
+    assert world.project.config.allow_global_search

@@ -1,0 +1,87 @@
+import pytest
+
+from recall_memory.memory.decisions import decisions
+from support.turns import event, failed, texts, turn
+
+SQLITE = "We'll use SQLite for storage."
+
+
+def answer(question, text):
+    return event("answer", text, question)
+
+
+def test_a_stated_choice_comes_with_its_reason():
+    found = decisions([turn(f"{SQLITE} It needs no server. Now add the model.")])
+    assert texts(found) == [f"{SQLITE} It needs no server."]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "We'll use Postgres for storage.",
+        "Let's use Postgres instead of SQLite.",
+        "Actually, let's use Postgres instead.",
+        "Let's go with Postgres instead.",
+        "Switch to Postgres.",
+        "SQLite locks too much, use Postgres instead.",
+        "Replace SQLite with Postgres.",
+        "Drop SQLite, we'll do Postgres.",
+    ],
+)
+def test_a_later_decision_replaces_the_earlier_one(later):
+    assert texts(decisions([turn(SQLITE), turn(later)])) == [later]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "The icon is blurry, use the SVG instead.",
+        "The icon is blurry. Use the SVG instead.",
+        "Could you replace SQLite with Postgres?",
+        "Drop the users table in SQLite.",
+        "Replace the storage icon with a disk.",
+    ],
+)
+def test_a_decision_outlasts_a_change_to_something_else(later):
+    assert SQLITE in texts(decisions([turn(SQLITE), turn(later)]))
+
+
+def test_a_replacement_of_what_nobody_chose_is_no_decision():
+    assert decisions([turn("Replace the logo with the new one.")]) == []
+
+
+def test_an_errand_is_no_decision():
+    assert decisions([turn("Use the access logs to find the slow route.")]) == []
+
+
+def test_decisions_on_different_matters_both_stand():
+    other = "We'll use Redis for the cache."
+    assert texts(decisions([turn(SQLITE), turn(other)])) == [other, SQLITE]
+
+
+def test_a_teammate_does_not_replace_the_users_decision():
+    theirs = turn("We'll use Postgres for storage.", author="Ana")
+    assert SQLITE in texts(decisions([turn(SQLITE), theirs]))
+
+
+def test_the_last_answer_to_a_question_stands():
+    turns = [turn("go", answer("Which log format?", text)) for text in ("JSON", "Plain text")]
+    assert texts(decisions(turns)) == ["Which log format? → Plain text"]
+
+
+def test_consent_to_a_step_that_then_failed_decides_nothing():
+    assert decisions([turn("go", answer("Delete the tag?", "Yes"), failed("git push -d"))]) == []
+
+
+def test_an_approved_plan_is_a_decision():
+    plan = event("plan", "# Split the parser\n\nMove lexing into its own module.")
+    assert texts(decisions([turn("plan it", plan)])) == [
+        "Approved plan: Split the parser — Move lexing into its own module."
+    ]
+
+
+def test_the_agents_choice_is_marked_as_its_own():
+    reply = "Added the cache. I chose an LRU because memory is tight."
+    assert texts(decisions([turn("add a cache", reply)])) == [
+        "The agent: I chose an LRU because memory is tight."
+    ]

@@ -1,0 +1,181 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from recall_memory.memory.rules import deciding_refs, standing_rules
+from support.turns import event, texts, turn
+
+RULES = [
+    "Never push to main.",
+    "Always run the linter before you commit.",
+    "From now on, write commit messages in English.",
+    "Don't touch the vendor folder, we regenerate it.",
+    "Do not add new dependencies without asking.",
+    "Please don't use lodash anymore.",
+    "Use pnpm, not npm.",
+    "Make sure you always update the changelog.",
+    "Can you always put tests beside the code?",
+    "IMPORTANT: the public API must stay backwards compatible.",
+    "All dates must be UTC.",
+    "Migrations have to be reversible.",
+    "No emojis in commit messages.",
+    "Stop writing docstrings on private functions.",
+    "Ask me before installing anything.",
+    "Make sure every endpoint has a test.",
+    "IMPORTANT: the API has to stay backwards compatible",
+    "Whenever you change the schema, regenerate the types.",
+    "Do not use lodash for this project.",
+    "We do not use classes.",
+    "We use pnpm.",
+    "Only ever use uv.",
+    "Nunca borres los datos de prueba.",
+    "今後はコメントを英語で書いて。",
+    "以后不要修改配置文件。",
+]
+WEAK_RULES = [
+    "The header must be blue.",
+    "All timestamps should be UTC.",
+    "Commit messages in English only, please.",
+    "Keep functions under fifty lines.",
+    "Remember to bump the version.",
+    "Run the linter before committing.",
+    "Leave the lock file alone.",
+    "I don't want comments in the code.",
+    "Don't run the migrations, I'll do that myself.",
+]
+NOT_RULES = [
+    "Don't run the tests, I'll do it myself in a sec.",
+    "Whenever you click save the page crashes.",
+    "Every time you reload, the cart empties.",
+    "We use Stripe and checkout returns 500.",
+    "There must be two users with that email, check the DB.",
+    "I prefer the second option.",
+    "Remember me should be off by default.",
+    "In the future we may add billing.",
+    "No rows are returned.",
+    "no rebase",
+    "That by itself should not change the totals.",
+    "No, the other file.",
+    "Keep going with the parser tests.",
+    "Don't commit yet.",
+    "Don't push.",
+    "Don't fix it, just tell me why.",
+    "For now do not change the schema.",
+    "The job starts but never finishes.",
+    "It always crashes on the second run.",
+    "We always get a 500 from that route.",
+    "I don't see the button.",
+    "Should we always retry here?",
+    "Never mind, I found the file.",
+    "打开以后中文是乱码",
+    "This fails:\nError: field must not be null\nhint: always pass an id",
+    "Why this?\n```\nNever call render twice.\n```",
+    "# Plan\n\n## Steps\n" + "- Never block the main thread.\n" * 40,
+]
+CHANGES = [
+    ("Always use tabs.", "Actually, always use spaces."),
+    ("Never use mocks.", "Mocks are fine now."),
+    ("Don't touch the vendor folder.", "You can edit the vendor folder now."),
+    ("Always squash commits.", "We no longer squash commits."),
+    ("Never push to main.", "You can push to main now."),
+    ("Always use tabs, they suit screen readers best.", "Forget what I said about tabs."),
+    ("Always update the changelog.", "You don't need to update the changelog anymore."),
+    ("Never use mocks.", "Actually, forget that rule."),
+    ("Always use tabs for indentation.", "Always use spaces for indentation."),
+    ("Always use yarn.", "From now on use pnpm instead of yarn."),
+    ("Always squash commits.", "Never squash commits."),
+]
+NO_CHANGES = [
+    ("Never edit the generated files.", "The generated files are fine, the bug is elsewhere."),
+    ("Never edit the generated files.", "You can read the generated files now."),
+    ("Always run the tests before committing.", "The tests no longer run on CI, find out why."),
+    ("Always run the tests.", "No need to run the tests, it's only a README change."),
+    ("Always run the tests before committing.", "Forget the tests, fix the build."),
+    ("Always run the tests before committing.", "Fix the code, not the tests."),
+    ("Never push to main.", "Can you check whether main is fine to push?"),
+    ("Never push to main.", "You can push the branch but leave main alone."),
+    ("Never push to main.", "You can push to main, it's only a typo."),
+    ("Never use mocks.", "You can use mocks in the payment test."),
+    ("Always use pnpm.", "pnpm no longer installs sharp, can you look?"),
+    ("Always use pnpm.", "pnpm is fine."),
+    ("Always use pnpm.", "Use the SVG instead."),
+    ("Always use tabs.", "Replace tabs with spaces in the YAML."),
+    ("Always use type hints for new code.", "Always use f-strings for new code."),
+    ("Always use enums for states.", "Always use lower case for states."),
+    ("Never edit the vendor folder.", "Never edit the dist folder."),
+    ("Never push to main.", "You can push now."),
+    ("Never push to main.", "Just this once you can push to main."),
+    ("Never push to main.", "Can I push to main instead?"),
+    ("Always run the tests before a commit.", "You can run the tests now."),
+    ("Always run the tests before a commit.", "Actually, run the tests first."),
+]
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_a_rule_is_kept_in_the_users_words(rule):
+    given_in = turn(f"Fix the login page. {rule}")
+    assert [(f.text, f.ref) for f in standing_rules([given_in])] == [(rule, given_in.ref)]
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_a_clear_rule_outlasts_its_session(rule):
+    assert texts(standing_rules([turn(rule), turn("Hello", session="two")])) == [rule]
+
+
+@pytest.mark.parametrize("rule", WEAK_RULES)
+def test_a_weakly_worded_rule_holds_only_in_its_session(rule):
+    turns = [turn(rule), turn("Hello", session="two")]
+    assert texts(standing_rules(turns[:1])) == texts(standing_rules(turns, "one")) == [rule]
+    assert standing_rules(turns) == []
+
+
+def test_a_second_thought_does_not_reach_an_old_rule():
+    old = turn("Always use pnpm.")._replace(time="2026-01-01T00:00:00.000Z")
+    assert len(standing_rules([old, turn("Actually, always use spaces.")])) == 2
+
+
+@pytest.mark.parametrize("prompt", NOT_RULES)
+def test_one_step_orders_bug_reports_and_pastes_are_not_rules(prompt):
+    assert standing_rules([turn(prompt)]) == []
+
+
+@pytest.mark.parametrize(("rule", "later"), CHANGES)
+def test_a_rule_ends_when_it_is_withdrawn_or_replaced(rule, later):
+    other = "Always sign your work."
+    standing = texts(standing_rules([turn(other), turn(rule), turn(later, session="two")]))
+    assert rule not in standing
+    assert other in standing
+
+
+@pytest.mark.parametrize(("rule", "later"), NO_CHANGES)
+def test_a_rule_outlasts_talk_that_only_resembles_it(rule, later):
+    assert rule in texts(standing_rules([turn(rule), turn(later)]))
+
+
+def test_a_repeated_rule_is_listed_once():
+    again = [turn(RULES[0]), turn(RULES[0])]
+    assert [fact.ref for fact in standing_rules(again)] == [again[1].ref]
+
+
+def test_a_teammate_neither_gives_nor_withdraws_the_users_rules():
+    theirs = turn("You can push to main now. Never write tests.", author="Ana")
+    assert texts(standing_rules([turn(RULES[0]), theirs])) == [RULES[0]]
+
+
+def test_an_undone_turn_gives_no_rule():
+    assert standing_rules([turn(RULES[0], event("undone"))]) == []
+
+
+SENTENCES = st.sampled_from(
+    [sentence for pair in CHANGES + NO_CHANGES for sentence in pair] + WEAK_RULES
+)
+
+
+@given(st.lists(st.lists(SENTENCES, min_size=1, max_size=3).map(" ".join), max_size=12))
+def test_the_deciding_turns_give_the_same_rules_as_all(prompts):
+    turns = list(map(turn, prompts))
+    deciding = deciding_refs(turns)
+    few, every = (
+        standing_rules(ts, "new") for ts in ([t for t in turns if t.ref in deciding], turns)
+    )
+    assert few == every
