@@ -5,7 +5,6 @@ from argparse import Namespace
 from recall_memory.base import clock
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
-from recall_memory.base.store import MEMO
 from recall_memory.base.text import counted, one_line
 from recall_memory.base.turn import Turn
 from recall_memory.briefing import saved
@@ -41,8 +40,6 @@ def run(args: Namespace, out: Console) -> int:
     turns = selection.chosen_turns(project, criteria)
     lines = forget.loose_lines(project.store, criteria)
     if not turns and not lines:
-        if args.yes:
-            project.store.remove(MEMO)  # It may quote what was just deleted by hand.
         out.line("Nothing matches, so nothing was erased.")
         return 0
     amount = counted(len(turns), "turn") + f" and {counted(len(lines), 'other line')}" * bool(lines)
