@@ -1,22 +1,28 @@
-"""Reading files as people save them, and writing them so that a kill leaves them whole."""
-
-from __future__ import annotations
+"""Reads files as people save them, and writes them so that a kill leaves them whole."""
 
 import codecs
 import io
+import json
 import os
 import stat
 import sys
 import time
 from collections.abc import Iterable
-from typing import IO
+from typing import IO, cast
 
 from recall_memory.base.errors import RecallError
 
 DRAFT_SUFFIX = ".tmp"
-_SNIFFED_BYTES = 4096
 _NO_LINKS = getattr(os, "O_NOFOLLOW", 0)
 _NO_WAITING = getattr(os, "O_NONBLOCK", 0)  # Opening a FIFO would hang.
+
+
+def user_folder(variable: str, *default: str) -> str:
+    """Return Recall's folder under an XDG variable, or under its default in the home folder."""
+    base = os.environ.get(variable, "")
+    if not os.path.isabs(base):
+        base = os.path.join(os.path.expanduser("~"), *default)
+    return os.path.join(base, "recall")
 
 
 def open_regular(
@@ -41,7 +47,7 @@ def require_regular(path: str, *, follow: bool = False) -> None:
 
 
 def read_text(path: str, limit: int, *, follow: bool = False) -> str:
-    """The file's text with LF line ends, or "" if there is no such file."""
+    """Return the file's text with LF line ends, or "" if there is no such file."""
     return _with_lf(decode(read_bytes(path, limit, follow=follow)))
 
 
@@ -60,38 +66,36 @@ def require_within(path: str, size: int, limit: int) -> None:
 
 
 def decode(data: bytes) -> str:
-    try:
-        return data.decode(_wide_encoding(data) or "utf-8").removeprefix("\ufeff")
-    except UnicodeDecodeError:
-        return data.decode(_wide_encoding(data) or _narrow_encoding(data), "replace")
+    """Turn UTF-8, -16 or -32 into text. A byte that is not valid there is read as Windows-1252."""
+    return data.decode(_encoding(data), "recall-cp1252")
 
 
 def as_utf8(file: IO[bytes]) -> IO[bytes]:
-    """`file` itself, or a copy in memory if an editor saved it as UTF-16 or with bare CRs."""
-    start = file.read(_SNIFFED_BYTES)
+    """Return `file`, or a copy in memory if an editor saved it as UTF-16 or with bare CRs."""
+    start = file.read(4096)
     file.seek(0)
-    if not _wide_encoding(start) and (b"\n" in start or b"\r" not in start[:-1]):
+    has_bare_crs = b"\r" in start[:-1] and b"\n" not in start
+    if _encoding(start).startswith("utf-8") and not has_bare_crs:
         return file
     with file:
         return io.BytesIO(_with_lf(decode(file.read())).encode())
 
 
+def _encoding(data: bytes) -> str:
+    # A crash can leave zeros at the start of a file, which would pass for UTF-32.
+    return "utf-8" if data.startswith(bytes(4)) else json.detect_encoding(data)
+
+
+def _as_cp1252(error: UnicodeError) -> tuple[str, int]:
+    invalid = cast(UnicodeDecodeError, error)
+    return invalid.object[invalid.start : invalid.end].decode("cp1252", "replace"), invalid.end
+
+
+codecs.register_error("recall-cp1252", _as_cp1252)
+
+
 def _with_lf(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _wide_encoding(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    zeros = "".join("x" if byte else "0" for byte in data[:4])
-    return {"x0x0": "utf-16-le", "0x0x": "utf-16-be"}.get(zeros, "")
-
-
-def _narrow_encoding(data: bytes) -> str:
-    """Damaged UTF-8 still has some valid sequences; Windows' old encoding has none."""
-    return "cp1252" if data.decode("utf-8", "ignore").isascii() else "utf-8-sig"
 
 
 def replace(path: str, chunks: Iterable[bytes]) -> None:
@@ -124,7 +128,7 @@ def remove(path: str) -> None:
 
 
 def version(path: str) -> str:
-    """Changes whenever the file does, and starts with its size; "" if there is no such file."""
+    """Return a mark that starts with the file's size and changes with it; "" if it is missing."""
     try:
         status = os.stat(path)
     except (OSError, ValueError):
@@ -140,7 +144,7 @@ def modified(path: str) -> float:
 
 
 def locked(path: str, patience: float) -> IO[bytes]:
-    """A file that holds the lock until it is closed. The system frees a dead holder's lock."""
+    """Take a lock, which holds until the returned file is closed or the process dies."""
     file = open_regular(path, "ab")
     deadline = time.monotonic() + patience
     while not _try_lock(file):

@@ -2,6 +2,8 @@
 
 import os
 
+from recall_memory.base import files
+
 try:
     from _blake2 import blake2s  # hashlib would load OpenSSL on every turn.
 except ImportError:
@@ -11,10 +13,7 @@ KEY_BYTES = 32
 
 
 def state_folder() -> str:
-    base = os.environ.get("XDG_STATE_HOME", "")
-    if not os.path.isabs(base):
-        base = os.path.join(os.path.expanduser("~"), ".local", "state")
-    return os.path.join(base, "recall")
+    return files.user_folder("XDG_STATE_HOME", ".local", "state")
 
 
 def fingerprint(content: "str | bytes", key: bytes = b"") -> str:
