@@ -1,10 +1,13 @@
+import io
 import json
 
 import pytest
 
+from recall_memory import cli
 from recall_memory.base import config
 from recall_memory.base.config import Config
 from recall_memory.base.errors import RecallError
+from recall_memory.cli.console import Console
 from support.world import ROOT
 
 
@@ -66,8 +69,43 @@ def test_a_file_that_cannot_be_read_names_the_cause(world, content, cause):
         saved_as(world, content)
 
 
-def test_a_key_of_a_later_version_is_reported_and_passed_over(world):
-    assert saved_as(world, '{"theme": "dark"}') == (Config(), {}, ["theme"])
+@pytest.mark.parametrize(
+    "key",
+    [
+        *("theme", "reminders", "search_limit", "capture_tools", "capture_history_days"),
+        *("redact_patterns", "include_diff", "output_format"),
+        *("sumary_sentences", "on_strat", "search_scoep"),  # These limit nothing that is stored.
+    ],
+)
+def test_any_other_unknown_key_is_reported_and_passed_over(world, key):
+    assert saved_as(world, json.dumps({key: 5})) == (Config(), {}, [key])
+
+
+@pytest.mark.parametrize(
+    ("written", "nearest"),
+    [
+        ("captureHistroy", "capture_history"),
+        ("captur-history", "capture_history"),
+        ("redcat", "redact"),
+        ("redaction", "redact"),
+        ("inclde_git", "include_git"),
+        ("serach_mode", "search_mode"),
+        ("ouput_dir", "output_dir"),
+    ],
+)
+def test_a_misspelt_key_that_limits_storage_is_refused(world, written, nearest):
+    with pytest.raises(RecallError, match=f'the nearest is "{nearest}"'):
+        saved_as(world, json.dumps({written: False}))
+
+
+def test_capture_goes_on_past_an_unknown_key_and_the_user_is_told(world):
+    saved_as(world, '{"search_limit": 5}')
+    world.logged(("Write the importer.", "Written."))
+    assert "Write the importer." in (world.store / "history.md").read_text()
+    assert "search_limit" in world.hook("SessionStart", world.session())["systemMessage"]
+    report = io.StringIO()
+    cli.run(["doctor"], Console(report, report), str(world.root))
+    assert "search_limit" in report.getvalue()
 
 
 def test_the_project_overrides_the_user(world):

@@ -1,10 +1,10 @@
-"""Settings: the defaults, then the user's file, then the project's."""
+"""Loads the settings: the defaults, then the user's file, then the project's."""
 
 import json
 import os
 from typing import Any, NamedTuple
 
-from recall_memory.base import files
+from recall_memory.base import files, jsonc
 from recall_memory.base.errors import RecallError
 
 FILE_NAME = "recall.config.json"
@@ -47,20 +47,18 @@ _NARROWEST_FIRST: dict[str, tuple[object, ...]] = {
     "include_git": (False, True),
     **{key: CHOICES[key] for key in ("on_start", "search_mode", "search_scope")},
 }
-_BOOLEANS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
-    ("false", "no", "off", "0"), False
-)
+# A misspelling of one of these, if ignored, could store what the user meant to keep out.
+_LIMITING_STORAGE = ("capture_history", "redact", "include_git", "search_mode", "output_dir")
+_MISSPELLING_SIMILARITY = 0.8
+_TRUE, _FALSE = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 
 
 def user_file() -> str:
-    base = os.environ.get("XDG_CONFIG_HOME", "")
-    if not os.path.isabs(base):
-        base = os.path.join(os.path.expanduser("~"), ".config")
-    return os.path.join(base, "recall", "config.json")
+    return os.path.join(files.user_folder("XDG_CONFIG_HOME", ".config"), "config.json")
 
 
 def load(root: str, worktree: str = "") -> Settings:
-    """Raises `RecallError` for a file that cannot be understood: it may have meant "off"."""
+    """Merge the files. One that cannot be understood raises, since it may have meant "off"."""
     unknown: list[str] = []
     users = _read(user_file(), unknown)
     projects = _read(os.path.join(root, FILE_NAME), unknown)
@@ -77,30 +75,27 @@ def load(root: str, worktree: str = "") -> Settings:
 
 
 def _widens(key: str, value: object, bounds: dict[str, Any]) -> bool:
-    order = _NARROWEST_FIRST.get(key)
-    return bool(order and key in bounds and order.index(value) > order.index(bounds[key]))
+    order = _NARROWEST_FIRST.get(key, ())
+    return key in bounds and value in order and order.index(value) > order.index(bounds[key])
 
 
 def _read(path: str, unknown: list[str]) -> dict[str, Any]:
+    """Return the file's settings, and add the keys that are not settings to `unknown`."""
+    keys = {_letters(key): key for key in Config._fields}
     values = {}
     for written, value in _parse(path).items():
-        key = next((key for key in Config._fields if _letters(key) == _letters(written)), None)
+        key = keys.get(_letters(written))
         if key and value is not None:
             values[key] = _checked(path, key, value)
         elif not key and written[:1].isalpha():  # Not "$schema" or "//".
-            _refuse_misspelling(path, written)
+            _refuse_misspelling(path, written[:40])
             unknown.append(written[:40])
     return values
 
 
 def _parse(path: str) -> dict[str, object]:
     try:
-        text = files.read_text(path, MAX_BYTES, follow=True)
-        if not text.strip():
-            return {}
-        from recall_memory.base import jsonc
-
-        content = jsonc.loads(text)
+        content = jsonc.loads(files.read_text(path, MAX_BYTES, follow=True))
     except json.JSONDecodeError as error:
         raise _unusable(path, f"line {error.lineno}: {error.msg}") from None
     except (RecursionError, ValueError):
@@ -128,19 +123,22 @@ def _checked(path: str, key: str, value: object) -> object:
         if isinstance(value, str) and value.strip() and value.isprintable():
             return value.strip()
         wanted = "the name of a folder"
-    elif str(value).strip().lower() in _BOOLEANS:
-        return _BOOLEANS[word]
+    elif str(value).strip().lower() in _TRUE + _FALSE:
+        return word in _TRUE
     else:
         wanted = "true or false"
     raise _unusable(path, f'"{key}" must be {wanted}')
 
 
 def _refuse_misspelling(path: str, written: str) -> None:
-    import difflib
+    """Raise if `written` is nearly a key that limits what is stored."""
+    import difflib  # Only a file with an unknown key pays for it.
 
-    shown = written[:40]
-    for nearest in difflib.get_close_matches(shown.lower(), Config._fields, n=1):
-        raise _unusable(path, f'there is no key {json.dumps(shown)}; the nearest is "{nearest}"')
+    name = written.lower()
+    for key in difflib.get_close_matches(name, Config._fields, 1, _MISSPELLING_SIMILARITY):
+        adds_a_word = name.startswith(f"{key}_")  # As a later release's key may.
+        if key in _LIMITING_STORAGE and not adds_a_word:
+            raise _unusable(path, f'there is no key {json.dumps(written)}; the nearest is "{key}"')
 
 
 def _letters(name: str) -> str:
