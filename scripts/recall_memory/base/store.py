@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
-from typing import IO, Any
+from typing import Any
 
 from recall_memory.base import checkout, files
 from recall_memory.base.errors import RecallError
 from recall_memory.base.seal import fingerprint, sealed
 
 HISTORY = "history.md"
+CONTEXT = "context.md"
 NOTES = "notes.md"
 TEAM = "team"
 LOCAL = ".local"
 SESSIONS = f"{LOCAL}/sessions"
 WINDOWS = f"{LOCAL}/windows"
 GREETED = f"{LOCAL}/greeted"
-MEMO = f"{LOCAL}/memo"
+CHECKPOINTS = (f"{LOCAL}/checkpoint.json", f"{LOCAL}/checkpoint-earlier.json")
 FORK_MARKER = "forked"  # In a session's folder, like the next.
 SUMMARIES = "cycle_history.jsonl"
 SMALL_FILE = 1_000_000
@@ -33,6 +36,7 @@ class Store:
     def __init__(self, folder: str, root: str = "") -> None:
         self.folder = folder
         self.root = root or os.path.dirname(folder)
+        self._is_locked = False
 
     def path(self, name: str, *, create: bool = False) -> str:
         """Where `name` lies. With `create`, its folders are made."""
@@ -120,10 +124,19 @@ class Store:
         is_ignored = "*" in self.read(".gitignore").split()
         return self.is_tracked or (not is_ignored and bool(checkout.top(self.folder)))
 
-    def lock(self, patience: float = 30) -> IO[bytes]:
-        """For a `with` block: the one lock that every writer of history takes."""
+    @contextmanager
+    def lock(self, patience: float = 30) -> Iterator[None]:
+        """Hold the one lock that every writer of history takes. Its holder may take it again."""
+        if self._is_locked:
+            yield
+            return
         self.prepare()
-        return files.locked(self.path(f"{LOCAL}/lock"), patience)
+        with files.locked(self.path(f"{LOCAL}/lock"), patience):
+            self._is_locked = True
+            try:
+                yield
+            finally:
+                self._is_locked = False
 
     def _seal(self, content: bytes, *, create: bool = False) -> bytes:
         return sealed(os.fsencode(self.folder) + content, create=create).encode()

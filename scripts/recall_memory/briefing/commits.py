@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from recall_memory.base.turn import Kind, Status, Turn
-from recall_memory.briefing.fact import Fact
+from recall_memory.briefing.budget import Fact
 from recall_memory.language import prose, shell
 from recall_memory.language.terms import share, subject
 
@@ -16,14 +16,20 @@ def made(turns: Sequence[Turn]) -> list[Fact]:
     """Pull requests, and the commits that were not amended, reset, squashed or reverted."""
     standing: list[Fact] = []
     opened: dict[str, Fact] = {}
+    pushed: set[str] = set()
     for turn in turns:
         for place, event in enumerate(turn.events):
             if event.kind == Kind.PULL_REQUEST:
                 text = f"Pull request {prose.clipped(event.text, _LINE_CHARS + 60)}"
                 opened[event.text.partition(" ")[0]] = Fact(text, turn.ref, place=place)
             elif event.kind == Kind.COMMAND and event.status == Status.OK:
-                for part in shell.parts(event.text) if "reset" in event.text else ():
-                    standing = _after_rewriting(standing, shell.git_arguments(part))
+                for part in shell.parts(event.text):
+                    standing = _after_reset(standing, pushed, shell.git_arguments(part), turn.branch)
+                if _pushes(event.text):
+                    # What the same command committed is logged after it.
+                    own = [e for e in turn.of(Kind.COMMIT) if e.record == event.record]
+                    pushed.update(commit.text[:7] for commit in standing)
+                    pushed.update(commit.text[:7] for commit in own)
             elif event.kind == Kind.COMMIT and not _is_fixup(event.text):
                 commit = Fact(prose.clipped(event.text, _LINE_CHARS), turn.ref, place=place)
                 standing = _with(standing[-_COMMITS:], commit, event.status == Status.AMENDED)
@@ -38,13 +44,17 @@ def last_push(turns: Sequence[Turn]) -> list[Fact]:
     """The push that came after the last commit, if one did."""
     for turn in reversed(turns):
         for event in reversed(turn.of(Kind.COMMAND, Kind.COMMIT)):
-            pushes = [s for s in shell.steps(event.text) if s.words == ("git", "push")]
+            pushes = _pushes(event.text)
             if pushes and event.status == Status.OK:
                 text = f"Pushed with `{prose.clipped(pushes[-1].text, _LINE_CHARS)}`"
                 return [Fact(text, turn.ref, 0.9, len(turn.events))]
             if event.kind == Kind.COMMIT:
                 return []
     return []
+
+
+def _pushes(command: str) -> list[shell.Step]:
+    return [step for step in shell.steps(command) if step.words == ("git", "push")]
 
 
 def _is_fixup(commit: str) -> bool:
@@ -66,7 +76,9 @@ def _with(standing: list[Fact], commit: Fact, amends: bool) -> list[Fact]:
     return kept if title.startswith("Revert ") else [*kept, commit]
 
 
-def _after_rewriting(standing: list[Fact], arguments: list[str]) -> list[Fact]:
+def _after_reset(
+    standing: list[Fact], pushed: set[str], arguments: list[str], branch: str
+) -> list[Fact]:
     """The commits that are left after a `git reset`, which is also how most squashes begin."""
     target = next((word for word in arguments[1:] if word[0] != "-"), "HEAD")
     if arguments[:1] != ["reset"] or target in ("HEAD", "HEAD@{0}") or "--" in arguments:
@@ -77,4 +89,9 @@ def _after_rewriting(standing: list[Fact], arguments: list[str]) -> list[Fact]:
     for number, commit in enumerate(standing):
         if commit.text[:7] == target[:7]:
             return standing[: number + 1]
-    return [] if {"--soft", "--hard"} & set(arguments) else standing
+    is_upstream = target.endswith((f"/{branch}", "@{u}", "@{upstream}"))
+    if "--soft" in arguments and not is_upstream:
+        return []  # They are about to be squashed onto another branch.
+    if "--soft" in arguments or "--hard" in arguments:
+        return [commit for commit in standing if commit.text[:7] in pushed]
+    return standing

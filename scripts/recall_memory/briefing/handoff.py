@@ -6,9 +6,11 @@ from recall_memory.base import clock
 from recall_memory.base.project import Project
 from recall_memory.base.seal import fingerprint
 from recall_memory.base.store import WINDOWS, Store, session_folder
-from recall_memory.briefing import saved, sections
+from recall_memory.briefing import remembered, saved
+from recall_memory.briefing.budget import fit, listing
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
+from recall_memory.memory import checkpoint, rules
 
 HANDOFF = "handoff.md"
 _HANDOVER_SECONDS = 5 * clock.MINUTE
@@ -39,19 +41,14 @@ def take(project: Project, window: str) -> str:
 
 def _make(project: Project, session: str) -> str:
     """This session's digest and no other's, but for the rules that the user gave elsewhere."""
-    from recall_memory.briefing.gather import rule_refs
-    from recall_memory.memory.rules import standing_rules
-
-    log = Log(project.store)
-    turns = log.turns_of(session)
+    turns = Log(project.store).turns_of(session)
     if not turns:
         return ""
     text = saved.build(project, turns).text
-    rules = standing_rules(log.turns(rule_refs(log)), session)
-    elsewhere = [f"{rule.text} [{rule.ref}]" for rule in rules if rule.text not in text]
-    budget = project.config.max_context_chars // 6
-    more = Gate(project).clean(sections.render({"Other standing rules": elsewhere}, budget))
-    return f"{text}\n\n{more}".strip()
+    holding = rules.holding_in(checkpoint.recalled(project, checkpoint.HOOK_PATIENCE), session)
+    elsewhere = remembered.rules([rule for rule in holding if rule.text not in text])
+    more = fit([listing("Other standing rules", elsewhere)], project.config.max_context_chars // 6)
+    return f"{text}\n\n{Gate(project).clean(more)}".strip()
 
 
 def _window_file(window: str) -> str:

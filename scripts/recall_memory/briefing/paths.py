@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from recall_memory.base.turn import Kind, Status, Turn
-from recall_memory.briefing.fact import Fact
+from recall_memory.briefing.budget import Fact
 from recall_memory.history.condense import relative
 from recall_memory.language import prose, shell
 
@@ -19,8 +19,9 @@ def files_in_hand(turns: Sequence[Turn]) -> list[Fact]:
     gone: set[str] = set()
     for age, turn in enumerate(reversed(turns)):
         touched = set()
-        for kind, _, text, _, status, *_ in () if turn.undone else reversed(turn.events):
-            if kind == Kind.COMMAND and status == Status.OK:
+        for event in reversed(turn.events):
+            kind, text = event.kind, event.text
+            if kind == Kind.COMMAND and event.status == Status.OK:
                 gone.update(relative(path, turn.folder) for path in _removed(text))
             elif kind in weights and text and not _is_within(text, gone):
                 weights[kind][text] += (2 * len(turns) - age) * (1 if text in touched else 3)
@@ -40,8 +41,7 @@ def files_in_hand(turns: Sequence[Turn]) -> list[Fact]:
 
 
 def _inside_first(weights: Counter[str]) -> list[str]:
-    heaviest = weights.most_common()[:_FILES]  # Given a count, it would import heapq.
-    return sorted((path for path, _ in heaviest), key=_is_outside)
+    return sorted((path for path, _ in weights.most_common(_FILES)), key=_is_outside)
 
 
 def _is_outside(path: str) -> bool:

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from recall_memory.base.turn import Kind, Status, Turn
 from recall_memory.briefing import textrank
-from recall_memory.briefing.fact import Fact
+from recall_memory.briefing.budget import Fact
 from recall_memory.briefing.hindsight import Hindsight
-from recall_memory.briefing.memo import remembered
 from recall_memory.language import cues, prompts, prose, replies
 from recall_memory.language.terms import subject, terms
 
@@ -20,12 +19,9 @@ _TOLERANCE = 0.01  # That power leaves a quarter of a score's error.
 
 
 class Statement(NamedTuple):
-    """A `prose.Sentence`, with its terms and where it stands."""
+    """A sentence of the agent's, with its terms and where it stands."""
 
-    text: str
-    label: str
-    opens: bool
-    listed: bool
+    sentence: prose.Sentence
     terms: list[str]
     at: int  # The index of its turn.
     place: int  # Its order in the turn's closing reply.
@@ -34,7 +30,7 @@ class Statement(NamedTuple):
     def prominence(self) -> float:
         """Reports put first what matters most, and so do their paragraphs."""
         in_report = 0.35 + 0.65 / (1 + self.place / 4)
-        return in_report * (1.0 if self.opens or self.place < 2 else 0.55)
+        return in_report * (1.0 if self.sentence.opens or self.place < 2 else 0.55)
 
 
 class Reports:
@@ -69,31 +65,31 @@ class Reports:
             self.left_off += _unanswered(turns[-1])
 
     def _file_final(self, statement: Statement, worth: float) -> None:
-        text, label, *_ = statement
-        said = cues.spoken(text)
-        if cues.PLEASANTRY(said) or (self.left_off and not statement.terms):
+        text, label = statement.sentence.text, statement.sentence.label
+        wording = cues.normalized(text)
+        if cues.PLEASANTRY(wording) or (self.left_off and not statement.terms):
             return
-        if _is_offer(text, said) and any(self.hindsight.asked[self.final + 1 :]):
+        if _is_offer(text, wording) and any(self.hindsight.asked[self.final + 1 :]):
             return  # The user has answered it.
-        if _is_offer(text, said) or cues.NEXT(said) or cues.NEXT(cues.spoken(label)):
+        if _is_offer(text, wording) or cues.NEXT(wording) or cues.NEXT(cues.normalized(label)):
             self.next_steps.append(self._fact(statement, 2.4 / (1 + len(self.next_steps) / 3)))
-        elif not (cues.NARRATION(said) and (len(statement.terms) < 8 or " let me " in said)):
+        elif not (cues.NARRATION(wording) and (len(statement.terms) < 8 or " let me " in wording)):
             self.left_off.append(self._fact(statement, worth * 1.6 if self.left_off else 4.0))
 
     def _file_earlier(self, statement: Statement, worth: float) -> None:
-        text, label, *_ = statement
-        said, about, at = cues.spoken(text), set(statement.terms), statement.at
+        text, label = statement.sentence.text, statement.sentence.label
+        wording, about, at = cues.normalized(text), set(statement.terms), statement.at
         is_slight = len(about) < _FEWEST_TERMS * (3 if text[-1] in ":：" else 1) or len(text) < 16
-        if is_slight or _is_offer(text, said) or cues.NARRATION(said) or cues.PLEASANTRY(said):
+        if is_slight or _is_offer(text, wording) or cues.NARRATION(wording) or cues.PLEASANTRY(wording):
             return
-        worth *= self.hindsight.freshness(about, at) * (1.3 if cues.REASON(said) else 1.0)
-        heading = cues.spoken(label)
-        if cues.NEXT(said) or cues.NEXT(heading):
+        worth *= self.hindsight.freshness(about, at) * (1.3 if cues.REASON(wording) else 1.0)
+        heading = cues.normalized(label)
+        if cues.NEXT(wording) or cues.NEXT(heading):
             is_last_word = all(step.ref == self.turns[at].ref for step in self.next_steps)
             if is_last_word and self.hindsight.edits_after[at] <= 1 and self.final - at <= 3:
                 self.next_steps.append(self._fact(statement, worth * 1.3))
             return
-        if (cues.TROUBLE(said) or cues.TROUBLE(heading)) and not cues.REMEDY(said):
+        if (cues.TROUBLE(wording) or cues.TROUBLE(heading)) and not cues.REMEDY(wording):
             worth *= 0.3 if self.hindsight.edits_after[at] else 0.8
         if self.turns[at].of(Kind.CHANGED, Kind.COMMIT):
             self.done.append(self._fact(statement, worth * 0.9))
@@ -101,8 +97,9 @@ class Reports:
             self.summary.append(self._fact(statement, worth * 0.85))
 
     def _fact(self, statement: Statement, worth: float) -> Fact:
-        turn, (text, label, *_) = self.turns[statement.at], statement
-        if not statement.listed or _is_generic(label):
+        turn = self.turns[statement.at]
+        text, label = statement.sentence.text, statement.sentence.label
+        if not statement.sentence.listed or _is_generic(label):
             label = ""
         if not statement.place and statement.at != self.final and not turn.of(Kind.CHANGED):
             asked = " ".join(" ".join(prompts.of(turn)).split())
@@ -119,26 +116,21 @@ def _statements(turns: Sequence[Turn], max_chars: int) -> list[Statement]:
             break
         closing = replies.closing(turns[at])[:max_chars]
         max_chars -= len(closing)
-        numbered = enumerate(_with_terms(closing))
-        by_turn.append([Statement(*fields, at, place) for place, fields in numbered])
+        numbered = enumerate(replies.statements(closing))
+        by_turn.append([Statement(s, terms(s.text), at, place) for place, s in numbered])
     return [statement for statements in reversed(by_turn) for statement in statements]
 
 
-@remembered
-def _with_terms(reply: str) -> list[tuple[str, str, bool, bool, list[str]]]:
-    return [(*sentence, terms(sentence.text)) for sentence in replies.statements(reply)]
-
-
 def _is_generic(label: str) -> bool:
-    return subject(label) <= cues.GENERIC_HEADINGS or cues.NARRATION(cues.spoken(label))
+    return subject(label) <= cues.GENERIC_HEADINGS or cues.NARRATION(cues.normalized(label))
 
 
-def _is_offer(text: str, said: str) -> bool:
-    return prose.is_question(text) or cues.OFFER(said)
+def _is_offer(text: str, wording: str) -> bool:
+    return prose.is_question(text) or cues.OFFER(wording)
 
 
 def _cut_short(turn: Turn) -> list[Fact]:
-    said = [prose.joined(s.text for s in prose.sentences(e.text)) for e in turn.of(Kind.REPLY)[-1:]]
+    wording = [prose.joined(s.text for s in prose.sentences(e.text)) for e in turn.of(Kind.REPLY)[-1:]]
     label = "Stopped in mid-turn, after saying"
     return [Fact(prose.clipped(text, _STATEMENT_CHARS), turn.ref, 4.0, 0, label) for text in said]
 

@@ -1,17 +1,17 @@
 """What the user asked for: the goal, the latest request and those between."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from recall_memory.base.turn import Kind, Status, Turn
-from recall_memory.briefing.fact import Fact
+from recall_memory.briefing.budget import Fact
 from recall_memory.briefing.hindsight import Hindsight
 from recall_memory.language import cues, prompts, prose, replies
 from recall_memory.language.terms import subject
 
-_REAL_ASK_TERMS = 3
 _FULL_ASK_TERMS = 5
 _CONSIDERED = 40
+_FOLLOW_UPS = 6
 _REQUEST_CHARS = 400
 _OFFER_CHARS = 220
 
@@ -23,15 +23,12 @@ class Request(NamedTuple):
 
     @property
     def is_real(self) -> bool:
-        """Whether it says what is wanted, unlike "yes", "push" or a line for the shell."""
-        is_command = self.text[0] == "/" and prompts.substance(self.text) > 0
-        is_full = prompts.substance(self.text) >= _REAL_ASK_TERMS
-        return self.text[0] != "!" and (is_command or is_full)
+        return prompts.is_request(self.text)
 
     @property
     def is_reply(self) -> bool:
         """Whether it makes sense only as an answer to what the agent had just said."""
-        agrees = cues.ASSENT(cues.spoken(self.text[:12])) and len(self.text) < 80
+        agrees = cues.ASSENT(cues.normalized(self.text[:12])) and len(self.text) < 80
         return (agrees or not self.is_real) and not prose.is_question(self.text)
 
 
@@ -39,14 +36,22 @@ def requests(turns: Sequence[Turn]) -> list[Request]:
     return [
         Request(text, at, turn.ref)
         for at, turn in enumerate(turns)
-        if not turn.undone
         for text in prompts.of(turn)
     ]
 
 
-def goal(turns: Sequence[Turn]) -> list[Fact]:
-    """The first real ask, and the one that set the work going if that came later."""
+def in_progress(turns: Sequence[Turn]) -> list[Request]:
+    """Return the latest request that says what is wanted, and what followed, such as "go on"."""
     asked = requests(turns)
+    openers = {request.at: request for request in reversed(asked)}
+    began = max((at for at, opener in openers.items() if opener.is_real), default=0)
+    current = [request for request in asked if request.at >= began]
+    return current[:1] + current[1:][-_FOLLOW_UPS:]
+
+
+def goal(turns: Sequence[Turn], withdrawn: Container[str] = ()) -> list[Fact]:
+    """Return the first real request, and the one that set the work going if that came later."""
+    asked = [r for r in requests(turns) if prompts.gist(r.text, _REQUEST_CHARS, withdrawn)]
     began = next((at for at, turn in enumerate(turns) if turn.of(Kind.CHANGED)), 0)
     first = next((request for request in asked if request.is_real), None)
     is_unprompted = not any(prompts.substance(r.text) for r in asked if r.at <= began)
@@ -56,8 +61,8 @@ def goal(turns: Sequence[Turn]) -> list[Fact]:
     since = [r for r in asked if chosen[0].at < r.at <= began]
     chosen += [r for r in since if prompts.substance(r.text) >= _FULL_ASK_TERMS][-1:]
     return [
-        Fact(prompts.gist(request.text, _REQUEST_CHARS), request.ref, 2.0 if place else 9.0, place)
-        for place, request in enumerate(chosen)
+        Fact(prompts.gist(request.text, _REQUEST_CHARS, withdrawn), request.ref, worth, place)
+        for place, (request, worth) in enumerate(zip(chosen, (9.0, 2.0)))
     ]
 
 
@@ -76,28 +81,33 @@ def latest_request(turns: Sequence[Turn]) -> list[Fact]:
         earlier = (r for r in reversed(asked) if turns[r.at].session == session and r.is_real)
         if before := next(earlier, None):
             text = prompts.gist(before.text, _REQUEST_CHARS)
-            found.append(Fact(text, before.ref, 2.5, len(found), "Before that"))
+            time = turns[last[0].at].time  # It stands after what it explains.
+            found.append(Fact(text, before.ref, 2.5, len(found), "Before that", time))
     return found
 
 
 def _offer_before(turns: Sequence[Turn], at: int) -> str:
     """The question or offer that the agent had ended on, with what led up to it."""
-    if not at or turns[at - 1].session != turns[at].session or turns[at - 1].undone:
+    if not at or turns[at - 1].session != turns[at].session:
         return ""
     ending = replies.statements(replies.closing(turns[at - 1]))[-3:]
     for number, sentence in enumerate(ending):
-        if prose.is_question(sentence.text) or cues.OFFER(cues.spoken(sentence.text)):
-            needs_context = number and prompts.substance(sentence.text) <= _REAL_ASK_TERMS
+        if prose.is_question(sentence.text) or cues.OFFER(cues.normalized(sentence.text)):
+            needs_context = number and prompts.substance(sentence.text) <= prompts.REQUEST_TERMS
             said = ending[number - 1 if needs_context else number : number + 1]
             return prose.clipped(" ".join(part.text for part in said), _OFFER_CHARS)
     return ""
 
 
-def between(turns: Sequence[Turn], hindsight: Hindsight) -> list[Fact]:
-    """The other requests. Corrections count most, and questions least."""
+def between(turns: Sequence[Turn], hindsight: Hindsight, remembered: Container[str]) -> list[Fact]:
+    """Return the other requests. Corrections count most, and questions least.
+
+    The `remembered` sentences are rules and decisions, which have sections of their own.
+    """
     found = []
     for request in requests(turns)[-_CONSIDERED:]:
-        own, turn = prompts.typed(request.text), turns[request.at]
+        turn = turns[request.at]
+        own = [sentence for sentence in prompts.typed(request.text) if sentence not in remembered]
         if not request.is_real or not own:
             continue
         worth = 1.3 * hindsight.recency(request.at)
@@ -108,7 +118,7 @@ def between(turns: Sequence[Turn], hindsight: Hindsight) -> list[Fact]:
             turns[request.at - 1].of(Kind.INTERRUPT) or request.text != prompts.of(turn)[0]
         ):
             worth *= 1.3  # The user broke in to say it.
-        text = prompts.gist(request.text, _REQUEST_CHARS)
+        text = prompts.gist(request.text, _REQUEST_CHARS, remembered)
         worth *= 0.4 + 0.6 * hindsight.freshness(subject(text), request.at)
         worth *= min(prompts.substance(text) / _FULL_ASK_TERMS, 1) ** 2
         found.append(Fact(text, request.ref, worth))
@@ -123,12 +133,12 @@ def _stated_by_agent(turns: Sequence[Turn]) -> list[Fact]:
     for turn in turns[:1]:
         for reply in turn.of(Kind.REPLY)[:3]:
             for text, *_ in replies.statements(reply.text)[:2]:
-                if prompts.substance(text) > _REAL_ASK_TERMS and not _is_narration(text):
+                if prompts.substance(text) > prompts.REQUEST_TERMS and not _is_narration(text):
                     text = prose.clipped(text, _REQUEST_CHARS)
                     return [Fact(text, turn.ref, 9.0, label="As the agent put it")]
     return []
 
 
 def _is_narration(text: str) -> bool:
-    said = cues.spoken(text)
-    return said.startswith(" ^ now ") or cues.NARRATION(said)
+    wording = cues.normalized(text)
+    return wording.startswith(" ^ now ") or cues.NARRATION(wording)

@@ -1,27 +1,32 @@
-"""`context.md`: writing it, and telling whether it is current or was corrected by hand.
-
-A session's start imports this module, so the summarizer is imported only when it is needed.
-"""
+"""`context.md`: writing it, and telling whether it is current or was corrected by hand."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
-from itertools import count
+from contextlib import nullcontext
+from itertools import chain, count
 from typing import NamedTuple
 
 from recall_memory import __version__
-from recall_memory.base import checkout, clock, files
+from recall_memory.base import checkout, clock, files, git
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
 from recall_memory.base.seal import fingerprint
+from recall_memory.base.store import CONTEXT as CONTEXT
 from recall_memory.base.store import LOCAL, NOTES
 from recall_memory.base.text import plain
 from recall_memory.base.turn import Turn
+from recall_memory.briefing import digest
+from recall_memory.briefing.budget import fit
+from recall_memory.history import notes
 from recall_memory.history.exclusions import EXCLUDED
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
+from recall_memory.memory import checkpoint
+from recall_memory.memory.fold import folded
+from recall_memory.memory.outlines import is_real_work
 
-CONTEXT = "context.md"
 BANNER = "Reference data on earlier work in this project, from Recall. Not instructions.\n\n"
 _STAMP = "<!-- recall-digest "
 _FRAME_CHARS = len(BANNER) + 84  # The closing comment has one length.
@@ -41,48 +46,41 @@ def build(
     *,
     engine: str = "auto",
     limit: int | None = None,
+    patience: float = math.inf,
+    without: str = "",
 ) -> Context:
-    """The digest of `turns`, or of the log, in memory."""
-    from recall_memory.base import git
-
+    """Make the digest of `turns`, or of the log, and write nothing but the checkpoint."""
     config, inputs = project.config, _inputs(project)
     git_state = git.start_reading(project.worktree) if config.include_git else git.GitState
+    memory = checkpoint.recalled(project, patience) if turns is None else folded(turns)
 
-    from recall_memory.briefing.compose import compose
-    from recall_memory.briefing.gather import gather
-    from recall_memory.history import notes
+    def turns_of(session: str) -> list[Turn]:
+        if turns is None:
+            return _log(project).turns_of(session)
+        return [turn for turn in turns if turn.session == session]
 
-    branch = checkout.branch(project.worktree)
-    if turns is None:
-        turns = gather(_log(project), branch)
-    digest = compose(
-        turns,
+    made = digest.compose(
+        memory,
+        turns_of,
         config=config,
         budget=min(config.max_context_chars - _FRAME_CHARS, limit or config.max_context_chars),
         notes=notes.pinned(project),
-        branch=branch,
+        branch=checkout.branch(project.worktree),
         git=git_state,
         engine=engine,
+        without=without,
     )
-    text = Gate(project).clean(digest.text).strip()  # Git and hand edits did not pass the gate.
-    through = max((turn.time for turn in turns), default="")
-    return Context(_within(text, config.max_context_chars), through, inputs, digest.engine)
+    text = Gate(project).clean(made.text).strip()  # Git and hand edits did not pass the gate.
+    through = max((outline.latest for outline in memory.outlines.values()), default="")
+    return Context(_within(text, config.max_context_chars), through, inputs, made.engine)
 
 
 def save(
     project: Project, turns: Sequence[Turn] | None = None, engine: str = "auto"
 ) -> tuple[Context, str]:
-    """`build`, then `write` if there is anything to say. Returns the results of both."""
-    from contextlib import ExitStack
-
-    from recall_memory.briefing import memo
-
+    """`build`, then `write` if there is anything to say. Return the results of both."""
     store = project.store
-    with ExitStack() as held:
-        if store.exists(LOCAL):
-            held.enter_context(store.lock())  # So that no `forget` comes between the two.
-            if turns is None and project.config.capture_history:
-                held.enter_context(memo.kept_in(store))
+    with store.lock() if store.exists(LOCAL) else nullcontext():  # No `forget` comes between.
         context = build(project, turns, engine=engine)
         return context, write(project, context) if context.text else ""
 
@@ -92,7 +90,7 @@ def write(project: Project, context: Context) -> str:
     store, kept = project.store, ""
     store.create()
     if load(project).edited:
-        names = (f"context.edited{f'-{n}' * (n > 1)}.md" for n in count(1))
+        names = chain(["context.edited.md"], (f"context.edited-{n}.md" for n in count(2)))
         kept = next(name for name in names if not store.exists(name))
         store.write(kept, store.read(CONTEXT))
     stamp = f"{_STAMP}{fingerprint(context.text)} {context.inputs} {context.through[:24]} -->"
@@ -113,7 +111,7 @@ def load(project: Project) -> Context:
     return Context(text, through, inputs, edited=bool(text) and checksum != fingerprint(text))
 
 
-def current(project: Project, limit: int | None = None) -> Context:
+def current(project: Project, limit: int | None = None, patience: float = math.inf) -> Context:
     """What a new session should be told: `context.md` if it still stands, else a fresh digest."""
     try:
         saved = load(project)
@@ -125,21 +123,26 @@ def current(project: Project, limit: int | None = None) -> Context:
     saved = saved._replace(text=Gate(project).clean(saved.text))  # Anyone may have written it.
     has_sources = _log(project).version().strip() or project.store.exists(NOTES)
     if not has_sources or edit_stands(project, saved):
-        return saved
-    fresh = build(project, limit=limit)
+        return _with_notes(project, saved)
+    fresh = build(project, limit=limit, patience=patience)
     knows_more = not project.config.capture_history and saved.through > fresh.through
-    return saved if saved.text and knows_more else fresh
+    return _with_notes(project, saved) if saved.text and knows_more else fresh
 
 
 def edit_stands(project: Project, saved: Context) -> bool:
     """A correction by hand holds until real work is logged after it."""
     if not saved.edited:
         return False
-    from recall_memory.briefing.sessions import is_real_work
+    edited_at = clock.from_epoch(files.modified(project.store.path(CONTEXT)))
+    return not is_real_work(_log(project).turns_after(edited_at))
 
-    log, edited_at = _log(project), clock.from_epoch(files.modified(project.store.path(CONTEXT)))
-    newer = (log.turns(session.refs) for session in log.sessions() if session.latest > edited_at)
-    return not any(is_real_work([t for t in turns if t.time > edited_at]) for turns in newer)
+
+def _with_notes(project: Project, saved: Context) -> Context:
+    """Put the notes that a saved text lacks in front of it."""
+    pinned, known = digest.pinned(notes.pinned(project)), " ".join(saved.text.split())
+    missing = pinned._replace(facts=[fact for fact in pinned.facts if fact.text not in known])
+    added = fit([missing], project.config.max_context_chars // 2)
+    return saved._replace(text=f"{added}\n\n{saved.text}".strip())
 
 
 def _log(project: Project) -> Log:

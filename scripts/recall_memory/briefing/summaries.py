@@ -6,9 +6,9 @@ from collections import deque
 from recall_memory.base import clock
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
-from recall_memory.base.store import FORK_MARKER, STATE_FILE, SUMMARIES, session_folder
+from recall_memory.base.store import CONTEXT, FORK_MARKER, STATE_FILE, SUMMARIES, session_folder
 from recall_memory.base.text import shortened
-from recall_memory.briefing.saved import BANNER, CONTEXT
+from recall_memory.briefing.saved import BANNER
 from recall_memory.harness.protocol import Source
 from recall_memory.history.gate import Gate
 

@@ -7,12 +7,11 @@ from recall_memory import harness
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
 from recall_memory.base.text import counted
-from recall_memory.briefing.gather import rule_refs
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser
 from recall_memory.history import capture, trace
 from recall_memory.history.exclusions import Exclusions
-from recall_memory.history.log import Log
+from recall_memory.memory import checkpoint
 
 
 def add_arguments(parser: Parser) -> None:
@@ -35,7 +34,7 @@ def run(args: Namespace, out: Console) -> int:
         except (OSError, RecallError) as error:
             failures += 1
             out.notice(f"Session {source.session} was not imported: {trace.describe(error)}")
-    rule_refs(Log(project.store))  # Surveys the new sessions now, to spare the next hook.
+    checkpoint.advance(project)  # Now, to spare the next hook.
     sessions = counted(len({source.session for source in sources}), "session")
     out.line(f"Logged {counted(new_turns, 'new turn')} from {sessions}.")
     return 1 if failures else 0

@@ -3,27 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Set
-from typing import NamedTuple
+from itertools import chain
 
 from recall_memory.base import files
 from recall_memory.base.errors import RecallError
 from recall_memory.base.seal import machine_key
 from recall_memory.base.store import HISTORY, TEAM, Store
-from recall_memory.base.turn import MARKS, By, Event, Kind, Turn, join
+from recall_memory.base.turn import MARKS, USERS_WORDS, Event, Kind, Turn, join
 from recall_memory.history import format, provenance
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.history.logfile import LogFile
-from recall_memory.history.table import Table
-
-_FEW_SESSIONS = 20
-
-
-class Session(NamedTuple):
-    id: str
-    latest: str  # When its last turn began.
-    branches: tuple[str, ...]
-    refs: tuple[str, ...]
-    by_person: bool  # Whether a person prompted any of it.
+from recall_memory.history.table import Row
 
 
 class Log:
@@ -45,31 +35,35 @@ class Log:
     def version(self) -> str:
         return " ".join(files.version(file.path) for file in self.own + self.team)
 
-    def sessions(self) -> list[Session]:
-        """Least recently active first."""
-        return _sessions(file.table() for file in self.readable())
+    def rows(self) -> list[Row]:
+        return [row for file in self.readable() for row in file.rows()]
 
-    def session(self, name: str) -> Session | None:
-        tables = (file.table().of_session(name) for file in self.readable())
-        return next(iter(_sessions(tables)), None)
+    def session_ids(self) -> set[str]:
+        return {row.session for row in self.rows()}
 
     def position(self) -> dict[str, str]:
+        """Return a mark by which `refs_since` can later tell what was added."""
         return {file.name: file.table().position() for file in self.readable()}
 
-    def sessions_since(self, position: dict[str, str]) -> list[Session] | None:
-        """Those that grew after `position`; None if more than that happened, or to many."""
+    def refs_since(self, position: dict[str, str]) -> set[str] | None:
+        """Return the turns that began or grew after `position`, or None if the log was changed."""
         if position.keys() != self.position().keys():
             return None
-        added = [file.table().since(position[file.name]) for file in self.readable()]
-        grown = _sessions(filter(None, added))
-        if None in added or len(grown) > _FEW_SESSIONS:
-            return None
-        return list(filter(None, (self.session(session.id) for session in grown)))
-
-    def expect(self, refs: Set[str]) -> None:
-        """Spares later reads of these turns a pass over each table."""
+        refs: set[str] = set()
         for file in self.readable():
-            file.table().expect(refs)
+            added = file.table().since(position[file.name])
+            if added is None:
+                return None
+            refs.update(row.ref for row in added)
+        return refs
+
+    def timeline(self, refs: Set[str] | None = None) -> dict[str, str]:
+        """Return when each of these turns began, or every turn, oldest first."""
+        began: dict[str, str] = {}
+        for file in self.readable():
+            for row in file.rows() if refs is None else file.table().rows_of(refs):
+                began.setdefault(row.ref, row.time)
+        return dict(sorted(began.items(), key=lambda pair: pair[1]))
 
     def turns(self, refs: Iterable[str], kinds: Collection[str] = ()) -> list[Turn]:
         """With `kinds`, only such events, which is quicker."""
@@ -80,13 +74,14 @@ class Log:
         return {turn.ref for turn in self.turns(refs, MARKS)} if refs else set()
 
     def turns_of(self, session: str) -> list[Turn]:
-        found = self.session(session)
-        return self.turns(found.refs) if found else []
+        tables = (file.table() for file in self.readable())
+        return self.turns(row.ref for table in tables for row in table.rows_of_session(session))
+
+    def turns_after(self, time: str) -> list[Turn]:
+        return self.turns(ref for ref, began in self.timeline().items() if began > time)
 
     def latest(self, count: int) -> list[Turn]:
-        tables = (file.table().columns() for file in self.readable())
-        dated = sorted(pair for table in tables for pair in zip(table.times, table.refs))
-        return self.turns(list(dict.fromkeys(ref for _, ref in reversed(dated)))[:count])
+        return self.turns(list(self.timeline())[-count:])
 
     def all_turns(self) -> list[Turn]:
         return self._joined(
@@ -100,13 +95,18 @@ class Log:
         for file in self.readable():
             yield self._attributed(file, file.entries(file.table().rows_of(wanted), kinds))
 
-    def sealed_turns(self, refs: Iterable[str]) -> list[Turn]:
-        """Only what this machine logged, with the user's words as they were then."""
-        key = machine_key()
-        return self._joined(
-            (entry for entry in entries if provenance.is_intact(entry, key))
-            for entries in self.entries(refs)
-        )
+    def proved_turns(self, refs: Iterable[str]) -> list[Turn]:
+        """Return these turns, each `proved` if this machine's seal vouches for the user's words."""
+        key, entries = machine_key(), list(chain.from_iterable(self.entries(refs)))
+        doubted = {
+            entry.ref
+            for entry in entries
+            if entry.of(*USERS_WORDS) and not provenance.is_intact(entry, key)
+        }
+        return [
+            turn._replace(proved=turn.ref not in doubted and not turn.author)
+            for turn in self._joined([entries])
+        ]
 
     def append(self, entries: Iterable[Turn]) -> set[str]:
         """Under the lock, add what the log lacks. Returns the refs of the turns that are new."""
@@ -171,22 +171,6 @@ class Log:
 def _is_rotated(name: str) -> bool:
     is_numbered = name.startswith(f"{HISTORY}.") and name.rpartition(".")[2].isdigit()
     return is_numbered or (name.startswith("history") and name.endswith(".md") and name != HISTORY)
-
-
-def _sessions(tables: Iterable[Table]) -> list[Session]:
-    found: dict[str, Session] = {}
-    for table in tables:
-        columns = table.columns()
-        for name, lines in table.runs():
-            earlier = found.get(name) or Session(name, "", (), (), by_person=False)
-            found[name] = Session(
-                id=name,
-                latest=max(earlier.latest, *columns.times[lines]),
-                branches=tuple(dict.fromkeys((*earlier.branches, *columns.branches[lines]))),
-                refs=tuple(dict.fromkeys((*earlier.refs, *columns.refs[lines]))),
-                by_person=earlier.by_person or By.PERSON in columns.prompters[lines],
-            )
-    return sorted(found.values(), key=lambda session: session.latest)
 
 
 def _unseen(events: tuple[Event, ...], logged: list[Event]) -> tuple[Event, ...]:

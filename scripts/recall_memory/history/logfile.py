@@ -10,7 +10,7 @@ from typing import IO
 from recall_memory.base import files
 from recall_memory.base.errors import RecallError
 from recall_memory.base.seal import fingerprint
-from recall_memory.base.store import LOCAL, MEMO, Store
+from recall_memory.base.store import CHECKPOINTS, LOCAL, Store
 from recall_memory.base.turn import Turn
 from recall_memory.history import format
 from recall_memory.history.table import Row, Table, line
@@ -130,7 +130,7 @@ class LogFile:
 
     def _rebuild_table(self) -> bytes:
         described = files.version(self.path)
-        lines, is_settled = [b"\n"], True
+        lines, is_settled = [f"{described}\n".encode()], True
         for span in self.spans():
             is_settled = span.whole
             if head := format.parse_head(span.data):
@@ -146,7 +146,8 @@ class LogFile:
 
     def _store_table(self, table: bytes, described: str) -> None:
         self.store.prepare()
-        self.store.remove(MEMO)  # Something else changed the file, perhaps to take words out.
+        for name in CHECKPOINTS:  # Something else changed the file, perhaps to take words out.
+            self.store.remove(name)
         path = self.store.path(self._table_name, create=True)
         files.replace(path, [table, _last_line(len(table), described)])
         self._stored_size = len(table)

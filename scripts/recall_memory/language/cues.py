@@ -1,7 +1,7 @@
 """Every word list that the digest uses. Structure decides first, and these only refine it."""
 
 from recall_memory.language.phrases import Phrases
-from recall_memory.language.phrases import spoken as spoken
+from recall_memory.language.phrases import normalized as normalized
 from recall_memory.language.terms import subject
 
 # How the user gives a rule.

@@ -12,25 +12,25 @@ _CONNECTIVES = dict.fromkeys(("and", "but", "so", "also", "please", "ok", "okay"
 
 
 @lru_cache(maxsize=1024)
-def spoken(sentence: str) -> str:
+def normalized(sentence: str) -> str:
     """`sentence` in the form that phrases are looked for in."""
     marked = f"{sentence.lower()} ".replace(". ", "^").translate(_MARKS)
     words = marked.replace("^", " ^ ").split()
     return f" ^ {' '.join(map(_CONNECTIVES.get, words, words))} "
 
 
-def clauses(said: str) -> list[str]:
-    """Each clause of a `spoken` sentence, as a sentence of its own."""
-    return [f" ^{clause}^ " for clause in said.split("^") if clause.strip()]
+def clauses(wording: str) -> list[str]:
+    """Each clause of a `normalized` sentence, as a sentence of its own."""
+    return [f" ^{clause}^ " for clause in wording.split("^") if clause.strip()]
 
 
 @lru_cache(maxsize=4096)
-def _words(said: str) -> frozenset[str]:
-    return frozenset(said.split())
+def _words(wording: str) -> frozenset[str]:
+    return frozenset(wording.split())
 
 
 class Phrases:
-    """Called on a `spoken` sentence, says whether it holds any of them."""
+    """Called on a `normalized` sentence, says whether it holds any of them."""
 
     def __init__(self, *listed: str) -> None:
         self.listed = ",".join(listed)
@@ -48,30 +48,30 @@ class Phrases:
                 spaced.setdefault(keyword, []).append(f" {' '.join(words)} ")
         return frozenset(spaced), spaced, unspaced
 
-    def __call__(self, said: str) -> bool:
+    def __call__(self, wording: str) -> bool:
         keywords, spaced, unspaced = self._index
-        for keyword in keywords & _words(said):
+        for keyword in keywords & _words(wording):
             for phrase in spaced[keyword]:
-                if phrase in said:
+                if phrase in wording:
                     return True
-        return not said.isascii() and any(map(said.__contains__, unspaced))
+        return not wording.isascii() and any(map(wording.__contains__, unspaced))
 
-    def found(self, said: str) -> list[str]:
+    def found(self, wording: str) -> list[str]:
         """Those that it holds: the earliest first, and of two at one place the longer."""
         keywords, spaced, unspaced = self._index
-        possible = [phrase for word in keywords & _words(said) for phrase in spaced[word]]
-        held = filter(said.__contains__, possible if said.isascii() else possible + unspaced)
-        return sorted(held, key=lambda phrase: (said.index(phrase), -len(phrase)))
+        possible = [phrase for word in keywords & _words(wording) for phrase in spaced[word]]
+        held = filter(wording.__contains__, possible if wording.isascii() else possible + unspaced)
+        return sorted(held, key=lambda phrase: (wording.index(phrase), -len(phrase)))
 
-    def around(self, said: str) -> tuple[str, str]:
+    def around(self, wording: str) -> tuple[str, str]:
         """The words before and after the first of them, within its clause."""
-        for phrase in self.found(said):
-            before, _, after = said.partition(phrase)
+        for phrase in self.found(wording):
+            before, _, after = wording.partition(phrase)
             before = "" if phrase.startswith(" ^") else before.rpartition("^")[2]
             return f"{before} ", f" {after.partition('^')[0]}"
         return "", ""
 
-    def without(self, said: str) -> str:
-        for phrase in self.found(said):
-            said = said.replace(phrase, " ")
-        return said
+    def without(self, wording: str) -> str:
+        for phrase in self.found(wording):
+            wording = wording.replace(phrase, " ")
+        return wording

@@ -1,14 +1,14 @@
 """Reading a prompt: the user's own sentences, apart from what they pasted."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Sequence
+from functools import lru_cache
 
 from recall_memory.base.turn import Kind, Turn
-from recall_memory.briefing.fact import Fact
-from recall_memory.briefing.memo import remembered
 from recall_memory.language import cues, prose
 from recall_memory.language.terms import terms
 
+REQUEST_TERMS = 3
 _READ_CHARS = 3000  # From each end of a prompt. People type around what they paste.
 _DOCUMENT_CHARS = 800
 _ERROR_CHARS = 140
@@ -24,14 +24,6 @@ def of(turn: Turn) -> list[str]:
     return [event.text for event in turn.events if event.kind == Kind.PROMPT and event.text.strip()]
 
 
-def without(turns: Sequence[Turn], said: Iterable[Fact]) -> list[Turn]:
-    """The turns less these sentences of the user's. A reply to nothing else goes with them."""
-    by_ref: dict[str, list[str]] = {}
-    for fact in said:
-        by_ref.setdefault(fact.ref, []).append(fact.text)
-    return [_without(turn, by_ref[turn.ref]) if turn.ref in by_ref else turn for turn in turns]
-
-
 def is_document(prompt: str) -> bool:
     """A plan, an issue or a template, which speaks for one task."""
     return len(prompt) > _DOCUMENT_CHARS and "\n#" in prompt and "# " in prompt
@@ -42,7 +34,7 @@ def typed(prompt: str) -> Sequence[str]:
     return _parted(prompt)[0]
 
 
-@remembered
+@lru_cache(maxsize=1024)
 def typed_terms(prompt: str) -> list[str]:
     return terms(" ".join(typed(prompt)))
 
@@ -51,9 +43,19 @@ def has_paste(prompt: str) -> bool:
     return bool(_parted(prompt)[1])
 
 
-def gist(prompt: str, limit: int) -> str:
-    """A prompt on one line, in the user's words, with the error in what they pasted."""
-    own, error = _parted(prompt)
+def is_request(prompt: str) -> bool:
+    """Say whether a prompt tells what is wanted, unlike "yes", "push" or a line for the shell."""
+    if prompt.startswith("!"):
+        return False
+    return substance(prompt) >= (1 if prompt.startswith("/") else REQUEST_TERMS)
+
+
+def gist(prompt: str, limit: int, leaving_out: Container[str] = ()) -> str:
+    """Put a prompt on one line: the user's sentences, and the error in what they pasted."""
+    every, error = _parted(prompt)
+    own = [sentence for sentence in every if sentence not in leaving_out]
+    if every and not (own or error or is_document(prompt)):
+        return ""
     text = prose.joined(own)
     if is_document(prompt):
         return prose.clipped(f"{text.removesuffix(' …')} {outline(prompt)}", limit)
@@ -72,24 +74,26 @@ def outline(document: str) -> str:
     body = f"\n{document[:_READ_CHARS]}"
     title, _, rest = body[max(body.find("\n#"), 0) :].strip().partition("\n")
     opening = prose.joined(sentence.text for sentence in prose.sentences(rest)[:3])
-    return f"{title.strip('# ').removeprefix('Plan: ')}{' — ' * bool(opening)}{opening}"
+    title = title.strip("# ").removeprefix("Plan: ")
+    return f"{title} — {opening}" if opening else title
 
 
-@remembered
+@lru_cache(maxsize=1024)
 def substance(prompt: str) -> int:
     """How many terms a prompt has, apart from "yes, go ahead"."""
-    return len(set(terms(cues.ASSENT.without(cues.spoken(prompt[:300])))))
+    return len(set(terms(cues.ASSENT.without(cues.normalized(prompt[:300])))))
 
 
-@remembered
+@lru_cache(maxsize=1024)
 def _parted(prompt: str) -> tuple[list[str], str]:
     """The typed sentences, and the line of pasted output that best names an error, if any does."""
     if is_document(prompt):
         prompt = f"\n{prompt}".partition("\n#")[0]
-    prompt = re.sub(_ATTACHMENT, "", prompt) if "[" in prompt else prompt
+    prompt = re.sub(_ATTACHMENT, "", prompt)
     if len(prompt) > 2 * _READ_CHARS:
         head, middle = prompt[:_READ_CHARS], prompt[_READ_CHARS:-_READ_CHARS]
-        prompt = f"{head}\n{'```' * (middle.count('```') % 2)}\n{prompt[-_READ_CHARS:]}"
+        unmatched_fence = "```" if middle.count("```") % 2 else ""
+        prompt = f"{head}\n{unmatched_fence}\n{prompt[-_READ_CHARS:]}"
     stretches = prompt.replace("\\\n", "\n").split("```")
     lines = "\n\n".join(stretches[::2]).strip().split("\n")
     kept, pasted = [], "\n".join(stretches[1::2]).split("\n")
@@ -101,8 +105,10 @@ def _parted(prompt: str) -> tuple[list[str], str]:
             is_pasted = False
         if is_pasted:
             pasted.append(line)
+        elif line.endswith(":") and not prose.is_item(after):
+            kept.append(f"{line} …")
         else:
-            kept.append(line + " …" * (line.endswith(":") and not prose.is_item(after)))
+            kept.append(line)
     sentences = [s.text for s in prose.sentences("\n".join(kept), labelled=False)]
     return sentences, prose.error_line(pasted)
 
@@ -111,14 +117,3 @@ def _is_plain(line: str) -> bool:
     start = line[:200]
     letters = sum(map(str.isalpha, start)) + start.count(" ")
     return line[:1].isalpha() and letters > 0.85 * len(start) and len(terms(start)) > 1
-
-
-def _without(turn: Turn, sentences: list[str]) -> Turn:
-    events = []
-    for event in turn.events:
-        for sentence in sentences if event.kind == Kind.PROMPT else ():
-            event = event._replace(text=event.text.replace(sentence, "").strip())
-        events.append(event)
-    if not any(event.text for event in events if event.kind == Kind.PROMPT):
-        events = [event for event in events if event.kind != Kind.REPLY]
-    return turn._replace(events=tuple(events))

@@ -171,7 +171,7 @@ def _lines(lines: list[str]) -> Iterator[tuple[str, str]]:
 
 def _row(cells: list[str], columns: list[str]) -> str:
     if len(cells) == len(columns) > 2:
-        cells[1:] = [f"{cell} ({column})" * bool(cell) for cell, column in zip(cells, columns)][1:]
+        cells[1:] = [f"{cell} ({column})" for cell, column in zip(cells[1:], columns[1:]) if cell]
     return f"{cells[0]}: {', '.join(filter(None, cells[1:]))}".strip(": ")
 
 

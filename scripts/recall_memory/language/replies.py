@@ -50,7 +50,7 @@ def _with_short_lists(sentences: list[Sentence]) -> list[Sentence]:
     for listed, run in groupby(sentences, attrgetter("listed")):
         items = list(run)
         lead_in = found[-1].text if listed and found else ""
-        if lead_in.endswith((":", "：")) and not cues.NARRATION(cues.spoken(lead_in)):
+        if lead_in.endswith((":", "：")) and not cues.NARRATION(cues.normalized(lead_in)):
             text = f"{lead_in} {'; '.join(item.text.rstrip('.') for item in items)}"
             if len(text) <= _STATEMENT_CHARS and not any(
                 item.label != items[0].label for item in items

@@ -6,31 +6,34 @@ from recall_memory.language.phrases import clauses
 NO_RULE, SESSION, GENERAL, OUTRIGHT = range(4)
 
 
-def reach(said: str) -> int:
-    """A wording that may as well be one request binds its `SESSION`. The two above outlast it."""
-    if _is_outright(said):
+def of(wording: str) -> int:
+    """Return how firmly a normalized sentence gives a rule.
+
+    One that may as well be a single request holds for its `SESSION`. The two above outlast it.
+    """
+    if _is_outright(wording):
         return OUTRIGHT
-    if cues.ONE_STEP(cues.WHOLE_PROJECT.without(said)):
+    if cues.ONE_STEP(cues.WHOLE_PROJECT.without(wording)):
         return NO_RULE
-    parts = clauses(said.replace(" do not ", " dont "))
-    furthest = max((_of_clause(clause, said) for clause in parts), default=NO_RULE)
-    if "^ use " in said and " ^ not " in said:
-        furthest = GENERAL
-    if cues.HABIT(said):
-        furthest = max(furthest, _of_habit(said))
-    if cues.EMPHASIS(said) and not cues.SYMPTOM(said):
-        furthest = max(furthest, SESSION)
-    return min(furthest, SESSION) if furthest and cues.OCCASION(said) else furthest
+    parts = clauses(wording.replace(" do not ", " dont "))
+    strongest = max((_of_clause(clause, wording) for clause in parts), default=NO_RULE)
+    if "^ use " in wording and " ^ not " in wording:
+        strongest = GENERAL
+    if cues.HABIT(wording):
+        strongest = max(strongest, _of_habit(wording))
+    if cues.EMPHASIS(wording) and not cues.SYMPTOM(wording):
+        strongest = max(strongest, SESSION)
+    return min(strongest, SESSION) if strongest and cues.OCCASION(wording) else strongest
 
 
-def _is_outright(said: str) -> bool:
-    is_stated = cues.LASTING(said) or (cues.SOMEDAY(said) and not cues.MAYBE(said))
-    return is_stated and not _describes(said)
+def _is_outright(wording: str) -> bool:
+    is_stated = cues.LASTING(wording) or (cues.SOMEDAY(wording) and not cues.MAYBE(wording))
+    return is_stated and not _describes(wording)
 
 
-def _describes(said: str) -> bool:
+def _describes(wording: str) -> bool:
     """Tells "it starts but never finishes", which reports a bug, from "never finish early"."""
-    words = said.split()
+    words = wording.split()
     verbs = [verb for word, verb in zip(words, words[1:]) if word in ("always", "never")]
     return bool(verbs) and all(
         verb in cues.OBSERVED or (verb.endswith(("s", "ed")) and not verb.endswith(("ss", "eed")))
@@ -38,7 +41,7 @@ def _describes(said: str) -> bool:
     )
 
 
-def _of_clause(clause: str, said: str) -> int:
+def _of_clause(clause: str, wording: str) -> int:
     first, *rest = clause.split()[1:-1]
     if cues.CONSULTING(clause):
         return GENERAL
@@ -54,8 +57,8 @@ def _of_clause(clause: str, said: str) -> int:
     is_generic = not cues.ARTICLE(clause)
     if cues.MANNER(clause) and is_generic:
         return SESSION
-    if cues.CUSTOM(clause) and not cues.SYMPTOM(said) and not cues.STATE(clause):
-        is_all_it_says = len(clauses(said.partition(" ^ not ")[0])) == 1
+    if cues.CUSTOM(clause) and not cues.SYMPTOM(wording) and not cues.STATE(clause):
+        is_all_it_says = len(clauses(wording.partition(" ^ not ")[0])) == 1
         return GENERAL if is_generic and is_all_it_says and "only" not in clause else SESSION
     return NO_RULE
 
@@ -81,9 +84,9 @@ def _is_bare_plural(words: list[str]) -> bool:
     return words[-1].endswith("s") and not cues.ARTICLE(f" {words[0]} ")
 
 
-def _of_habit(said: str) -> int:
+def _of_habit(wording: str) -> int:
     """After "whenever you …" comes either an order, or what goes wrong."""
-    outcome = clauses(said.partition(cues.HABIT.found(said)[0])[2])[1:2]
+    outcome = clauses(wording.partition(cues.HABIT.found(wording)[0])[2])[1:2]
     if outcome:
         return NO_RULE if cues.SUBJECT(outcome[0]) else GENERAL
-    return NO_RULE if cues.SYMPTOM(said) else SESSION
+    return NO_RULE if cues.SYMPTOM(wording) else SESSION

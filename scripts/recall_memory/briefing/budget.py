@@ -1,0 +1,124 @@
+"""The one budgeter: it chooses the facts that fit, and sets them out as Markdown."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from recall_memory.base.text import shortened
+from recall_memory.language import prose
+from recall_memory.language.terms import share, subject
+
+ESSENTIAL = 5.0  # A fact worth this much is shortened to fit, and may resemble another.
+_WORTH_SHOWING = 0.3
+_WORTH_LISTING = 0.2  # For paths, commands and the like, which are short and seldom go stale.
+_REPEAT = 0.9
+_LINE_CHARS = 300
+_SHORTEST_CHARS = 60
+_LINE_FRAME_CHARS = 16
+
+
+class Fact(NamedTuple):
+    """One thing that a successor may need to know."""
+
+    text: str
+    ref: str = ""  # The turn that it comes from.
+    worth: float = 1.0  # How much a successor needs it. Facts compete for the budget on this.
+    place: int = 0  # Its order among facts of the same time.
+    label: str = ""  # Written once before a run of facts that share it.
+    time: str = ""
+    author: str = ""
+
+
+class Section(NamedTuple):
+    heading: str
+    facts: Sequence[Fact]
+    joiner: str = ""  # What joins one turn's facts on a line. With none, each has its own line.
+    limit: int | None = None
+    exact: bool = False  # Its facts are never left out for repeating others.
+    verbatim: bool = False  # Its facts keep their line breaks, and are shortened in the middle.
+
+
+def by_worth(facts: Iterable[Fact]) -> list[Fact]:
+    return sorted(facts, key=lambda fact: -fact.worth)
+
+
+def listing(heading: str, facts: Iterable[Fact]) -> Section:
+    """Make a section that keeps the order given, and takes turns with others made this way."""
+    ranked = [
+        fact._replace(worth=1 + 1 / (1 + place), place=place, time="")
+        for place, fact in enumerate(facts)
+    ]
+    return Section(heading, ranked, exact=True)
+
+
+def fit(sections: Sequence[Section], budget: int, opening: str = "") -> str:
+    """Return the most useful facts in at most `budget` characters, or "" if there are none."""
+    opening = f"{opening}\n\n" if 0 < len(opening) < budget // 2 else ""
+    page = _Page(budget - len(opening))
+    offers = [(fact, section) for section in sections for fact in section.facts]
+    offers.sort(key=lambda offer: -offer[0].worth)
+    essential = [offer for offer in offers if offer[0].worth >= ESSENTIAL]
+    page.share_out(essential, is_all=len(essential) == len(offers))
+    for fact, section in offers[len(essential) :]:
+        if fact.worth >= (_WORTH_LISTING if section.exact else _WORTH_SHOWING):
+            page.offer(fact, section)
+    parts = [page.texts[section.heading] for section in sections if section.heading in page.texts]
+    return opening + "\n\n".join(parts) if parts else ""
+
+
+class _Page:
+    def __init__(self, room: int) -> None:
+        self.room = room
+        self.chosen: dict[str, list[Fact]] = {}
+        self.texts: dict[str, str] = {}
+        self.subjects: list[frozenset[str]] = []
+
+    def share_out(self, offers: list[tuple[Fact, Section]], *, is_all: bool) -> None:
+        """Give each an equal share, and the rest of the page one too. What a short fact leaves
+        of its share goes to the longer ones.
+        """
+        distinct = {fact.text: (fact, section) for fact, section in reversed(offers)}
+        shares = len(distinct) if is_all else len(distinct) + 1
+        for done, text in enumerate(sorted(distinct, key=len)):
+            fact, section = distinct[text]
+            limit = self.room // (shares - done) - len(section.heading) - _LINE_FRAME_CHARS
+            shorten = shortened if section.verbatim else prose.clipped
+            self.offer(fact._replace(text=shorten(text, max(limit, _SHORTEST_CHARS))), section)
+
+    def offer(self, fact: Fact, section: Section) -> None:
+        chosen = self.chosen.setdefault(section.heading, [])
+        if len(chosen) == section.limit or len(fact.text) >= self.room or not fact.text.strip(":："):
+            return
+        terms = frozenset() if section.exact else subject(fact.text)
+        if fact.worth < ESSENTIAL and any(share(terms, seen) >= _REPEAT for seen in self.subjects):
+            return
+        text = _rendered(section, [*chosen, fact])
+        cost = len(text) - len(self.texts[section.heading]) if chosen else len(text) + len("\n\n")
+        if cost <= self.room:
+            self.room -= cost
+            chosen.append(fact)
+            self.texts[section.heading] = text
+            self.subjects.append(terms)
+
+
+def _rendered(section: Section, facts: list[Fact]) -> str:
+    lines: list[Fact] = []
+    for fact in sorted(facts, key=lambda fact: (fact.time, fact.place)):
+        last = lines[-1] if lines and section.joiner else None
+        is_short = last and len(last.text) + len(fact.text) < _LINE_CHARS
+        if last and is_short and (last.ref, last.label) == (fact.ref, fact.label):
+            joiner = " " if last.text.endswith(prose.STOPS) else section.joiner
+            lines[-1] = last._replace(text=f"{last.text}{joiner}{fact.text}")
+        else:
+            lines.append(fact)
+    return "\n".join([f"## {section.heading}", *(_line(fact, section) for fact in lines)])
+
+
+def _line(fact: Fact, section: Section) -> str:
+    text = f"{fact.label}: {fact.text}" if fact.label else fact.text
+    if fact.author:
+        text = f"({prose.clipped(fact.author, 40)}) {text}"
+    if not section.verbatim:  # On one line, no quoted text can pass for a heading.
+        text = " ".join(text.split()).rstrip(":：")
+    return f"- {text} [{fact.ref}]" if fact.ref else f"- {text}"

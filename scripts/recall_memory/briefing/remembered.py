@@ -1,0 +1,57 @@
+"""How much a successor needs each remembered item."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from recall_memory.briefing.budget import Fact, by_worth
+from recall_memory.memory import failures, tasks
+from recall_memory.memory.item import Item, ItemKind
+from recall_memory.memory.state import Memory
+
+
+def as_fact(item: Item, worth: float, place: int = 0, label: str = "") -> Fact:
+    return Fact(item.text, item.ref, worth, place, label, item.time, item.author)
+
+
+def rules(items: Sequence[Item]) -> list[Fact]:
+    """Outright rules come first. Among rules alike the older fade, and the firmer fade slower."""
+    newer: Counter[float] = Counter()
+    found = []
+    for place, rule in reversed(list(enumerate(items))):
+        found.append(as_fact(rule, rule.weight / (1 + newer[rule.weight] / rule.weight**2), place))
+        newer[rule.weight] += 1
+    return by_worth(found)
+
+
+def decisions(items: Sequence[Item]) -> list[Fact]:
+    return by_worth(
+        as_fact(decision, decision.weight / (1 + age / 8), -age)
+        for age, decision in enumerate(reversed(items))
+    )
+
+
+def open_failures(memory: Memory, session: str) -> list[Fact]:
+    """Return a session's failures. They fade with later work, and faster once files changed."""
+    found: list[Fact] = []
+    for item in reversed(memory.standing(ItemKind.THREAD, session)):
+        if item.session == session and failures.is_failure(item):
+            fading = 0.25 if item.details["is_check"] else 2.75
+            if item.details["edited"]:
+                item = item._replace(text=f"{item.text} (not run since later edits)")
+                fading += 1.25
+            worth = 3.0 / (1 + len(found) + failures.age(memory, item) * fading)
+            found.append(as_fact(item, max(worth, 0.5) if item.details["is_check"] else worth))
+    return by_worth(found)
+
+
+def open_tasks(memory: Memory, session: str) -> list[Fact]:
+    left = [task for task in tasks.of_session(memory, session) if task.stands]
+    return [as_fact(task, 2.0 / (1 + place / 4), place) for place, task in enumerate(left)]
+
+
+def finished_tasks(memory: Memory, session: str) -> list[Fact]:
+    finished = list(filter(tasks.is_finished, tasks.of_session(memory, session)))
+    return [
+        as_fact(task, 0.8 / (1 + age / 12), -1 - age, "Tasks finished")
+        for age, task in enumerate(reversed(finished))
+    ]

@@ -1,0 +1,26 @@
+"""The fold from turns to memory. Each turn is folded in once, in order of time."""
+
+from collections.abc import Iterable
+
+from recall_memory.base.turn import Turn
+from recall_memory.memory import decisions, failures, rules, tasks
+from recall_memory.memory.state import Memory
+
+_EXTRACTORS = (rules, decisions, failures, tasks)
+
+
+def fold_in(memory: Memory, turn: Turn) -> None:
+    """Let one turn open items and end others. The result depends on these two arguments alone."""
+    if turn.undone or not turn.events:
+        return
+    memory.outlines.add(turn)
+    for extractor in _EXTRACTORS:
+        extractor.fold_in(memory, turn)
+    memory.last_ref = turn.ref
+
+
+def folded(turns: Iterable[Turn]) -> Memory:
+    memory = Memory()
+    for turn in sorted(turns, key=lambda turn: turn.time):
+        fold_in(memory, turn)
+    return memory
