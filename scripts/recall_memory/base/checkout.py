@@ -1,6 +1,7 @@
-"""What a checkout's `.git` files tell, without running git."""
+"""Reads what a checkout's `.git` files tell, without running git."""
 
 import os
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from recall_memory.base import files
 from recall_memory.base.errors import RecallError
 
 _REFLOG_BYTES = 256_000
+_SWITCH = r"(?m)^(\w+) (\w+) .* (\d{1,12}) \S+\tcheckout: moving from (\S+) to (\S+)"
 
 
 class Switch(NamedTuple):
@@ -17,7 +19,7 @@ class Switch(NamedTuple):
 
 
 def upwards(start: str) -> Iterator[str]:
-    """`start` and the folders above it, stopping short of the home folder and the root."""
+    """Yield `start` and the folders above it, stopping short of the home folder and the root."""
     home = os.path.realpath(os.path.expanduser("~"))
     folder = start
     while True:
@@ -29,12 +31,12 @@ def upwards(start: str) -> Iterator[str]:
 
 
 def top(folder: str) -> str:
-    """The checkout that `folder` lies in, or ""."""
+    """Return the checkout that `folder` lies in, or ""."""
     return next((up for up in upwards(folder) if os.path.lexists(os.path.join(up, ".git"))), "")
 
 
 def in_main_checkout(folder: str) -> str:
-    """The same place in the main checkout, if `folder` is in a linked worktree."""
+    """Return the same place in the main checkout, if `folder` is in a linked worktree."""
     worktree = top(folder)
     if not worktree:
         return folder
@@ -50,7 +52,7 @@ def in_main_checkout(folder: str) -> str:
 
 
 def linked_worktrees(folder: str) -> list[str]:
-    """The same place as `folder` in each linked worktree."""
+    """Return the same place as `folder` in each linked worktree."""
     main = top(folder)
     registry = os.path.join(_git_dir(main), "worktrees")
     if not main or not os.path.isdir(registry):
@@ -61,53 +63,52 @@ def linked_worktrees(folder: str) -> list[str]:
 
 
 def branch(folder: str) -> str:
-    """The branch that is checked out, or ""."""
-    checkout = top(folder)
-    head = _first_line(os.path.join(_git_dir(checkout), "HEAD")) if checkout else ""
-    return head.partition("ref: refs/heads/")[2]
+    """Return the branch that is checked out, or ""."""
+    return _first_line(_git_file(folder, "HEAD")).partition("ref: refs/heads/")[2]
 
 
 def switches(folder: str) -> list[Switch]:
-    """The latest changes of branch, oldest first."""
-    checkout = top(folder)
+    """List the latest changes of branch, oldest first."""
     try:
-        with files.open_regular(os.path.join(_git_dir(checkout), "logs", "HEAD")) as file:
+        with files.open_regular(_git_file(folder, "logs", "HEAD")) as file:
             file.seek(max(os.fstat(file.fileno()).st_size - _REFLOG_BYTES, 0))
-            lines = file.read().decode("utf-8", "replace").split("\n") if checkout else []
+            reflog = file.read().decode("utf-8", "replace")
     except (OSError, ValueError, RecallError):
         return []
-    found = []
-    for stamp, _, move in (line.partition("\tcheckout: moving from ") for line in lines):
-        old, _, new = move.partition(" to ")
-        if new and (seconds := "".join(stamp.split()[-2:-1])).isdecimal():
-            commits = stamp.split()[:2]
-            old, new = ("" if _is_commit(name, commits) else name for name in (old, new))
-            found.append(Switch(int(seconds[:12]), old, new))
-    return found
+    return [
+        Switch(int(seconds), _branch_named(old, commits), _branch_named(new, commits))
+        for *commits, seconds, old, new in re.findall(_SWITCH, reflog)
+    ]
 
 
 def head_version(folder: str) -> str:
-    """Changes with each commit, checkout, reset or merge."""
-    checkout = top(folder)
-    return files.version(os.path.join(_git_dir(checkout), "logs", "HEAD")) if checkout else ""
-
-
-def _is_commit(name: str, commits: list[str]) -> bool:
-    is_hash = len(name) >= 7 and any(commit.startswith(name) for commit in commits)
-    return is_hash or name == "HEAD" or "~" in name or "^" in name
+    """Return a mark that changes with each commit, checkout, reset or merge."""
+    return files.version(_git_file(folder, "logs", "HEAD"))
 
 
 def tracks(path: str) -> bool:
-    """Whether git's index names `path`. One that abbreviates its paths (version 4) can hide it."""
-    checkout = top(os.path.dirname(path)) if os.path.exists(path) else ""
-    if not checkout:
+    """Tell whether git's index names `path`. One that abbreviates paths (version 4) can hide it."""
+    checkout = top(os.path.dirname(path))
+    if not (checkout and os.path.exists(path)):
         return False
     name = os.fsencode(os.path.relpath(path, checkout).replace(os.sep, "/"))
     try:
-        with files.open_regular(os.path.join(_git_dir(checkout), "index")) as index:
+        with files.open_regular(_git_file(checkout, "index")) as index:
             return name + b"\0" in index.read()
     except (OSError, RecallError):
         return False
+
+
+def _branch_named(name: str, commits: list[str]) -> str:
+    """Return `name`, or "" if it names a commit and not a branch."""
+    is_hash = len(name) >= 7 and any(commit.startswith(name) for commit in commits)
+    return "" if is_hash or name == "HEAD" or "~" in name or "^" in name else name
+
+
+def _git_file(folder: str, *name: str) -> str:
+    """Return the path of one of git's own files, or "" outside a checkout."""
+    checkout = top(folder)
+    return os.path.join(_git_dir(checkout), *name) if checkout else ""
 
 
 def _git_dir(checkout: str) -> str:

@@ -1,4 +1,4 @@
-"""Stored text on its way to a model."""
+"""Marks stored text as data before a model reads it."""
 
 import os
 
@@ -10,6 +10,6 @@ UNTRUSTED = (
 
 
 def fence(text: str, frame: str = UNTRUSTED) -> str:
-    """`text` between markers that it cannot predict, and so cannot close."""
+    """Put `text` between markers that it cannot predict, and so cannot close."""
     marker = f"{TAG}-{os.urandom(6).hex()}"
     return f"{frame}\n<{marker}>\n{text.strip()}\n</{marker}>"

@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from typing import IO, cast
 
 from recall_memory.base.errors import RecallError
+from recall_memory.base.text import with_lf
 
 DRAFT_SUFFIX = ".tmp"
 _NO_LINKS = getattr(os, "O_NOFOLLOW", 0)
@@ -48,7 +49,7 @@ def require_regular(path: str, *, follow: bool = False) -> None:
 
 def read_text(path: str, limit: int, *, follow: bool = False) -> str:
     """Return the file's text with LF line ends, or "" if there is no such file."""
-    return _with_lf(decode(read_bytes(path, limit, follow=follow)))
+    return with_lf(decode(read_bytes(path, limit, follow=follow)))
 
 
 def read_bytes(path: str, limit: int, *, follow: bool = False) -> bytes:
@@ -78,7 +79,7 @@ def as_utf8(file: IO[bytes]) -> IO[bytes]:
     if _encoding(start).startswith("utf-8") and not has_bare_crs:
         return file
     with file:
-        return io.BytesIO(_with_lf(decode(file.read())).encode())
+        return io.BytesIO(with_lf(decode(file.read())).encode())
 
 
 def _encoding(data: bytes) -> str:
@@ -92,10 +93,6 @@ def _as_cp1252(error: UnicodeError) -> tuple[str, int]:
 
 
 codecs.register_error("recall-cp1252", _as_cp1252)
-
-
-def _with_lf(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def replace(path: str, chunks: Iterable[bytes]) -> None:
@@ -113,10 +110,11 @@ def replace(path: str, chunks: Iterable[bytes]) -> None:
 def append(path: str, data: bytes) -> None:
     """Add all of `data` or, when the disk fills, none of it."""
     with open_regular(path, "ab") as file:
-        size, rest = file.tell(), memoryview(data)
+        size = file.tell()
         try:
-            while rest:
-                rest = rest[os.write(file.fileno(), rest) :]
+            while data:
+                written = os.write(file.fileno(), data)
+                data = data[written:]
         except OSError:
             file.truncate(size)
             raise

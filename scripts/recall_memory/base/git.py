@@ -1,4 +1,4 @@
-"""The only module that runs git, and never so that a repository can start a program.
+"""Runs git so that a repository can never start a program. No other module runs it.
 
 No git, no repository, no commits and a git that hangs are all ordinary: they give empty results.
 """
@@ -6,6 +6,9 @@ No git, no repository, no commits and a git that hangs are all ordinary: they gi
 from __future__ import annotations
 
 import os
+import re
+import subprocess  # nosec B404
+import threading
 import time
 from collections.abc import Callable
 from typing import NamedTuple
@@ -19,7 +22,6 @@ MAX_COMMITS = 5
 MAX_FILES = 20
 MAX_LINE_CHARS = 200
 
-_SETUP_SECONDS = 0.03
 _FIRST_WITH_CONFIG_IN_ENVIRONMENT = (2, 31)
 _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
@@ -44,125 +46,124 @@ class GitState(NamedTuple):
     commits: tuple[str, ...] = ()  # "abc1234 subject", newest first
 
 
+class _Change(NamedTuple):
+    added: str  # A number of lines, or "-" for a binary file; so is the next.
+    removed: str
+    path: str
+
+
 def start_reading(checkout: str) -> Callable[[], GitState]:
     """Set git to work beside the caller. The function returned waits for its answer."""
-    program = programs.find("git", checkout) if programs.repository_folders(checkout) else None
-    return _Reading(program, checkout).result if program else GitState
+    if not programs.repository_folders(checkout):
+        return GitState
+    log = _Run(checkout, _LOG)
+    config = _filters_off(checkout)
+    if config is None:
+        return lambda: GitState(commits=_commits(log))
+    diff = _Run(checkout, _DIFF, config)
+    return lambda: GitState(
+        _describe(_changes(diff, checkout, config), diff.was_cut), _commits(log)
+    )
 
 
 def author_name(checkout: str) -> str:
-    program = programs.find("git", checkout)
-    names = _Run(program, checkout, "config -z --get user.name").records() if program else None
+    names = _Run(checkout, "config -z --get user.name").records()
     return _one_line(names[0]) if names else ""
 
 
 class _Run:
-    """One git process, whose output is a list of NUL-terminated records."""
+    """One git process, which starts at once and prints NUL-terminated records."""
 
-    def __init__(
-        self, program: str, checkout: str, command: str, config: dict[str, str] | None = None
-    ) -> None:
-        # These take milliseconds to import, which a folder without git need not pay.
-        import subprocess  # nosec B404
-        import threading
-
+    def __init__(self, checkout: str, command: str, config: dict[str, str] | None = None) -> None:
         self.output = b""
-        self._succeeded = False
+        self.was_cut = self._succeeded = False
         self._deadline = time.monotonic() + TIMEOUT_SECONDS
-        self._done = threading.Event()
-        try:
-            self._process = subprocess.Popen(  # nosec B603
-                [program, "--no-pager", *command.split()],
-                cwd=checkout,
-                env=_environment(checkout, {**(config or {}), **_OVERRIDES}),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
-        except (OSError, ValueError):
-            self._done.set()
-        else:
-            threading.Thread(target=self._collect, daemon=True).start()
+        self._process = _start(checkout, command, config or {})
+        self._reader = threading.Thread(target=self._collect, daemon=True)
+        self._reader.start()
 
     def _collect(self) -> None:
-        with self._process as process:
-            self.output = process.stdout.read(MAX_OUTPUT_BYTES) if process.stdout else b""
+        if not (self._process and self._process.stdout):
+            return
+        with self._process:
+            self.output = self._process.stdout.read(MAX_OUTPUT_BYTES)
+            self.was_cut = len(self.output) >= MAX_OUTPUT_BYTES
             if self.was_cut:
-                process.kill()
+                self._process.kill()
         # `git config` exits 1 when nothing matches.
-        self._succeeded = self.was_cut or process.returncode in (0, 1)
-        self._done.set()
-
-    @property
-    def was_cut(self) -> bool:
-        return len(self.output) >= MAX_OUTPUT_BYTES
-
-    def ends_within(self, seconds: float) -> bool:
-        return self._done.wait(seconds)
+        self._succeeded = self.was_cut or self._process.returncode in (0, 1)
 
     def records(self) -> list[str] | None:
-        """Wait for the whole records, or None if git failed or ran out of time."""
-        if not self.ends_within(max(self._deadline - time.monotonic(), _SETUP_SECONDS)):
+        """Wait for the whole records, and return None if git failed or ran out of time."""
+        self._reader.join(self._deadline - time.monotonic())
+        if self._succeeded:
+            return self.output.decode("utf-8", "surrogateescape").split("\0")[:-1]
+        if self._process:
             self._process.kill()
-            return None
-        if not self._succeeded:
-            return None
-        return self.output.decode("utf-8", "surrogateescape").split("\0")[:-1]
+        return None
 
 
-class _Reading:
-    def __init__(self, program: str, checkout: str) -> None:
-        self._program, self._checkout = program, checkout
-        self._filters = _Run(program, checkout, _FILTERS)
-        self._version = _Run(program, checkout, "version")
-        self._log = _Run(program, checkout, _LOG)
-        self._diff: _Run | None = None
-        # The diff needs these two answers, which take about a millisecond. A thread that started
-        # it later would queue for the GIL behind the caller at each of its system calls.
-        if all(run.ends_within(_SETUP_SECONDS) for run in (self._filters, self._version)):
-            self._diff = self._without_filters(_DIFF)
-
-    def result(self) -> GitState:
-        return GitState(self._diff_stat(), tuple(map(_one_line, self._log.records() or ())))
-
-    def _without_filters(self, command: str) -> _Run | None:
-        """Start a command that reads the working tree, if every filter can be turned off."""
-        keys, version = self._filters.records(), self._version.records()
-        if keys is None or version is None or self._filters.was_cut:
-            return None
-        if _version_number(self._version.output) < _FIRST_WITH_CONFIG_IN_ENVIRONMENT:
-            return None
-        emptied = {key: "false" if key.endswith(".required") else "" for key in keys}
-        return _Run(self._program, self._checkout, command, emptied)
-
-    def _diff_stat(self) -> tuple[str, ...]:
-        diff = self._diff = self._diff or self._without_filters(_DIFF)
-        if diff is None:
-            return ()
-        changes = [record.split("\t", 2) for record in diff.records() or ()]
-        if any(not added.isdigit() or added == removed == "0" for added, removed, _ in changes):
-            # With no lines to count, diff-index cannot tell a changed file from a touched one.
-            status = self._without_filters(_STATUS)
-            entries = status.records() if status else None
-            if status and entries is not None and not status.was_cut:
-                changed = {entry[3:] for entry in entries}
-                changes = [change for change in changes if change[2] in changed]
-        return _describe(changes, diff.was_cut) if changes else ()
+def _start(checkout: str, command: str, config: dict[str, str]) -> subprocess.Popen[bytes] | None:
+    program = programs.find("git", checkout)
+    if not program:
+        return None
+    try:
+        return subprocess.Popen(  # nosec B603
+            [program, "--no-pager", *command.split()],
+            cwd=checkout,
+            env=_environment(checkout, config | _OVERRIDES),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+    except (OSError, ValueError):
+        return None
 
 
-def _describe(changes: list[list[str]], was_cut: bool) -> tuple[str, ...]:
-    lines = [
-        f"{_one_line(path)} | " + (f"+{added} -{removed}" if added.isdigit() else "binary")
-        for added, removed, path in changes[:MAX_FILES]
-    ]
+def _filters_off(checkout: str) -> dict[str, str] | None:
+    """Return the settings that turn every filter off, or None if that cannot be done."""
+    filters, version = _Run(checkout, _FILTERS), _Run(checkout, "version")
+    keys = filters.records()
+    if version.records() is None or keys is None or filters.was_cut:
+        return None
+    number = tuple(int(part) for part in re.findall(rb"\d+", version.output))
+    if number < _FIRST_WITH_CONFIG_IN_ENVIRONMENT:
+        return None
+    return {key: "false" if key.endswith(".required") else "" for key in keys}
+
+
+def _commits(log: _Run) -> tuple[str, ...]:
+    return tuple(_one_line(record) for record in log.records() or ())
+
+
+def _changes(diff: _Run, checkout: str, config: dict[str, str]) -> list[_Change]:
+    changes = [_Change(*record.split("\t", 2)) for record in diff.records() or ()]
+    if any(change.added == change.removed in ("-", "0") for change in changes):
+        # With no lines to count, diff-index cannot tell a changed file from a touched one.
+        status = _Run(checkout, _STATUS, config)
+        entries = status.records()
+        if entries is not None and not status.was_cut:
+            changed = {entry[3:] for entry in entries}
+            return [change for change in changes if change.path in changed]
+    return changes
+
+
+def _describe(changes: list[_Change], was_cut: bool) -> tuple[str, ...]:
+    if not changes:
+        return ()
+    lines = []
+    for added, removed, path in changes[:MAX_FILES]:
+        amount = f"+{added} -{removed}" if added.isdigit() else "binary"
+        lines.append(f"{_one_line(path)} | {amount}")
     if len(changes) > MAX_FILES:
         lines.append(f"... and {len(changes) - MAX_FILES} more")
-    totals = [f"{'at least ' if was_cut else ''}{counted(len(changes), 'file')} changed"]
-    for column, noun, sign in ((0, "insertion", "+"), (1, "deletion", "-")):
-        if total := sum(int(change[column]) for change in changes if change[column].isdigit()):
-            totals.append(f"{counted(total, noun)}({sign})")
-    return (*lines, ", ".join(totals))
+    totals = f"{counted(len(changes), 'file')} changed"
+    if insertions := sum(int(change.added) for change in changes if change.added.isdigit()):
+        totals += f", {counted(insertions, 'insertion')}(+)"
+    if deletions := sum(int(change.removed) for change in changes if change.removed.isdigit()):
+        totals += f", {counted(deletions, 'deletion')}(-)"
+    return (*lines, f"at least {totals}" if was_cut else totals)
 
 
 def _one_line(text: str) -> str:
@@ -171,11 +172,6 @@ def _one_line(text: str) -> str:
         # Cut between words: half a token would no longer be recognised by redaction.
         return (line.rpartition(" ")[0] or line) + " ..."
     return line.strip()
-
-
-def _version_number(output: bytes) -> tuple[int, ...]:
-    parts = output.removeprefix(b"git version ").split(b".")[:2]
-    return tuple(map(int, parts)) if all(part.strip().isdigit() for part in parts) else ()
 
 
 def _environment(checkout: str, config: dict[str, str]) -> dict[str, str]:

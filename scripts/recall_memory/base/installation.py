@@ -18,6 +18,6 @@ def plugin_folder() -> str:
 
 
 def command_line(*arguments: str) -> str:
-    """For a shell whose PATH may have no `recall`."""
+    """Return a command that runs Recall in a shell whose PATH may have no `recall`."""
     script = MAIN if is_wheel() else os.path.join(os.path.dirname(PACKAGE), "recall.py")
     return shlex.join(word.replace(os.sep, "/") for word in (sys.executable, script, *arguments))

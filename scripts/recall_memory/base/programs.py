@@ -1,4 +1,4 @@
-"""Finding a program to run, and never one that a cloned repository brought."""
+"""Finds a program to run, and never one that a cloned repository brought."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 
 def find(name: str, checkout: str) -> str | None:
-    """Not shutil.which, which follows relative entries and, on Windows, tries "." first."""
+    """Look `name` up on the PATH. shutil.which would follow relative entries and try "."."""
     project = _project_folders(checkout)
     for folder in _entries(project):
         for suffix in _suffixes(name):
@@ -20,7 +20,7 @@ def find(name: str, checkout: str) -> str | None:
 
 
 def search_path(checkout: str) -> str:
-    """The PATH to give such a program, for what it runs in turn."""
+    """Return the PATH to give such a program, for what it runs in turn."""
     return os.pathsep.join(_entries(_project_folders(checkout)))
 
 
@@ -47,7 +47,7 @@ def _project_folders(checkout: str) -> list[str]:
 
 
 def repository_folders(checkout: str) -> list[str]:
-    """The enclosing working tree, and the one that it is a linked worktree or submodule of."""
+    """List the enclosing working tree, and any that it is a linked worktree or submodule of."""
     folders = _and_parents(os.path.realpath(checkout))
     top = next((path for path in folders if os.path.exists(os.path.join(path, ".git"))), None)
     if top is None:

@@ -11,7 +11,7 @@ _RESERVED = frozenset({".git", ".claude", ".codex", ".opencode", ".agents", "git
 
 
 class Project:
-    """Raises `RecallError` if the settings cannot be used. Writes nothing."""
+    """Finds the project around `start`, writing nothing. Bad settings raise `RecallError`."""
 
     def __init__(self, start: str) -> None:
         self.start = os.path.realpath(start)
@@ -22,11 +22,11 @@ class Project:
         self.store = Store(_output_folder(self.root, self.config.output_dir), self.root)
 
     def owns(self, folder: str) -> bool:
-        """Whether a session that was launched in `folder` belongs here."""
+        """Tell whether a session that was launched in `folder` belongs here."""
         return os.path.isabs(folder) and "\0" not in folder and root_of(folder) == self.root
 
     def folders(self) -> list[str]:
-        """The folders that this project's sessions are launched in or below."""
+        """List the folders that this project's sessions are launched in or below."""
         return [self.root, *checkout.linked_worktrees(self.root)]
 
 

@@ -1,4 +1,4 @@
-"""Proof that this machine wrote something, which a cloned repository cannot forge."""
+"""Proves that this machine wrote something, in a way that a cloned repository cannot forge."""
 
 import os
 
@@ -22,7 +22,7 @@ def fingerprint(content: "str | bytes", key: bytes = b"") -> str:
 
 
 def machine_key(*, create: bool = False) -> bytes:
-    """The user's secret, kept outside every project; empty if there is none and can be none."""
+    """Return the user's secret, which lies outside every project, or b"" if there is none."""
     path = os.path.join(state_folder(), "key")
     try:
         if create and not os.path.exists(path):
@@ -34,7 +34,7 @@ def machine_key(*, create: bool = False) -> bytes:
 
 
 def sealed(content: "str | bytes", *, create: bool = False) -> str:
-    """A code for `content`. Without a key it rests on this installation's inode and its time."""
+    """Sign `content` with the machine key or, lacking one, this installation's inode and time."""
     key = machine_key(create=create)
     if not key:
         installed = os.stat(__file__)
@@ -46,7 +46,7 @@ def _create_key(path: str) -> None:
     os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
     draft = f"{path}.{os.getpid()}"
     try:
-        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        with files.open_regular(draft, "wb") as file:
             file.write(os.urandom(KEY_BYTES))
         os.link(draft, path)  # Unlike a rename, this lets only the first of several hooks win.
     except FileExistsError:

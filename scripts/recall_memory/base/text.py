@@ -1,4 +1,4 @@
-"""Making text safe to store and to print, and short enough."""
+"""Makes text safe to store and to print, and short enough."""
 
 import re
 
@@ -7,19 +7,17 @@ _ESCAPES = (
     r"|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)"  # Titles, links and the clipboard.
     r"|[\x00-\x08\x0b-\x1f\x7f-\x9f]"
 )
-_NO_CONTROLS = bytes((*b"\t\n", *range(0x20, 0x7F), *range(0xA0, 0x100)))
 
 
 def plain(text: str) -> str:
-    """Without terminal escapes, control characters or lone surrogates; lines end in LF."""
-    if text.isprintable():
+    """Remove terminal escapes, control characters and lone surrogates, and end lines in LF."""
+    if text.replace("\n", "").isprintable():  # Most text is, and this is quicker than the pattern.
         return text
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if not text.isascii():
-        text = text.encode("utf-8", "replace").decode()
-    has_controls = text.encode("latin-1", "ignore").translate(None, _NO_CONTROLS)
-    return re.sub(_ESCAPES, "", text) if has_controls else text
+    return re.sub(_ESCAPES, "", with_lf(text).encode("utf-8", "replace").decode())
+
+
+def with_lf(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def one_line(text: str, limit: int) -> str:
@@ -28,7 +26,7 @@ def one_line(text: str, limit: int) -> str:
 
 
 def shortened(text: str, limit: int) -> str:
-    """The start and the end of `text`, with a mark for what is cut between them."""
+    """Keep the start and the end of `text`, with a mark for what is cut between them."""
     if len(text) <= limit:
         return text
     kept = max(limit - 40, 0)

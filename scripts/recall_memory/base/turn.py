@@ -97,15 +97,13 @@ class Turn(NamedTuple):
 
 
 def ref_for(record_id: str) -> str:
-    """The ref of the turn that this record opens: eight characters, 41 bits."""
+    """Return the ref of the turn that this record opens: eight characters, 41 bits."""
     number = int(fingerprint(record_id), 16)
     return "".join("0123456789abcdefghijklmnopqrstuvwxyz"[number // 36**i % 36] for i in range(8))
 
 
 def numbered(events: list[Event]) -> list[Event]:
-    """The events of one record, with ids that tell them apart."""
-    if len(events) < 2:
-        return events
+    """Give the events of one record ids that tell them apart."""
     counts: dict[str, int] = {}
     distinct = []
     for event in events:
@@ -115,14 +113,14 @@ def numbered(events: list[Event]) -> list[Event]:
 
 
 def as_subagents(events: Iterable[Event]) -> list[Event]:
-    """What is kept of a subagent's work. Its prompts are not the user's words."""
-    spoken = (Kind.PROMPT, Kind.REPLY)
-    retold = (e._replace(kind=Kind.SUBAGENT) if e.kind in spoken else e for e in events)
-    return [event for event in retold if event.kind in UNLOGGED]
+    """Keep a subagent's work for search alone. Its prompts are not the user's words."""
+    messages = (Kind.PROMPT, Kind.REPLY)
+    marked = (e._replace(kind=Kind.SUBAGENT) if e.kind in messages else e for e in events)
+    return [event for event in marked if event.kind in UNLOGGED]
 
 
 def join(entries: Iterable[Turn]) -> list[Turn]:
-    """Whole turns, oldest first. Of two copies of an event, the later one stands."""
+    """Join entries into turns, oldest first. Of two copies of an event, the later one stands."""
     heads: dict[str, Turn] = {}
     bodies: dict[str, dict[tuple[str, str], Event]] = {}
     for entry in entries:
