@@ -2,7 +2,6 @@
 
 import zlib
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 from recall_memory.base import files
 from recall_memory.base.project import Project
@@ -23,22 +22,27 @@ def extend(project: Project, source: Source) -> None:
         path = store.path(f"{folder}/{FOLDER}/transcript.jsonl.gz", create=True)
         state = store.load(f"{folder}/backup-cursor")
         is_known = state.get("version") == files.version(path)
-        reached = {source.path: state["cursors"].get(source.path, {}) if is_known else {}}
+        cursors = state["cursors"] if is_known else {}
 
-        def entries() -> Iterator[Turn]:
-            for entry, cursor in Gate(project).read(source, reached[source.path]):
-                reached[source.path] = cursor
+        def new_entries() -> Iterator[Turn]:
+            for entry, cursor in Gate(project).read(source, cursors.get(source.path)):
+                cursors[source.path] = cursor
                 yield entry
 
-        files.replace(path, chain(_content(path) if is_known else (), packed(entries())))
-        cursors = {**state["cursors"], **reached} if is_known else reached
+        def content() -> Iterator[bytes]:
+            if is_known:
+                with files.open_regular(path) as earlier:
+                    yield from earlier
+            yield from packed(new_entries())
+
+        files.replace(path, content())
         store.save(f"{folder}/backup-cursor", {"version": files.version(path), "cursors": cursors})
 
 
 def all_in(store: Store) -> list[str]:
-    names = (
-        name for folder in store.folders(SESSIONS) for name in store.names(f"{folder}/{FOLDER}")
-    )
+    names = []
+    for folder in store.folders(SESSIONS):
+        names += store.names(f"{folder}/{FOLDER}")
     return [store.path(name) for name in names if name.endswith(".gz")]
 
 
@@ -48,8 +52,3 @@ def packed(entries: Iterable[Turn]) -> Iterator[bytes]:
         if entry.events:
             yield compressor.compress(backup.line(entry))
     yield compressor.flush()
-
-
-def _content(path: str) -> Iterator[bytes]:
-    with files.open_regular(path) as file:
-        yield from iter(lambda: file.read(1 << 20), b"")

@@ -1,4 +1,4 @@
-"""From an entry that passed the gate to what the log keeps of it."""
+"""Cuts an entry that passed the gate down to what the log keeps of it."""
 
 import os
 from functools import lru_cache
@@ -23,24 +23,22 @@ def condensed(entry: Turn) -> Turn:
 
 
 def telling_lines(output: str) -> str:
-    """The first and last lines that name the trouble, and the end, where a verdict stands."""
-    lines = list(dict.fromkeys(filter(None, map(str.strip, output.split("\n")))))
+    """Keep the lines of a failed command's output that name the trouble, its start and its end."""
+    lines = list(dict.fromkeys(line.strip() for line in output.split("\n") if line.strip()))
     if len(lines) > TELLING_LINES:
-        folded = "\n".join(lines).lower()
-        words = [word for word in _TROUBLE if word in folded]
-        named = [i for i, line in enumerate(folded.split("\n")) if any(w in line for w in words)]
-        by_worth = [0, len(lines) - 1, *named[:4], *named[::-1], *reversed(range(len(lines)))]
-        lines = [lines[i] for i in sorted(list(dict.fromkeys(by_worth))[:TELLING_LINES])]
-    return "\n".join(line[:_LINE_CHARS] + "…" * (len(line) > _LINE_CHARS) for line in lines)
+        troubled = [line for line in lines if any(word in line.lower() for word in _TROUBLE)]
+        by_worth = [lines[0], lines[-1], *troubled[:4], *reversed(troubled), *reversed(lines)]
+        chosen = list(dict.fromkeys(by_worth))[:TELLING_LINES]
+        lines = [line for line in lines if line in chosen]
+    return "\n".join(line[:_LINE_CHARS] + "…" if line[_LINE_CHARS:] else line for line in lines)
 
 
 def relative(path: str, folder: str) -> str:
-    """`path` from the top of the checkout around `folder`. Either may be from another system."""
+    """Return `path` from the top of the checkout around `folder`, even for another system's."""
     top = _top(folder)
-    if top and path.startswith(top) and path[len(top) : len(top) + 1] in ("/", "\\"):
-        inside = path[len(top) + 1 :]
-        return inside.replace("\\", "/") if path[len(top)] == "\\" else inside
-    return path
+    if top and path.startswith(f"{top}\\"):
+        return path.removeprefix(f"{top}\\").replace("\\", "/")
+    return path.removeprefix(f"{top}/") if top else path
 
 
 @lru_cache(maxsize=64)
@@ -49,11 +47,11 @@ def _top(folder: str) -> str:
 
 
 def _condensed(event: Event, folder: str) -> Event:
-    kind, event_id, text, detail, *rest = event
-    if kind == Kind.COMMAND:
-        text, detail = shortened(text, MAX_COMMAND_CHARS), detail and telling_lines(detail)
-    elif kind in (Kind.READ, Kind.CHANGED):
+    text, detail = event.text, event.detail
+    if event.kind == Kind.COMMAND:
+        text, detail = shortened(text, MAX_COMMAND_CHARS), telling_lines(detail)
+    elif event.kind in (Kind.READ, Kind.CHANGED):
         text = relative(text, folder)
-    if len(text) + len(detail) > MAX_TEXT_CHARS:
-        text, detail = shortened(text, MAX_TEXT_CHARS), shortened(detail, MAX_TEXT_CHARS)
-    return Event._make((kind, event_id, text, detail, *rest))
+    return event._replace(
+        text=shortened(text, MAX_TEXT_CHARS), detail=shortened(detail, MAX_TEXT_CHARS)
+    )

@@ -1,4 +1,4 @@
-"""What was paused, opted out or forgotten: ids and times, never text."""
+"""Records what was paused, opted out or forgotten, as ids and times and never as text."""
 
 import os
 from collections.abc import Iterable
@@ -28,8 +28,7 @@ class Exclusions:
         self.sessions: dict[str, str] = {}
         self.refs: set[str] = set()
         self.before = ""
-        self._text = store.read(EXCLUDED, STATE_FILE)
-        for line in self._text.split("\n"):
+        for line in store.read(EXCLUDED, STATE_FILE).split("\n"):
             self._apply(line)
         self.paused_since = self._marker_time()
         self._unrecorded = self._marker_changes()
@@ -41,24 +40,24 @@ class Exclusions:
 
     def is_forgotten(self, turn: Turn) -> bool:
         is_named = turn.ref in self.refs or turn.time < self.before
-        return is_named or self.is_opted_out(turn) or (bool(turn.extra) and self._follows_one(turn))
+        return is_named or self.is_opted_out(turn) or self._has_excluded_cause(turn)
 
     def is_opted_out(self, turn: Turn) -> bool:
-        return bool(self.sessions) and turn.time < self.sessions.get(_word(turn.session), "")
+        return turn.time < self.sessions.get(_word(turn.session), "")
 
     def is_off(self, session: str) -> bool:
-        """Whether what happens now in `session` is to be left out."""
+        """Tell whether what happens now in `session` is to be left out."""
         return bool(self.paused_since) or self.has_opted_out(session)
 
     def has_opted_out(self, session: str) -> bool:
         return self.sessions.get(_word(session)) == _OPEN
 
     def reaches_ahead(self) -> bool:
-        """No command writes such a line, and it would silently keep new turns out."""
+        """Tell whether a line names a future time, which would silently keep new turns out."""
         return max([self.before, *set(self.pauses.values()) - {_OPEN}]) > clock.now()
 
     def cutoff(self, turn: Turn) -> str:
-        """The time from which a turn is left out: that of the first pause that it meets."""
+        """Return the time from which a turn is left out: that of the first pause that it meets."""
         return min((start for start, end in self.pauses.items() if turn.time < end), default=_OPEN)
 
     def record_marker(self) -> None:
@@ -76,8 +75,7 @@ class Exclusions:
 
     def end_pause(self) -> None:
         self.record_marker()
-        now = clock.now()
-        self._add([f"paused {start} {now}" for start, end in self.pauses.items() if end == _OPEN])
+        self._add(self._pauses_ended(clock.now()))
         self.store.remove(PAUSE_MARKER)
         self.paused_since = ""
 
@@ -91,8 +89,8 @@ class Exclusions:
         if until or not self.has_opted_out(session):
             self._add([f"session {_word(session)} {until}".rstrip()])
 
-    def _follows_one(self, turn: Turn) -> bool:
-        """Whether it reports on background work that an excluded turn began."""
+    def _has_excluded_cause(self, turn: Turn) -> bool:
+        """Tell whether it reports on background work that an excluded turn began."""
         ref, _, time = dict(turn.extra).get(CAUSE, "").partition("@")
         cause = Turn(ref, time, turn.session, turn.harness)
         return bool(ref) and (self.is_forgotten(cause) or self.cutoff(cause) <= time)
@@ -103,8 +101,9 @@ class Exclusions:
             return
         self.store.create()
         path = self.store.path(EXCLUDED)
-        if self._text and not _is_appendable(path):
-            self.store.write(EXCLUDED, self._text.rstrip("\n") + "\n")
+        saved = files.read_bytes(path, STATE_FILE)
+        if saved and (b"\0" in saved or not saved.endswith(b"\n")):  # An editor saved it so.
+            self.store.write(EXCLUDED, self.store.read(EXCLUDED, STATE_FILE).rstrip("\n") + "\n")
         files.append(path, text.encode())
         for line in text.split("\n"):
             self._apply(line)
@@ -131,24 +130,18 @@ class Exclusions:
         return min(made, clock.now())
 
     def _marker_changes(self) -> list[str]:
+        """Return the lines that would bring the file up to date with the pause marker."""
         unended = [start for start, end in self.pauses.items() if end == _OPEN]
         if self.paused_since:
             is_known = any(start <= self.paused_since for start in unended)
             return [] if is_known else [f"paused {self.paused_since}"]
-        if not unended:
-            return []
-        # The marker was removed by hand, which was the last change to its folder or came before it.
-        removed = clock.from_epoch(os.stat(self.store.folder).st_mtime)
-        return [f"paused {start} {removed}" for start in unended]
+        # A marker that was removed by hand went no later than the last change to its folder.
+        return self._pauses_ended(clock.from_epoch(files.modified(self.store.folder)))
+
+    def _pauses_ended(self, time: str) -> list[str]:
+        return [f"paused {start} {time}" for start, end in self.pauses.items() if end == _OPEN]
 
 
 def _word(identifier: str) -> str:
     is_word = identifier.isprintable() and " " not in identifier and 0 < len(identifier) <= 100
     return identifier if is_word else fingerprint(identifier)
-
-
-def _is_appendable(path: str) -> bool:
-    """Not so after an editor saved it as UTF-16, or without its last line end."""
-    with files.open_regular(path) as file:
-        content = file.read()
-    return content.endswith(b"\n") and b"\0" not in content

@@ -1,9 +1,10 @@
-"""Removing turns from every file that Recall keeps, for good.
+"""Removes turns from every file that Recall keeps, for good.
 
 `excluded` is written first, and hides the turns at once. All else follows from it, so a purge
 that is killed can simply be run again.
 """
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -61,7 +62,7 @@ def finish_interrupted(project: Project) -> None:
 
 
 def loose_lines(store: Store, criteria: Criteria) -> list[Line]:
-    """Lines with the text that belong to no turn: notes, edits by hand, a summary's own words."""
+    """Find the lines with the text that belong to no turn, as in notes, edits or summaries."""
     if criteria != Criteria(text=criteria.text):
         return []
     summaries = [f"{folder}/{SUMMARIES}" for folder in store.folders(SESSIONS)]
@@ -69,10 +70,11 @@ def loose_lines(store: Store, criteria: Criteria) -> list[Line]:
     for file in Log(store, read_only=True).own:
         outside = b"".join(data for data, entry in _pieces(file) if not entry)
         texts[file.name] = files.decode(outside)
-    lines = {name: text.split("\n") for name, text in texts.items()}
-    return [
-        Line(n, each[at]) for n, each in lines.items() for at in sorted(criteria.lines_in(each))
-    ]
+    found = []
+    for name, text in texts.items():
+        lines = text.split("\n")
+        found += [Line(name, lines[number]) for number in sorted(criteria.lines_in(lines))]
+    return found
 
 
 def _purge(project: Project, criteria: Criteria) -> None:
@@ -99,18 +101,15 @@ def _purge(project: Project, criteria: Criteria) -> None:
     for name in store.names(LOCAL):
         if name not in _KEPT_LOCALLY:
             store.remove(name)
-    for name in store.names() + _team_names(store):
+    team_names = store.names(TEAM) if TEAM in store.folders("") else []
+    for name in store.names() + team_names:
         if name.endswith(files.DRAFT_SUFFIX):
             store.remove(name)
     store.remove(PURGE_PENDING)
 
 
-def _team_names(store: Store) -> list[str]:
-    return store.names(TEAM) if TEAM in store.folders("") else []
-
-
 def _pieces(file: LogFile) -> Iterator[tuple[bytes, "Turn | None"]]:
-    """The whole file in order: its entries, and what stands between them."""
+    """Yield the whole file in order: its entries, and what stands between them."""
     if not files.version(file.path):
         return
     with file.open() as content:
@@ -144,11 +143,11 @@ def _documents(store: Store) -> list[str]:
 
 
 def _rewrite_document(store: Store, name: str, exclusions: Exclusions, criteria: Criteria) -> None:
-    """Each line of a digest cites its turn, so one that the user edited can keep the rest."""
+    """Remove the lines that hold the text or cite a forgotten turn, and keep the rest."""
     lines = store.read(name, STATE_FILE).split("\n")
     gone = criteria.lines_in(lines)
     for number, line in enumerate(lines):
-        if not exclusions.refs.isdisjoint(part.partition("]")[0] for part in line.split("[")[1:]):
+        if exclusions.refs.intersection(re.findall(r"\[([^][]*)", line)):
             gone.add(number)
     if gone:
         store.write(name, "\n".join(line for at, line in enumerate(lines) if at not in gone))
@@ -163,7 +162,7 @@ def _rewrite_backup(path: str, exclusions: Exclusions) -> None:
 
 
 def _clear_session(store: Store, folder: str, retells: bool, criteria: Criteria) -> None:
-    """A summary may retell a turn in any words, so the summaries of its session all go."""
+    """Empty a session's folder. Its summaries go too if one may retell a forgotten turn."""
     summaries = f"{folder}/{SUMMARIES}"
     retells = retells or store.exists(f"{folder}/{FORK_MARKER}")
     keeps_summaries = not retells and not criteria.found_in(store.read(summaries, STATE_FILE))

@@ -1,4 +1,4 @@
-"""The log's Markdown, written and parsed back. docs/formats.md describes it.
+"""Writes the log's Markdown and parses it back. docs/formats.md describes it.
 
 Structure stands in HTML comments on lines that start in a known way. Conversation text stands in
 a code span or behind ">", so it is verbatim and yet never starts a line.
@@ -7,8 +7,9 @@ a code span or behind ">", so it is verbatim and yet never starts a line.
 from __future__ import annotations
 
 import codecs
+import re
 from collections.abc import Collection, Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from recall_memory.base import clock
 from recall_memory.base.errors import RecallError
@@ -20,6 +21,7 @@ _VERSION_MARK = b"<!-- recall-format "
 HEADER = b"%s%d -->\n# Recall history\n\n" % (_VERSION_MARK, VERSION)
 _OPENING, _CLOSING = b"<!-- turn ", b"<!-- end "
 _CONFLICT_MARKER = ">>>>>>>"
+_EVENT_START = r"\n(?=(?:- )?\*\*.* -->)"
 
 _PROSE_LABELS = {
     Kind.PROMPT: "User",
@@ -67,14 +69,16 @@ def render(entry: Turn) -> bytes:
 
 
 def readable(turn: Turn) -> str:
-    """As it is rendered, without the comments."""
+    """Render a turn without the comments."""
     lines = render(turn).decode().split("\n")
-    shown = (line if line[:1] == ">" else line.rsplit("<!-- ", 1)[0].rstrip() for line in lines)
+    shown = (
+        line if line.startswith(">") else line.rsplit("<!-- ", 1)[0].rstrip() for line in lines
+    )
     return "\n".join(shown).strip()
 
 
 def spans(lines: Iterable[bytes], offset: int = 0) -> Iterator[Span]:
-    """The entries among `lines`, which start at `offset`. What lies between them is passed over."""
+    """Find the entries among `lines`, which start at `offset`, and pass over what lies between."""
     start = offset
     held: list[bytes] = []
     for line in lines:
@@ -94,42 +98,29 @@ def spans(lines: Iterable[bytes], offset: int = 0) -> Iterator[Span]:
 
 
 def parse_head(data: bytes) -> Turn | None:
-    """An entry without its events, or None if its first line is damaged."""
-    line = data[: data.find(b"\n") + 1 or None].decode("utf-8", "replace")
-    _, fields = _parse_fields(line.partition("<!-- ")[2] if " -->" in line else "")
-    known = [fields.pop(name, "") for name in _TURN_FIELDS]
-    *place, author, seal = known if "".join(known).isprintable() else map(plain, known)
-    return Turn._make((*place, (), author, seal, tuple(fields.items()))) if place[0] else None
+    """Parse an entry without its events. Return None if its first line is damaged."""
+    line = data.partition(b"\n")[0].decode("utf-8", "replace")
+    _, fields = _parse_fields(line.partition("<!-- ")[2])
+    known: dict[str, Any] = {name: plain(fields.pop(name, "")) for name in _TURN_FIELDS}
+    if " -->" not in line or not known["ref"]:
+        return None
+    return Turn(**known, extra=tuple(fields.items()))
 
 
 def parse(data: bytes, kinds: Collection[str] = ()) -> Turn | None:
-    """An entry with all its events, or only those of `kinds`."""
+    """Parse an entry with all its events, or only those of `kinds`."""
     head = parse_head(data)
     if head is None:
         return None
-    blocks: list[tuple[str, list[str], list[str]]] = []
-    text: list[str] = []
-    detail: list[str] = []
-    pad = ""
-    for line in plain(data.decode("utf-8", "replace")).split("\n"):
-        if line[:1] != ">":
-            if line.startswith(("**", "- **")) and " -->" in line:
-                text, detail, pad = [], [], _CODE_PAD if line[0] == "-" else _PROSE_PAD
-                blocks.append((line, text, detail))
-        elif line[1:2] != ">":
-            text.append(line[1:].removeprefix(pad))
-        elif not line.startswith(_CONFLICT_MARKER):
-            detail.append(line[2:].removeprefix(pad))
-    if kinds:
-        starts = tuple(f"{kind} " for kind in kinds)
-        blocks = [block for block in blocks if block[0].rpartition("<!-- ")[2].startswith(starts)]
-    return head._replace(events=tuple([_parse_event(*block) for block in blocks]))
+    _, *blocks = re.split(_EVENT_START, plain(data.decode("utf-8", "replace")))
+    events = (_parse_event(block) for block in blocks)
+    return head._replace(events=tuple(e for e in events if not kinds or e.kind in kinds))
 
 
 def require_known_version(name: str, start: bytes) -> None:
-    written = start.partition(_VERSION_MARK)[2].partition(b" ")[0]
-    is_header = _OPENING not in start.partition(_VERSION_MARK)[0]
-    if is_header and written.isdigit() and int(written) > VERSION:
+    before, _, after = start.partition(_VERSION_MARK)
+    written = after.partition(b" ")[0]
+    if _OPENING not in before and written.isdigit() and int(written) > VERSION:
         raise RecallError(
             f"{name} is in format {int(written)}, from a newer Recall, and is left untouched. "
             "Update Recall to go on with it."
@@ -139,39 +130,48 @@ def require_known_version(name: str, start: bytes) -> None:
 def _render_prose(event: Event) -> list[str]:
     label = _PROSE_LABELS.get(event.kind) or _label(event.kind)
     question = [*_quoted(event.detail, ">>", _PROSE_PAD), ""] if event.detail else []
-    return [
-        f"**{label}** {_event_comment(event)}",
-        *question,
-        *_quoted(event.text, ">", _PROSE_PAD),
-    ]
+    text = _quoted(event.text, ">", _PROSE_PAD)
+    return [f"**{label}** {_event_comment(event)}", *question, *text]
 
 
 def _render_action(event: Event) -> list[str]:
     head = f"- **{_ACTION_LABELS[event.kind]}**"
-    is_inline = bool(event.text) and "\n" not in event.text and "`" not in event.text
-    if is_inline:
+    body = []
+    if "\n" in event.text or "`" in event.text:
+        body = _quoted(event.text, ">", _CODE_PAD)
+    elif event.text:
         head += f" `{event.text}`"
     if event.status not in ("", Status.OK):
         head += f" ({_label(event.status)})"
-    body = [] if is_inline else _quoted(event.text, ">", _CODE_PAD)
     return [f"{head} {_event_comment(event)}", *body, *_quoted(event.detail, ">>", _CODE_PAD)]
 
 
-def _parse_event(head: str, text: list[str], detail: list[str]) -> Event:
+def _parse_event(block: str) -> Event:
+    head, *lines = block.split("\n")
     label, _, comment = head.rpartition("<!-- ")
     kind, fields = _parse_fields(comment)
-    inline = label[label.find("`") + 1 : label.rfind("`")] if "`" in label else ""
+    pad = _CODE_PAD if head.startswith("-") else _PROSE_PAD
+    text, detail = [], []
+    for line in lines:
+        if line.startswith(">>"):
+            if not line.startswith(_CONFLICT_MARKER):
+                detail.append(line[2:].removeprefix(pad))
+        elif line.startswith(">"):
+            text.append(line[1:].removeprefix(pad))
+    inline = label.partition("`")[2].rpartition("`")[0]
     event_id, status = fields.pop("id", ""), fields.pop("status", "")
-    extra = tuple(fields.items()) if fields else ()
-    return Event(kind, event_id, inline or "\n".join(text), "\n".join(detail), status, "", extra)
+    extra = tuple(fields.items())
+    return Event(kind, event_id, inline or "\n".join(text), "\n".join(detail), status, extra=extra)
 
 
-def _quoted(text: str, quote: str, pad: str) -> list[str]:
-    return [quote + pad + line if line else quote for line in text.split("\n")] if text else []
+def _quoted(text: str, mark: str, pad: str) -> list[str]:
+    if not text:
+        return []
+    return [mark + pad + line if line else mark for line in text.split("\n")]
 
 
 def _label(text: str) -> str:
-    """For decoration only, so it may lose what would disturb the line."""
+    """Make `text` fit for a heading. It is never parsed back, so it may lose characters."""
     return one_line(plain(text), 80).replace("`", "'").replace("<", "(")
 
 
@@ -180,45 +180,33 @@ def _event_comment(event: Event) -> str:
 
 
 def _comment(kind: str, known: list[tuple[str, str]], extra: Fields) -> str:
-    comment = f"<!-- {_escape(kind)}"
-    for name, value in known:
-        if value:
-            comment += f" {name}={_escape(value)}"
-    for name, value in extra:
-        comment += f" {_escape(name)}={_escape(value)}"
-    return f"{comment} -->"
+    fields = [f"{name}={_escape(value)}" for name, value in known if value]
+    fields += [f"{_escape(name)}={_escape(value)}" for name, value in extra]
+    return " ".join(["<!--", _escape(kind), *fields, "-->"])
 
 
 def _parse_fields(comment: str) -> tuple[str, dict[str, str]]:
-    """Takes what follows a comment's opening."""
-    inside = comment.partition(" -->")[0]
-    kind, *pairs = inside.split(" ")
+    """Split what follows a comment's opening into its kind and its fields."""
+    kind, *pairs = comment.partition(" -->")[0].split(" ")
     fields = {}
     for pair in pairs:
-        name, _, fields[name] = pair.partition("=")
-    if "%" in inside:
-        return _unescape(kind), {_unescape(k): _unescape(v) for k, v in fields.items()}
-    return kind, fields
-
-
-_RESERVED = frozenset("% =<>")
+        name, _, value = pair.partition("=")
+        fields[_unescape(name)] = _unescape(value)
+    return _unescape(kind), fields
 
 
 def _escape(value: str) -> str:
-    if value.replace("-", "").isalnum() or (_RESERVED.isdisjoint(value) and value.isprintable()):
-        return value
-    return "".join(
-        c
-        if c.isprintable() and c not in _RESERVED
-        else "".join(f"%{byte:02X}" for byte in c.encode("utf-8", "replace"))
-        for c in value
-    )
+    """Percent-encode only what would break a comment, so that the rest stays readable."""
+    return "".join(c if c.isprintable() and c not in "% =<>" else _percent(c) for c in value)
+
+
+def _percent(char: str) -> str:
+    return "%" + char.encode("utf-8", "replace").hex("%").upper()
 
 
 def _unescape(value: str) -> str:
-    first, *rest = value.encode().split(b"%")
-    try:
-        decoded = first + b"".join(bytes([int(part[:2], 16)]) + part[2:] for part in rest)
-    except ValueError:
+    """Undo `_escape`. Importing urllib for this would slow every Stop."""
+    if "%" not in value:
         return value
-    return decoded.decode("utf-8", "replace")
+    data = re.sub(rb"%([0-9A-Fa-f]{2})", lambda m: bytes([int(m[1], 16)]), value.encode())
+    return data.decode("utf-8", "replace")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from copy import copy
 
 from recall_memory import harness
 from recall_memory.base.project import Project
@@ -24,21 +25,19 @@ class Gate:
         self.opted_out: set[str] = set()  # Those of them that a fork could bring back.
 
     def skipping(self, kinds: frozenset[str]) -> Gate:
-        """The same gate for a caller that has no use for these kinds of event."""
-        from copy import copy
-
+        """Return the same gate for a caller that has no use for these kinds of event."""
         gate = copy(self)
         gate.skipped = kinds
         return gate
 
     def read(self, source: Source, cursor: Cursor | None = None) -> Iterator[tuple[Turn, Cursor]]:
-        """A reader's entries as they pass. One that is kept out comes without its events."""
+        """Yield the entries after `cursor`. One that is kept out comes without its events."""
         reader = harness.reader(source.harness)
         for entry, after in reader.read(source, cursor or {}, logged_only=self.skipped >= UNLOGGED):
             yield self.admit(entry), after
 
     def entries(self, source: Source) -> Iterator[Turn]:
-        """All of a transcript that passes."""
+        """Yield every entry of a transcript that passes."""
         return (entry for entry, _ in self.read(source) if entry.events)
 
     def admit(self, entry: Turn) -> Turn:
@@ -59,22 +58,24 @@ class Gate:
         )
 
     def cleaned(self, turn: Turn) -> Turn:
-        """For a turn from the log, which may have been edited by hand or come with a clone."""
+        """Clean a turn from the log, which may have been edited by hand or come with a clone."""
         return turn._replace(events=tuple(map(self._cleaned, turn.events)))
 
     def clean(self, text: str) -> str:
-        """Escapes go first, since one in the middle of a secret would hide it."""
+        """Remove escapes and then secrets, since an escape inside a secret would hide it."""
         return redact(plain(text)) if self.redacts and text else plain(text)
 
     def _cleaned(self, event: Event) -> Event:
-        kind, event_id, text, detail, status, _, extra = event
-        if kind == Kind.ANSWER and detail:
-            text = self._answer(detail, text)
-        detail = detail and self.clean(detail)
-        return Event(kind, plain(event_id), self.clean(text), detail, plain(status), "", extra)
+        text = event.text
+        if event.kind == Kind.ANSWER and event.detail:
+            text = self._answer(event.detail, text)
+        text, detail = self.clean(text), self.clean(event.detail)
+        return event._replace(
+            id=plain(event.id), text=text, detail=detail, status=plain(event.status), time=""
+        )
 
     def _answer(self, question: str, answer: str) -> str:
-        """An answer of one word is a value, and the question is its name."""
+        """Redact an answer of one word as a value that the question names."""
         if len(answer.split()) != 1:
             return answer
         name = question.rstrip(" ?:").rpartition("\n")[2]

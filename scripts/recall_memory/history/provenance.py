@@ -1,7 +1,6 @@
-"""Whose an entry is. A seal names the machine that logged it and vouches for the user's words."""
+"""Seals entries. A seal names the machine that logged one and vouches for the user's words."""
 
 import json
-from functools import lru_cache
 
 from recall_memory.base.project import is_within
 from recall_memory.base.seal import fingerprint
@@ -9,7 +8,6 @@ from recall_memory.base.store import Store
 from recall_memory.base.turn import USERS_WORDS, Turn
 
 
-@lru_cache
 def machine_name(key: bytes) -> str:
     return fingerprint("machine", key)[:6]
 
@@ -23,7 +21,7 @@ def is_intact(entry: Turn, key: bytes) -> bool:
 
 
 def attributed(entry: Turn, key: bytes, store: Store, *, shared: bool) -> Turn:
-    """With an author if it is someone else's.
+    """Give the entry an author if it is someone else's.
 
     A rebuilt container has a new key too, so that alone counts only where git carries the log.
     """

@@ -1,4 +1,4 @@
-"""Finding the turns that `recall forget` was asked about, wherever they are kept."""
+"""Finds the turns that `recall forget` was asked about, wherever they are kept."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from recall_memory import harness
 from recall_memory.base import files
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
-from recall_memory.base.turn import MARKS, Event, Turn, join
+from recall_memory.base.turn import MARKS, Turn, join
 from recall_memory.harness import backup
 from recall_memory.history import backups, capture, format
 from recall_memory.history.gate import Gate
@@ -30,7 +30,7 @@ class Criteria(NamedTuple):
         return bool(self.text) and _folded(self.text) in _folded(content)
 
     def lines_in(self, lines: list[str]) -> set[int]:
-        """The numbers of the lines that hold the text, or a part of it that wraps."""
+        """Return the numbers of the lines that hold the text, or a part of it that wraps."""
         wanted = _folded(self.text)
         found: set[int] = set()
         numbered = [(number, _folded(line)) for number, line in enumerate(lines) if line.strip()]
@@ -54,11 +54,9 @@ class Criteria(NamedTuple):
 
 
 def chosen_turns(project: Project, criteria: Criteria) -> list[Turn]:
-    """From the log, the backups and the transcripts, which hold more and may be logged later."""
-    entries = (
-        entry for entry, raw in _everything(project, criteria) if criteria.chooses(entry, raw)
-    )
-    turns = join(entry._replace(events=_excerpt(entry)) for entry in entries)
+    """Search the log, the backups and the transcripts, which hold more and may be logged later."""
+    found = _everything(project, criteria)
+    turns = join(_excerpt(entry) for entry, raw in found if criteria.chooses(entry, raw))
     if not criteria.session:
         return turns
     logged = Log(project.store, read_only=True).turns((turn.ref for turn in turns), MARKS)
@@ -67,13 +65,15 @@ def chosen_turns(project: Project, criteria: Criteria) -> list[Turn]:
 
 
 def whole_session_id(project: Project, part: str) -> str:
-    """The session whose id is `part`, or starts or ends with it; "" if none is known."""
+    """Return the known session id that is `part`, or starts or ends with it, or else ""."""
     known = {session.id for session in Log(project.store, read_only=True).sessions()}
     known |= {source.session for source in capture.watched_sources(project)}
     if part not in known:
         known |= {source.session for source in harness.sources_of(project)}
-    if part in known or len(part) < _SHORTEST_SESSION_PART:
-        return part if part in known else ""
+    if part in known:
+        return part
+    if len(part) < _SHORTEST_SESSION_PART:
+        return ""
     fitting = [name for name in known if name.startswith(part) or name.endswith(part)]
     if len(fitting) > 1:
         raise RecallError(f"{len(fitting)} sessions have an id like that. Give more of it.")
@@ -93,9 +93,8 @@ def _everything(project: Project, criteria: Criteria) -> Iterator[tuple[Turn, st
             continue  # A damaged backup is removed whole.
     gate = Gate(project)
     for source in {*harness.sources_of(project), *capture.watched_sources(project)}:
-        if criteria.session in ("", source.session) and harness.reader(source.harness).version(
-            source
-        ):
+        is_wanted = criteria.session in ("", source.session)
+        if is_wanted and harness.reader(source.harness).version(source):
             yield from ((entry, "") for entry in gate.entries(source))
 
 
@@ -104,8 +103,9 @@ def _hand_written(data: bytes) -> str:
     return "\n".join(line for line in lines if not ("<!-- " in line or line.startswith("## ")))
 
 
-def _excerpt(entry: Turn) -> tuple[Event, ...]:
-    return tuple(event._replace(text=event.text[:200], detail="") for event in entry.events[:1])
+def _excerpt(entry: Turn) -> Turn:
+    first = [event._replace(text=event.text[:200], detail="") for event in entry.events[:1]]
+    return entry._replace(events=tuple(first))
 
 
 def _folded(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Publishing this clone's turns to a file of its own, which no other clone writes."""
+"""Publishes this clone's turns to a file of its own, which no other clone writes."""
 
 from collections.abc import Collection
 from typing import NamedTuple
