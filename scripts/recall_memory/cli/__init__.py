@@ -1,6 +1,6 @@
 """The `recall` command. Each verb is a module with `add_arguments` and `run`."""
 
-import gc
+import difflib
 import io
 import os
 import sys
@@ -11,9 +11,9 @@ from typing import NoReturn
 from recall_memory import __version__
 from recall_memory.base.errors import RecallError
 from recall_memory.cli.console import Console
-from recall_memory.cli.parser import Exit, Parser
+from recall_memory.cli.parser import Parser
+from recall_memory.history.trace import describe
 
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # Recall makes many small objects, and few cycles.
 COMMANDS = {
     "show": "Print the digest that the next session will get",
     "save": "Catch up the log and write context.md",
@@ -53,7 +53,6 @@ examples:
 
 
 def main(argv: Sequence[str]) -> int:
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -69,10 +68,8 @@ def main(argv: Sequence[str]) -> int:
 
 
 def launch(*verb: str) -> NoReturn:
-    """For an entry point. Every file is closed by now, so the interpreter need not tidy up."""
-    status = main([*verb, *sys.argv[1:]])
-    sys.stderr.flush()
-    os._exit(status)
+    """Run the command line, after the verb that an entry script stands for, and exit."""
+    sys.exit(main([*verb, *sys.argv[1:]]))
 
 
 def run(argv: Sequence[str], out: Console, cwd: str = ".") -> int:
@@ -88,26 +85,22 @@ def run(argv: Sequence[str], out: Console, cwd: str = ".") -> int:
         return 0
     try:
         return _run_command(name, argv[1:], out, cwd)
-    except Exit as early:
-        return early.status
+    except SystemExit as early:  # The parser has printed its help or an error.
+        return int(early.code or 0)
     except BrokenPipeError:
         raise
     except Exception as error:
-        from recall_memory.history.trace import describe
-
         out.notice(f"recall: {describe(error)}")
         return 1
 
 
 def _run_command(name: str, argv: Sequence[str], out: Console, cwd: str) -> int:
     if name not in COMMANDS:
-        import difflib
-
         nearest = difflib.get_close_matches(name, COMMANDS, n=1)
         advice = f"Did you mean {nearest[0]}?" if nearest else "See `recall --help`."
         out.notice(f"recall: there is no command {name!r}. {advice}")
         return 2
-    module = import_module(f"{__name__}.{name}{'_' * (name == 'import')}")
+    module = import_module(".import_" if name == "import" else f".{name}", __name__)
     parser = Parser(out, name, f"{COMMANDS[name]}.", getattr(module, "EXAMPLES", ""))
     module.add_arguments(parser)
     parser.add_argument("--cwd", default=cwd, metavar="DIR", help="a folder of the project")

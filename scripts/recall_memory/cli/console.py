@@ -17,11 +17,10 @@ class Console:
         self.out, self.err = out, err
         self.session = session  # The session in which a slash command was typed.
         self._prefix = prefix  # What such a command starts with in that harness.
-        is_able = os.environ.get("TERM") != "dumb" and (
-            os.name != "nt" or "WT_SESSION" in os.environ
-        )
-        self.has_colour = out.isatty() and is_able and not os.environ.get("NO_COLOR")
-        self._shows_progress = err.isatty() and is_able
+        is_old_windows_console = os.name == "nt" and "WT_SESSION" not in os.environ
+        knows_escapes = os.environ.get("TERM") != "dumb" and not is_old_windows_console
+        self.has_colour = out.isatty() and knows_escapes and not os.environ.get("NO_COLOR")
+        self._shows_progress = err.isatty() and knows_escapes
         self._bar_is_open = False
 
     def line(self, *parts: "str | tuple[str, str]") -> None:
@@ -46,7 +45,7 @@ class Console:
             self._bar_is_open = True
 
     def command(self, words: str) -> str:
-        """A command as this user would type it."""
+        """Spell a command as this user would type it."""
         return self._prefix + words if self.session else f"`recall {words}`"
 
     def _styled(self, text: str, style: str) -> str:

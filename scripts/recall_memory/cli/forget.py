@@ -18,6 +18,7 @@ EXAMPLES = """\
   recall forget --ref k3f9x2ab --yes      erase one turn
   recall forget --before 2026-01-01 --yes"""
 _PREVIEWED = 20
+_GONE = "They are gone from the log, digests, backups, summaries and index, and stay gone."
 _OUT_OF_REACH = (
     "Out of Recall's reach: the harness's own transcripts, git history, and teammates' files "
     "in team/, whose turns are only hidden."
@@ -42,22 +43,20 @@ def run(args: Namespace, out: Console) -> int:
     if not turns and not lines:
         out.line("Nothing matches, so nothing was erased.")
         return 0
-    amount = counted(len(turns), "turn") + f" and {counted(len(lines), 'other line')}" * bool(lines)
+    amount = counted(len(turns), "turn")
+    if lines:
+        amount += f" and {counted(len(lines), 'other line')}"
     if args.yes:
         erase(project, criteria, turns)
-    out.line(f"{'Erased' if args.yes else 'This would erase'} {amount}:")
-    listed = [(turn.ref, _preview(turn, with_text=not args.yes)) for turn in turns]
-    listed += [(line.file, "" if args.yes else one_line(line.text, 70)) for line in lines]
-    for name, preview in listed[:_PREVIEWED]:
-        out.line("  ", (name, "bold"), f"  {preview}".rstrip())
-    if len(listed) > _PREVIEWED:
-        out.line(f"  and {len(listed) - _PREVIEWED:,} more")
-    if args.yes:
-        out.line(
-            "They are gone from the log, digests, backups, summaries and index, and stay gone."
-        )
-    out.line(_OUT_OF_REACH)
-    if not args.yes:
+        listed = [(turn.ref, clock.readable(turn.time)) for turn in turns]
+        _list(out, f"Erased {amount}:", listed + [(line.file, "") for line in lines])
+        out.line(_GONE)
+        out.line(_OUT_OF_REACH)
+    else:
+        listed = [(turn.ref, _preview(turn)) for turn in turns]
+        listed += [(line.file, one_line(line.text, 70)) for line in lines]
+        _list(out, f"This would erase {amount}:", listed)
+        out.line(_OUT_OF_REACH)
         out.line("Nothing has changed yet. Add --yes to erase.")
     return 0
 
@@ -88,6 +87,14 @@ def _criteria(project: Project, args: Namespace) -> Criteria:
     return criteria
 
 
-def _preview(turn: Turn, *, with_text: bool) -> str:
-    text = one_line(turn.events[0].text, 70) if with_text and turn.events else ""
-    return f"{clock.readable(turn.time)}  {text}"
+def _list(out: Console, heading: str, listed: list[tuple[str, str]]) -> None:
+    out.line(heading)
+    for name, preview in listed[:_PREVIEWED]:
+        out.line("  ", (name, "bold"), f"  {preview}".rstrip())
+    if len(listed) > _PREVIEWED:
+        out.line(f"  and {len(listed) - _PREVIEWED:,} more")
+
+
+def _preview(turn: Turn) -> str:
+    text = turn.events[0].text if turn.events else ""
+    return f"{clock.readable(turn.time)}  {one_line(text, 70)}"

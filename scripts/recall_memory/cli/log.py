@@ -22,10 +22,10 @@ def add_arguments(parser: Parser) -> None:
 def run(args: Namespace, out: Console) -> int:
     project = Project(args.cwd)
     gate = Gate(project)
-    turns = list(map(gate.cleaned, Log(project.store, read_only=True).latest(args.limit)))
-    text = "\n\n".join(map(format.readable, turns))
+    turns = [gate.cleaned(turn) for turn in Log(project.store, read_only=True).latest(args.limit)]
+    text = "\n\n".join(format.readable(turn) for turn in turns)
     if args.json:
-        out.json(list(map(_as_json, turns)))
+        out.json([_as_json(turn) for turn in turns])
     elif turns:
         out.line(fence(text) if args.fenced else text)
     else:

@@ -1,16 +1,9 @@
-"""An argument parser that prints through the console and never ends the process."""
-
-from __future__ import annotations
+"""An argument parser that prints through the console."""
 
 import argparse
 from typing import Any, NoReturn
 
 from recall_memory.cli.console import Console
-
-
-class Exit(Exception):  # noqa: N818
-    def __init__(self, status: int) -> None:
-        self.status = status
 
 
 class Parser(argparse.ArgumentParser):
@@ -19,8 +12,7 @@ class Parser(argparse.ArgumentParser):
             prog=out.command(name).strip("`"),
             description=description,
             epilog=examples and f"examples:\n{examples}",
-            # A width of its own spares the import of shutil.
-            formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=88),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
             allow_abbrev=False,
         )
         self._out = out
@@ -30,10 +22,7 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         self._out.notice(f"{self.prog}: {message}. See `{self.prog} --help`.")
-        raise Exit(2)
-
-    def exit(self, status: int = 0, message: str | None = None) -> NoReturn:
-        raise Exit(status)
+        self.exit(2)
 
 
 def positive(text: str) -> int:
