@@ -1,7 +1,6 @@
 """Times as UTC strings of one width, which sort as they read: 2026-03-01T09:30:00.000Z."""
 
 import time
-from datetime import datetime
 
 from recall_memory.base.text import counted
 
@@ -18,7 +17,11 @@ def from_epoch(seconds: float) -> str:
 
 
 def normal(moment: str) -> str:
-    """Return any ISO 8601 time in our form, or "" for what is not one. No zone means local."""
+    """Return any ISO 8601 time in our form, or "". One without a zone is local."""
+    if len(moment) == 24 and moment[10] + moment[19] + moment[23] == "T.Z":
+        return moment
+    from datetime import datetime
+
     try:
         return from_epoch(datetime.fromisoformat(moment.replace("Z", "+00:00")).timestamp())
     except (ValueError, OverflowError, OSError):
@@ -26,11 +29,15 @@ def normal(moment: str) -> str:
 
 
 def to_epoch(moment: str) -> float:
-    """Return the seconds since 1970, or 0 for what is not a time."""
+    """Return the seconds since 1970, or 0 for what is not a time. Stop cannot afford datetime."""
     try:
-        return datetime.fromisoformat(moment.replace("Z", "+00:00")).timestamp()
-    except (ValueError, OverflowError, OSError):
+        year, month, day = map(int, moment[:10].split("-"))
+        hour, minute, second = map(float, moment[11:-1].split(":"))
+    except ValueError:
         return 0.0
+    year, month = (year, month - 3) if month > 2 else (year - 1, month + 9)  # Leap days come last.
+    days = 365 * year + year // 4 - year // 100 + year // 400 + (153 * month + 2) // 5 + day
+    return (days - 719469) * DAY + hour * HOUR + minute * MINUTE + second
 
 
 def readable(moment: str) -> str:
