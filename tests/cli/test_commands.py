@@ -73,8 +73,6 @@ def test_without_include_git_git_is_never_run(world):
 
 
 def test_no_code_path_opens_a_socket(world, tmp_path):
-    from recall_memory.hooks import HANDLERS
-
     def run(script, *arguments, stdin=""):
         command = [sys.executable, "-c", NO_SOCKETS, script, *arguments]
         return subprocess.run(command, input=stdin, cwd=world.root, text=True).returncode
@@ -84,7 +82,7 @@ def test_no_code_path_opens_a_socket(world, tmp_path):
 
     world.init_git()
     session = world.logged(("Write the wombat importer.", "Written."))
-    for event in HANDLERS:
+    for event in json.loads((SCRIPTS.parent / "hooks/hooks.json").read_text())["hooks"]:
         payload = world.payload(event, session, reason="clear", compact_summary="Wombats.")
         assert run(SCRIPTS / "capture.py", stdin=json.dumps(payload)) == 0
     arguments = {
