@@ -84,6 +84,7 @@ class Turn(NamedTuple):
     author: str = ""  # Set when the turn is someone else's.
     seal: str = ""
     extra: Fields = ()
+    proved: bool = False  # Whether its prompts are known to be the user's own; not stored.
 
     @property
     def undone(self) -> bool:

@@ -28,8 +28,8 @@ def run(args: Namespace, out: Console) -> int:
     project = Project(args.cwd)
     capture.catch_up(project)
     sessions = {selection.whole_session_id(project, part) or part for part in args.session or ()}
-    for unknown in sessions - {session.id for session in Log(project.store).sessions()}:
-        raise RecallError(f"The log has no session {unknown}. `recall sessions` lists them.")
+    if unknown := sessions - Log(project.store).session_ids():
+        raise RecallError(f"The log has no session {min(unknown)}. `recall sessions` lists them.")
     author = args.author or (project.config.include_git and git.author_name(project.root))
     if not author:
         raise RecallError("Shared turns carry your name. Set git's user.name, or give --author.")

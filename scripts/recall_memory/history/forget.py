@@ -81,13 +81,12 @@ def _purge(project: Project, criteria: Criteria) -> None:
     store, exclusions = project.store, Exclusions(project.store)
     log = Log(store, read_only=True)
     log.readable()
-    own_refs = {ref for file in log.own for ref in file.table().columns().refs}
+    own_refs = {row.ref for file in log.own for row in file.rows()}
     # A clone that was moved has a new id, but its old file still shares turns with its log.
     published = [
         file
         for file in log.team
-        if share.is_this_clones(project, file)
-        or not own_refs.isdisjoint(file.table().columns().refs)
+        if share.is_this_clones(project, file) or any(row.ref in own_refs for row in file.rows())
     ]
     for file in published + log.own + log.strays():
         _rewrite_log(file, exclusions, criteria)

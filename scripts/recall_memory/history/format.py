@@ -43,7 +43,7 @@ _ACTION_LABELS = {
     Kind.RESTORED: "Restored",
 }
 _PROSE_PAD, _CODE_PAD = " ", " " * 5
-_TURN_FIELDS = tuple(name for name in Turn._fields if name not in ("events", "extra"))
+_TURN_FIELDS = ("ref", "time", "session", "harness", "branch", "folder", "by", "author", "seal")
 
 
 class Span(NamedTuple):

@@ -66,7 +66,7 @@ def chosen_turns(project: Project, criteria: Criteria) -> list[Turn]:
 
 def whole_session_id(project: Project, part: str) -> str:
     """Return the known session id that is `part`, or starts or ends with it, or else ""."""
-    known = {session.id for session in Log(project.store, read_only=True).sessions()}
+    known = Log(project.store, read_only=True).session_ids()
     known |= {source.session for source in capture.watched_sources(project)}
     if part not in known:
         known |= {source.session for source in harness.sources_of(project)}
