@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
+from recall_memory import harness
 from recall_memory.base.fence import fence
-from recall_memory.harness import claude
 from recall_memory.history.exclusions import Exclusions
 from support.searching import index_file, indexed_text, listed, log, run, search, snippets
 from support.world import ROOT, World
@@ -126,7 +126,8 @@ def test_a_forks_copies_are_shown_once_and_outlive_the_parent(world):
 
 
 def test_a_late_reply_is_found_once_before_and_after_it_lands(world):
-    session = log(world.session().prompt("Well?"), last_assistant_message="Papaya.")
+    session = world.session().prompt("Well?")
+    world.hook("Stop", session, last_assistant_message="Papaya.")
     assert [hit["message"] for hit in search(world, "papaya")] == [""]
     session.reply("Papaya.")
     assert [hit["message"] for hit in search(world, "papaya")] == [session.last_id]
@@ -196,7 +197,7 @@ def test_a_log_from_a_newer_version_costs_only_a_notice(world):
 
 @pytest.mark.parametrize("others", [1, 6])
 def test_an_unreadable_transcript_costs_only_a_notice(world, monkeypatch, others):
-    broken, read = world.session().turn("fig"), claude.read
+    broken, read = world.session().turn("fig"), harness.reader("claude").read
     for _ in range(others):
         world.session().turn("fig")
 
@@ -206,7 +207,7 @@ def test_an_unreadable_transcript_costs_only_a_notice(world, monkeypatch, others
         return read(source, cursor, **options)
 
     with monkeypatch.context() as patch:
-        patch.setattr(claude, "read", failing)
+        patch.setattr(harness.reader("claude"), "read", failing)
         _, out, err = run(world, "search", "fig")
     assert out.count("fig") == others
     assert broken.session in err
@@ -269,7 +270,7 @@ def test_exclusions_that_touch_nothing_indexed_cause_no_rebuild(home, monkeypatc
     world = World(home, "plain")
     world.session(start="2026-01-01T00:00:00Z").turn("olive")
     assert search(world, "olive")
-    monkeypatch.delattr(claude, "read")
+    monkeypatch.delattr(harness.reader("claude"), "read")
     exclusions = Exclusions(world.project.store)
     exclusions.add_turns(["zzzzzzzz"])
     exclusions.add_session("another")

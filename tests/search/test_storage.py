@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from recall_memory.harness import claude
+from recall_memory import harness
 from recall_memory.search import index, storage
 from support.marks import posix_only
 from support.searching import index_file, log, run, search, snippets
@@ -49,8 +49,8 @@ def test_a_warm_search_reads_and_writes_nothing(world, monkeypatch):
     log(world.session().turn("walnut"))
     search(world, "walnut")
     before = index_file(world).stat().st_mtime_ns
-    monkeypatch.delattr(claude, "read")
-    monkeypatch.delattr(claude, "launch_folder")
+    monkeypatch.delattr(harness.reader("claude"), "read")
+    monkeypatch.delattr(harness.reader("claude"), "launch_folder")
     assert run(world, "search", "walnut")[2] == ""
     assert index_file(world).stat().st_mtime_ns == before
 

@@ -34,10 +34,10 @@ def snippets(world, query, *flags, cwd=None):
     return [hit["snippet"] for hit in search(world, query, *flags, cwd=cwd)]
 
 
-def log(transcript, **payload):
+def log(transcript):
     """Do what a Stop hook does."""
     source = Source("claude", transcript.session, str(transcript.path))
-    capture.catch_up(Project(str(transcript.folder)), source, payload)
+    capture.catch_up(Project(str(transcript.folder)), source)
     return transcript
 
 
