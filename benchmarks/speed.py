@@ -194,9 +194,10 @@ def sessions_with_files_missing(bench):
     session = start(bench, START_WITHOUT_LOCAL)
     session.add_turns()
     bench.hook("Stop", session)
-    checkpoint = bench.store / ".local/checkpoint.json"
-    if checkpoint.exists():
-        checkpoint.unlink()
+    checkpoints = list(bench.store.glob(".local/checkpoint*.json"))
+    for path in checkpoints:
+        path.unlink()
+    if checkpoints:
         session.add_turns(1)
         end(bench, session, END_WITHOUT_CHECKPOINT)
 
