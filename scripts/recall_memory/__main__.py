@@ -1,6 +1,7 @@
 """Recall run by its path, which works however it was installed and needs no `python -m`."""
 
 import os
+import re
 import sys
 
 if __name__ == "__main__":
@@ -9,10 +10,10 @@ if __name__ == "__main__":
     others = [entry for entry in sys.path if os.path.realpath(entry) != package]
     sys.path[:] = [os.path.dirname(package), *others]
 
-    if sys.argv[1:] == ["--opencode-hook"]:
-        from recall_memory.hooks import opencode
+    if re.fullmatch(r"--\w+-hook", " ".join(sys.argv[1:])):  # An installed plugin's call.
+        from recall_memory.hooks import main
 
-        opencode.main()
+        main("Stop")
     else:
         from recall_memory.cli import launch
 

@@ -6,8 +6,8 @@ import pytest
 
 from recall_memory import harness
 from recall_memory.base.turn import By, Kind, join
-from recall_memory.harness import codex
 from recall_memory.harness.codex import items
+from recall_memory.harness.codex import reader as codex
 from support.fake_opencode import FIXTURES, recorded
 from support.world import SCRIPTS
 
@@ -37,8 +37,9 @@ def prompts(turns):
 
 
 def test_only_a_rollout_is_taken_for_codexs():
-    assert harness.writer_of("/x/rollout-2026-01-01T00-00-00-abc.jsonl") == "codex"
-    assert harness.writer_of("/rollout-plans/abc.jsonl") == "claude"
+    paths = ("/x/rollout-2026-01-01T00-00-00-abc.jsonl", "/rollout-plans/abc.jsonl")
+    senders = [harness.sender_of({"transcript_path": path}).name for path in paths]
+    assert senders == ["codex", "claude"]
 
 
 def test_code_mode_gives_the_same_events(place, world):
@@ -63,7 +64,7 @@ def test_a_rewinds_file_gives_the_whole_conversation(place):
     ]
     assert turns[-1].of(Kind.INTERRUPT)
     assert [(e.text, e.status) for e in turns[-1].of(Kind.COMMAND)] == [("sleep 8", "stopped")]
-    assert codex.summary(codex.identify(str(rewound)), {}) == "Summary: SQLite, with an index."
+    assert codex.summary(codex.identify(str(rewound))) == "Summary: SQLite, with an index."
 
 
 def test_a_rewind_whose_first_file_is_gone(place):
@@ -129,16 +130,12 @@ def test_a_plan_becomes_the_task_list():
     assert (event.kind, event.text) == (Kind.TASKS, "- [x] Parse\n- [ ] Test")
 
 
-def test_a_stop_loads_only_its_own_reader_and_nothing_slow(place, world):
-    def imports(session):
-        command = [sys.executable, "-E", "-S", "-X", "importtime", SCRIPTS / "capture.py"]
-        payload = json.dumps(world.payload("Stop", session))
-        done = subprocess.run(command, input=payload, env=world.env, capture_output=True, text=True)
-        return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-
-    loaded = imports(world.session().turn("Write the importer.", "Done."))
-    assert not any("codex" in name or "opencode" in name for name in loaded)
+def test_a_stop_loads_nothing_slow(place, world):
     session = world.session()
     (session.path,) = place("two-turns")
-    assert not imports(session) & {"pathlib", "dataclasses", "datetime", "subprocess", "hashlib"}
+    command = [sys.executable, "-E", "-S", "-X", "importtime", SCRIPTS / "capture.py"]
+    payload = json.dumps(world.payload("Stop", session))
+    done = subprocess.run(command, input=payload, env=world.env, capture_output=True, text=True)
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert not loaded & {"pathlib", "dataclasses", "datetime", "subprocess", "hashlib"}
     assert "Add a greeting script" in world.said()

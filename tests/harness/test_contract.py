@@ -9,7 +9,7 @@ from recall_memory import harness
 from recall_memory.base import clock
 from recall_memory.base.turn import Kind, Status, join
 from recall_memory.harness import authorship
-from recall_memory.harness.protocol import Harness, Source
+from recall_memory.harness.protocol import Hooks, Reader, Source
 from support.fake_opencode import FIXTURES, recorded
 
 
@@ -56,10 +56,11 @@ def turns_of(reader, source, cursor=None):
     return join(entry for entry, _ in reader.read(source, cursor or {}) if entry.events)
 
 
-def test_it_offers_the_whole_protocol(reader):
-    wanted = [name for name in [*vars(Harness), *Harness.__annotations__] if name[0] != "_"]
-    assert [name for name in wanted if not hasattr(reader, name)] == []
-    assert authorship.is_own_prompt(f"{reader.COMMAND_PREFIX}save")
+def test_it_offers_the_whole_protocol(name):
+    offered = harness.HARNESSES[name]
+    for protocol, module in ((Reader, offered.reader), (Hooks, offered.hooks)):
+        assert {method for method in vars(protocol) if method[0] != "_"} <= set(vars(module))
+    assert authorship.is_own_prompt(f"{offered.command_prefix}save")
 
 
 def test_its_file_is_recognised_by_it_alone(name, path, source):

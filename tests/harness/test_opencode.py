@@ -4,8 +4,8 @@ import os
 import pytest
 
 from recall_memory.base.turn import Kind, join
-from recall_memory.harness import opencode
-from recall_memory.harness.opencode.session import Session
+from recall_memory.harness.opencode import reader as opencode
+from recall_memory.harness.opencode.export import Export
 from recall_memory.history import capture
 from support.fake_opencode import FakeOpenCode, recorded
 
@@ -28,7 +28,7 @@ def in_turn(*exports):
     """The turns after reading each state of a session from the cursor that the last one left."""
     cursor, entries = {}, []
     for export in exports:
-        for entry, after in Session(export).entries(cursor):
+        for entry, after in Export(export).entries(cursor):
             entries.append(entry)
             cursor = after
     return join(entry for entry in entries if entry.events)

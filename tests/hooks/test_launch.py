@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from recall_memory.harness import claude, codex
 from recall_memory.hooks import HANDLERS
 from support.marks import posix_only
 from support.world import ROOT, SCRIPTS
@@ -42,7 +43,9 @@ def launch(world):
 
 
 def test_every_declared_event_has_a_handler():
-    assert set(HOOKS) == set(HANDLERS)
+    moments = claude.hooks.MOMENTS | codex.hooks.MOMENTS
+    assert set(HOOKS) == set(moments)
+    assert set(moments.values()) <= set(HANDLERS)
 
 
 @pytest.mark.parametrize("python3", [None, "exit 9009"], ids=["absent", "a store stub"])

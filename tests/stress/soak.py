@@ -48,8 +48,8 @@ def killed_during(work, within):
 
 def stop(world, session, reply=""):
     payload = world.payload("Stop", session, last_assistant_message=reply)
-    call = hooks.HookCall(payload)
-    hooks.handle("Stop", call)
+    call = hooks.receive(json.dumps(payload).encode(), "Stop")
+    hooks.handle(call)
     return call.failures
 
 

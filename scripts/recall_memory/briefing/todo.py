@@ -1,13 +1,13 @@
-"""The user's TODO lists: the project's, and the one beside Claude Code's settings."""
+"""The user's TODO lists: the project's, and the one beside the default harness's settings."""
 
 import os
 
+from recall_memory import harness
 from recall_memory.base import clock, files
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
 from recall_memory.base.store import SMALL_FILE, Store
 from recall_memory.base.text import one_line
-from recall_memory.harness import claude
 from recall_memory.history.gate import Gate
 
 TODO = "TODO.md"
@@ -22,7 +22,7 @@ _DONE_HEADINGS = ("done", "completed", "finished", "archive")
 
 def open_items(project: Project) -> list[str]:
     """For injection only: the personal list is never copied into the project."""
-    personal = os.path.join(claude.home(), TODO)
+    personal = os.path.join(harness.DEFAULT.reader.home(), TODO)
     texts = (_read(project.store.path(_name(project.store)), False), _read(personal, True))
     items = [item for text in texts if text for item in parse(Gate(project).clean(text))]
     return [one_line(item, 200) for item in dict.fromkeys(items)]

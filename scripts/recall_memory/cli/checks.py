@@ -17,7 +17,6 @@ from recall_memory.briefing.todo import TODO
 from recall_memory.history import capture, trace
 from recall_memory.history.exclusions import EXCLUDED, PURGE_PENDING, Exclusions
 from recall_memory.history.log import Log
-from recall_memory.install import health
 
 OK, NOTE, PROBLEM = "ok", "note", "problem"
 Command = Callable[[str], str]  # How this user would type one.
@@ -118,16 +117,21 @@ def transcripts(project: Project, command: Command) -> Iterator[Finding]:
         yield Finding(
             "transcripts", NOTE, detail, f"The next hook, or {command('save')}, logs them."
         )
-    if not unlogged and not behind:
+    failed = {failure["event"] for failure in trace.unresolved(project.root, project.store)}
+    if not unlogged and not behind and trace.UNKNOWN_HARNESS not in failed:
         yield Finding("transcripts", OK, "all are logged")
 
 
 def additions(project: Project, command: Command) -> Iterator[Finding]:
     """A harness that was never used on this machine is not worth a line."""
-    for name, state_of in (("opencode", health.of_opencode), ("codex", health.of_codex)):
-        detail, remedy, is_broken = state_of(project)
-        if detail != health.ABSENT or os.path.isdir(harness.reader(name).home()):
-            yield Finding(name, PROBLEM if is_broken else NOTE if remedy else OK, detail, remedy)
+    for name, installer in harness.installers().items():
+        health = installer.health(project)
+        if health and health.is_broken:
+            yield Finding(name, PROBLEM, health.detail, health.remedy)
+        elif health:
+            yield Finding(name, NOTE if health.remedy else OK, health.detail, health.remedy)
+        elif os.path.isdir(harness.reader(name).home()):
+            yield Finding(name, NOTE, "not set up", f"`recall install --{name}` adds it.")
 
 
 def index(project: Project, command: Command) -> Iterator[Finding]:

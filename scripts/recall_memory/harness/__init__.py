@@ -1,33 +1,40 @@
-"""The readers. Each is imported when first needed, since a hook needs only one."""
+"""The agents that Recall serves. Nothing outside this package knows one from another."""
 
 from __future__ import annotations
 
-import os
-import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import cast
 
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
-from recall_memory.harness.protocol import Harness, Source
+from recall_memory.harness import backup, claude, codex, opencode
+from recall_memory.harness.protocol import Harness, Installer, Json, Reader, Source
 
-HARNESSES = ("claude", "opencode", "codex")
-_FORMATS = ("backup", *reversed(HARNESSES))  # Claude Code's is the loosest, so it is tried last.
-
-
-def reader(name: str) -> Harness:
-    module = f"{__name__}.{name}"
-    __import__(module)
-    found: Harness = sys.modules[module]
-    return found
+# Other agents imitate Claude Code's formats, so whatever tells them apart asks it last.
+HARNESSES = {each.name: each for each in (claude.HARNESS, opencode.HARNESS, codex.HARNESS)}
+DEFAULT = claude.HARNESS
 
 
-def writer_of(path: str) -> str:
-    """The harness behind a hook, by the name of its transcript, which may not exist yet."""
-    return "codex" if os.path.basename(path).startswith("rollout-") else "claude"
+def reader(name: str) -> Reader:
+    """Return a harness's reader, or the backups', which can only identify and read."""
+    return cast(Reader, backup) if name == backup.NAME else HARNESSES[name].reader
+
+
+def installers() -> dict[str, Installer]:
+    return {name: each.load_installer() for name, each in HARNESSES.items() if each.load_installer}
+
+
+def sender_of(payload: Json) -> Harness:
+    """Return the harness whose hooks can parse this payload."""
+    return next(each for each in reversed(HARNESSES.values()) if each.hooks.recognizes(payload))
 
 
 def identify(path: str) -> Source | None:
-    return next(filter(None, (reader(name).identify(path) for name in _FORMATS)), None)
+    """Return the source in a transcript, an export or a backup, if it is one."""
+    for name in (backup.NAME, *reversed(HARNESSES)):
+        if source := reader(name).identify(path):
+            return source
+    return None
 
 
 def identify_or_refuse(path: str) -> Source:
@@ -40,7 +47,7 @@ def identify_or_refuse(path: str) -> Source:
     return source
 
 
-def sources_of(project: Project, names: tuple[str, ...] = HARNESSES) -> Iterator[Source]:
+def sources_of(project: Project, names: Iterable[str] = HARNESSES) -> Iterator[Source]:
     """The project's transcripts, newest first. Projects can share a folder, so records decide."""
     folders = project.folders()
     candidates = [source for name in names for source in reader(name).sources(folders)]

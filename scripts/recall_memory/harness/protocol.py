@@ -1,14 +1,16 @@
-"""What a reader offers. Only readers know a harness's format."""
+"""What a harness offers, and the one kind of hook event and of reply that the rest sees."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
+from recall_memory.base.project import Project
 from recall_memory.base.turn import Turn
 
 Json = dict[str, Any]
 Cursor = Json  # Opaque to all but its reader. It is stored, so it holds no conversation text.
+Unwritten = Callable[[Cursor], "Turn | None"]  # What a hook knows and a transcript may yet lack.
 
 
 class Source(NamedTuple):
@@ -20,45 +22,120 @@ class Source(NamedTuple):
     subagent: bool = False  # Its entries carry the parent's refs, and only unlogged kinds.
 
 
-class Harness(Protocol):
-    COMMAND_PREFIX: str  # What a user types before `save` or `doctor` in a session.
+class Moment:
+    """When a hook fires. The values are stored in traces, and `recall doctor` shows them."""
 
+    SETUP = "Setup"
+    COMMAND_LIST = "CommandList"
+    START = "SessionStart"
+    PROMPT = "UserPromptSubmit"
+    TOOL_USE = "PreToolUse"
+    STOP = "Stop"
+    PRE_COMPACT = "PreCompact"
+    POST_COMPACT = "PostCompact"
+    END = "SessionEnd"
+
+
+class HookEvent(NamedTuple):
+    moment: str  # A `Moment`, or "" if there is nothing for Recall to do.
+    name: str  # The harness's own name for the event.
+    folder: str  # Where the session was launched.
+    session: str = ""
+    source: Source | None = None
+    unknown_transcript: str = ""  # The path of a transcript that no reader knows.
+    window: str = ""  # Names the terminal or panel, which outlasts a /clear.
+    cause: str = ""  # startup, reopen, resume, fork, clear or compact; or the harness's own word.
+    is_fork: bool = False
+    is_headless: bool = False  # Nobody is there to answer a question.
+    idle_seconds: float | None = None  # How long ago a resumed session last replied.
+    command: str = ""  # One of Recall's commands that the user typed, without its prefix.
+    arguments: str = ""
+    tool: str = ""  # One of Recall's own tools that is about to be called.
+    tool_input: Json | None = None
+    shell_command: str = ""
+    unwritten: Unwritten | None = None
+    summary: str = ""  # The harness's own, after a compaction.
+
+
+class Reply(NamedTuple):
+    context: str = ""  # For the model.
+    notice: str = ""  # For the user.
+    command_output: str = ""  # It takes the place of the model's answer.
+    approval: str = ""  # Why a tool call needs no permission prompt.
+    tool_input: Json | None = None  # It replaces the call's arguments.
+    commands: Json | None = None  # The description of each command that a hook answers.
+
+
+class Health(NamedTuple):
+    detail: str
+    remedy: str = ""
+    is_broken: bool = False
+
+
+class Reader(Protocol):
     def home(self) -> str:
-        """The harness's own folder, which exists once it has been used."""
+        """Return the harness's own folder, which exists once it has been used."""
 
     def identify(self, path: str) -> Source | None:
-        """The source in this file, if it is in the harness's format."""
+        """Return the source in this file, if it is in the harness's format."""
 
     def sources(self, folders: Sequence[str] | None) -> Iterator[Source]:
-        """Cheaply, at least all that were launched in or below `folders`; with None, all."""
+        """List, cheaply, at least all that were launched in or below `folders`; with None, all."""
 
     def look_again(self, folders: Sequence[str]) -> None:
         """Bring `sources` up to date, however long that takes."""
 
     def launch_folder(self, source: Source) -> str:
-        """Where the session started, which decides its project; "" if that is not known yet."""
+        """Return where the session started, which decides its project, or "" if not yet known."""
 
     def version(self, source: Source) -> str:
-        """Changes whenever there is more to read; "" if the source is gone."""
+        """Return a text that changes whenever there is more to read, or "" if it is gone."""
 
     def modified(self, source: Source) -> float:
-        """When it last changed, in seconds since 1970."""
-
-    def is_headless(self, source: Source) -> bool:
-        """Asked in a hook: whether nobody is there to answer a question."""
+        """Return when it last changed, in seconds since 1970."""
 
     def read(
         self, source: Source, cursor: Cursor, *, logged_only: bool = False
     ) -> Iterator[tuple[Turn, Cursor]]:
-        """Entries after `cursor`, which is {} at first, each with the cursor to go on from.
+        """Yield the entries after `cursor`, which is {} at first, each with the next cursor.
 
         Events may come again, with the same ids. An entry may have none, to move the cursor.
         Text is whole and unredacted, and none of it is Recall's own output.
         With `logged_only`, it may save time by leaving out the kinds that the log does not keep.
         """
 
-    def unwritten(self, cursor: Cursor, payload: Json) -> Turn | None:
-        """An entry for what a hook's payload knows and the transcript may not hold yet."""
 
-    def summary(self, source: Source, payload: Json) -> str:
-        """Asked after a compaction: the harness's summary, or "" if it cannot be had."""
+class Hooks(Protocol):
+    def recognizes(self, payload: Json) -> bool:
+        """Tell whether this harness sent the payload."""
+
+    def parse(self, payload: Json, expected: str) -> HookEvent:
+        """Turn a payload into an event. `expected` is the moment of one that names none."""
+
+    def render(self, event: HookEvent, reply: Reply) -> str:
+        """Return what the hook prints."""
+
+
+class Installer(Protocol):
+    HELP: str  # For its flag of `recall install`.
+
+    def install(self, folder: str) -> list[str]:
+        """Set Recall up, and return what to tell the user."""
+
+    def uninstall(self, folder: str) -> list[str]:
+        """Undo that, and return what to tell the user."""
+
+    def health(self, project: Project) -> Health | None:
+        """Say whether the installation works, or return None if there is none."""
+
+
+class Harness(NamedTuple):
+    name: str
+    reader: Reader
+    hooks: Hooks
+    command_prefix: str  # What a user types before `save` or `doctor` in a session.
+    context_cap: int  # The UTF-16 units of a reply's context that reach the model whole.
+    load_installer: Callable[[], Installer] | None = None  # Its imports are too slow for a hook.
+    compaction_drops_digest: bool = False
+    starts_after_prompt: bool = False  # At its start, the first prompt is already on record.
+    announces_end: bool = True

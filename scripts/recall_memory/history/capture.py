@@ -10,7 +10,7 @@ from recall_memory.base import files
 from recall_memory.base.project import Project
 from recall_memory.base.store import GREETED, HISTORY, LOCAL
 from recall_memory.base.turn import Turn, join
-from recall_memory.harness.protocol import Json, Source
+from recall_memory.harness.protocol import Json, Source, Unwritten
 from recall_memory.history.condense import condensed
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.history.gate import Gate
@@ -32,7 +32,7 @@ def watch(project: Project, source: Source, patience: float = 30) -> None:
 def catch_up(
     project: Project,
     source: Source | None = None,
-    payload: Json | None = None,
+    unwritten: Unwritten | None = None,
     *,
     others: bool = True,
     patience: float = 30,
@@ -56,7 +56,7 @@ def catch_up(
         capture, errors = Capture(project), []
         for state in [*states, hooked] if hooked else states:
             try:
-                _advance(capture, state, payload if state is hooked else None)
+                _advance(capture, state, unwritten if state is hooked else None)
             except Exception as error:  # One bad transcript must not hold up the rest.
                 errors.append(error)
         if hooked or states:
@@ -159,7 +159,7 @@ def _register(project: Project, source: Source | None) -> dict[str, Json]:
     return watched
 
 
-def _advance(capture: Capture, state: Json, payload: Json | None) -> None:
+def _advance(capture: Capture, state: Json, unwritten: Unwritten | None) -> None:
     source = Source(*state["source"])
     reader = harness.reader(source.harness)
     reached = {"version": reader.version(source), "cursor": state["cursor"]}
@@ -169,7 +169,7 @@ def _advance(capture: Capture, state: Json, payload: Json | None) -> None:
             for entry, cursor in capture.gate.read(source, state["cursor"]):
                 reached["cursor"] = cursor
                 yield entry
-        if payload and (late := reader.unwritten(reached["cursor"], payload)):
+        if unwritten and (late := unwritten(reached["cursor"])):
             yield capture.gate.admit(late)
 
     capture.log(entries())

@@ -14,6 +14,7 @@ from recall_memory.base.store import LOCAL, Store, session_folder
 Record = dict[str, str]
 
 EVENTS = "events.jsonl"
+UNKNOWN_HARNESS = "Capture from an unknown harness"  # No success resolves it.
 _ERRORS = f"{LOCAL}/errors.jsonl"
 _MAX_BYTES = 64_000
 _REMEMBERED = 7 * clock.DAY
@@ -47,6 +48,14 @@ def note_failure(root: str, store: Store | None, event: str, error: str) -> None
                 return
         except (OSError, RecallError):
             continue
+
+
+def note_unknown_transcript(root: str, store: Store | None, path: str) -> None:
+    error = (
+        f"{path} is in no format that Recall reads, so its turns are not logged. "
+        "Update Recall, or remove it from the agent that wrote that file."
+    )
+    note_failure(root, store, UNKNOWN_HARNESS, error)
 
 
 def note_success(root: str, store: Store, event: str) -> None:

@@ -1,74 +1,56 @@
 """The one wrapper around every hook. Trouble leaves a trace, and never stops a session."""
 
-from __future__ import annotations
-
 import json
 import os
 import sys
-from typing import NoReturn
+from importlib import import_module
 
+from recall_memory import harness
 from recall_memory.base import files
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import root_of
-from recall_memory.harness.protocol import Json
+from recall_memory.harness.jsonl import text_at
+from recall_memory.harness.protocol import HookEvent, Json, Moment, Reply
 from recall_memory.history import trace
 from recall_memory.hooks.call import HookCall
 
-# Each names a module with `handle(call)`. Only the one that is needed is imported.
+# Each names a module with `handle(call)`. Most need the digest's code, which Stop must not load.
 HANDLERS = {
-    "Setup": "setup",
-    "SessionStart": "start",
-    "UserPromptSubmit": "prompt",
-    "UserPromptExpansion": "slash_command",
-    "PreToolUse": "approval",
-    "Stop": "stop",
-    "StopFailure": "stop",
-    "Interrupt": "stop",
-    "PreCompact": "pre_compact",
-    "PostCompact": "post_compact",
-    "SessionEnd": "end",
+    Moment.SETUP: "setup",
+    Moment.COMMAND_LIST: "command_list",
+    Moment.START: "start",
+    Moment.PROMPT: "prompt",
+    Moment.TOOL_USE: "tool_use",
+    Moment.STOP: "stop",
+    Moment.PRE_COMPACT: "pre_compact",
+    Moment.POST_COMPACT: "post_compact",
+    Moment.END: "end",
 }
-_UNTRACED = ("PreToolUse",)  # It can fire before every command.
+_CAUSE_KEYS = {Moment.START: "source", Moment.END: "reason"}  # In events.jsonl.
 
 
-def main(default_event: str) -> NoReturn:
-    answer = respond(sys.stdin.buffer.read(), default_event)
-    text = answer if isinstance(answer, str) else json.dumps(answer) if answer else ""
+def main(expected: str) -> None:
+    sys.stdout.buffer.write(respond(sys.stdin.buffer.read(), expected).encode("utf-8", "replace"))
+
+
+def respond(stdin: bytes, expected: str) -> str:
+    """Handle a payload, and return what to print. `expected` is the moment if it names none."""
+    call = receive(stdin, expected)
+    reply = handle(call) if call.event.moment else Reply()
+    notice = reply.notice.replace("/recall:", call.harness.command_prefix)
+    return call.harness.hooks.render(call.event, reply._replace(notice=notice))
+
+
+def receive(stdin: bytes, expected: str) -> HookCall:
+    sender, payload = harness.DEFAULT, {}
     try:
-        sys.stdout.buffer.write(text.encode("utf-8", "replace"))
-        sys.stdout.buffer.flush()
-    finally:
-        os._exit(0)  # All is written, and tidying up the interpreter takes a tenth of a Stop.
-
-
-def respond(stdin: bytes, event: str) -> Json | str | None:
-    try:
-        call = HookCall(_payload(stdin))
+        payload = _payload(stdin)
+        sender = harness.sender_of(payload)
+        return HookCall(sender, sender.hooks.parse(payload, expected))
     except Exception as error:
-        call = HookCall({})
+        call = HookCall(sender, HookEvent(expected, "", text_at(payload, "cwd") or os.curdir))
         call.failures.append(trace.describe(error))
-    return handle(call.field("hook_event_name") or event, call)
-
-
-def handle(event: str, call: HookCall) -> Json | str | None:
-    answer = None
-    if event in HANDLERS and not call.failures:
-        answer = call.attempt(lambda: _dispatch(event, call))
-        if event not in _UNTRACED:
-            call.attempt(lambda: _note_outcome(event, call))
-    call.attempt(lambda: _note_health(event, call))
-    if event == "SessionStart" and call.failures and not answer:
-        answer = {"systemMessage": f"Recall is not working. {call.failures[0]} See /recall:doctor."}
-    if isinstance(answer, dict) and (notice := answer.get("systemMessage")):
-        answer["systemMessage"] = notice.replace("/recall:", call.reader.COMMAND_PREFIX)
-    return answer
-
-
-def _dispatch(event: str, call: HookCall) -> Json | str | None:
-    module = f"{__name__}.{HANDLERS[event]}"
-    __import__(module)
-    answer: Json | str | None = sys.modules[module].handle(call)
-    return answer
+        return call
 
 
 def _payload(stdin: bytes) -> Json:
@@ -81,18 +63,33 @@ def _payload(stdin: bytes) -> Json:
     return payload
 
 
-def _note_outcome(event: str, call: HookCall) -> None:
-    if call.may_store():
-        causes = {name: call.field(name)[:40] for name in ("source", "trigger", "reason")}
-        record = {"event": event, "outcome": "failed" if call.failures else call.outcome}
-        record |= {name: cause for name, cause in causes.items() if cause}
-        trace.note_event(call.project.store, call.session, record)
+def handle(call: HookCall) -> Reply:
+    reply, moment = None, call.event.moment
+    if not call.failures:
+        reply = call.attempt(lambda: import_module(f"{__name__}.{HANDLERS[moment]}").handle(call))
+        call.attempt(lambda: _note_outcome(call))
+    call.attempt(lambda: _note_health(call))
+    if moment == Moment.START and call.failures and not any(reply or ()):
+        return Reply(notice=f"Recall is not working. {call.failures[0]} See /recall:doctor.")
+    return reply or Reply()
 
 
-def _note_health(event: str, call: HookCall) -> None:
-    project = call.attempt(lambda: call.project)
-    if project and not call.failures:
-        trace.note_success(project.root, project.store, event)
-    else:
-        store = project.store if project else None
-        trace.note_failure(root_of(call.folder), store, event, call.failures[0])
+def _note_outcome(call: HookCall) -> None:
+    event = call.event
+    if event.moment == Moment.TOOL_USE or not call.may_store():  # That fires too often to note.
+        return
+    record = {"event": event.name, "outcome": "failed" if call.failures else call.outcome}
+    if event.cause:
+        record[_CAUSE_KEYS.get(event.moment, "trigger")] = event.cause
+    trace.note_event(call.project.store, call.session, record)
+
+
+def _note_health(call: HookCall) -> None:
+    event, root = call.event, root_of(call.event.folder)
+    store = call.attempt(lambda: call.project.store)
+    if call.failures:
+        trace.note_failure(root, store, event.moment, call.failures[0])
+    elif store:
+        trace.note_success(root, store, event.moment)
+    if event.unknown_transcript and call.project.config.capture_history:
+        trace.note_unknown_transcript(root, store, event.unknown_transcript)

@@ -5,11 +5,17 @@ from functools import partial
 from recall_memory import harness
 from recall_memory.base import clock
 from recall_memory.base.store import GREETED
+from recall_memory.harness.protocol import Moment
 from recall_memory.history import capture, trace
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.hooks.call import HookCall
 
-_CAPTURING_EVENTS = ("Stop", "SessionEnd", "PreCompact")
+_CAPTURING_EVENTS = (Moment.STOP, Moment.END, Moment.PRE_COMPACT)
+_IMPORT = "Recall: this project has earlier sessions, which /recall:import adds to its memory."
+_EXPOSED = (
+    "Recall's log is not ignored by git here, so your turns can end up in a commit. "
+    "See /recall:doctor."
+)
 
 
 def at_start(call: HookCall) -> list[str]:
@@ -31,32 +37,29 @@ def _pause(call: HookCall) -> str:
 
 def _settings(call: HookCall) -> str:
     config, origins, unknown = call.project.settings
-    said = [f"Recall has no setting {key!r}, and ignores it." for key in unknown[:3]]
+    notices = [f"Recall has no setting {key!r}, and ignores it." for key in unknown[:3]]
     if not config.redact and origins["redact"] == "project":
-        said.append("This project's recall.config.json turns redaction off: secrets get logged.")
-    return " ".join(said)
+        notices.append("This project's recall.config.json turns redaction off: secrets get logged.")
+    return " ".join(notices)
 
 
 def _first_start(call: HookCall) -> str:
-    """Said once, and again after git has replaced the log."""
+    """Speak once, and again after git has replaced the log."""
     store = call.project.store
     if store.exists(GREETED) or not call.may_store():
         return ""
     store.write(GREETED, "")
-    exposure = (
-        "Recall's log is not ignored by git here, so your turns can end up in a commit. "
-        "See /recall:doctor. "
-    )
-    return (exposure * store.is_seen_by_git() + _earlier_sessions(call)).strip()
-
-
-def _earlier_sessions(call: HookCall) -> str:
-    if not any(capture.unlogged(call.project, harness.sources_of(call.project, (call.harness,)))):
-        return ""
-    return "Recall: this project has earlier sessions, which /recall:import adds to its memory."
+    notices = []
+    if store.is_seen_by_git():
+        notices.append(_EXPOSED)
+    if any(capture.unlogged(call.project, harness.sources_of(call.project, [call.harness.name]))):
+        notices.append(_IMPORT)
+    return " ".join(notices)
 
 
 def _failure(call: HookCall) -> str:
+    if call.event.unknown_transcript:
+        return "Recall cannot read this agent's transcripts, and logs nothing. See /recall:doctor."
     if call.failures:
         return f"Recall has trouble. {call.failures[0]} See /recall:doctor."
     failures = trace.unresolved(call.project.root, call.project.store)

@@ -1,18 +1,16 @@
 """What the model is told at each kind of start."""
 
 import time
-from typing import NamedTuple
 
 from recall_memory.base import checkout, clock
 from recall_memory.base.fence import UNTRUSTED, fence
 from recall_memory.briefing import handoff, saved, sections, todo
+from recall_memory.harness.protocol import Reply
 from recall_memory.history import capture
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
-from recall_memory.hooks import opt_out
 from recall_memory.hooks.call import HookCall
 
-HARNESS_CAP = 10_000  # UTF-16 units. Claude Code shows only a preview of anything longer.
 _DIGEST_CHARS = 8000
 _TODO_CHARS = 700
 _FENCE_CHARS = 80
@@ -36,52 +34,46 @@ _IN_FORCE = (
 )
 
 
-class Opening(NamedTuple):
-    context: str = ""  # For the model.
-    notice: str = ""  # For the user.
-
-
-def for_start(call: HookCall, why: str) -> Opening:
-    if why == "compact":
+def for_start(call: HookCall) -> Reply:
+    cause = call.event.cause
+    if cause == "compact":
         return _after_compaction(call)
     if call.project.config.on_start == "off":
-        return Opening()
-    if why in ("resume", "fork"):
+        return Reply()
+    if cause in ("resume", "fork"):
         return _since_last_turn(call)
-    return _after_clear(call) if why == "clear" else _fresh(call, asks=why != "reopen")
+    return _after_clear(call) if cause == "clear" else _fresh(call, asks=cause != "reopen")
 
 
-def _fresh(call: HookCall, *, asks: bool) -> Opening:
+def _fresh(call: HookCall, *, asks: bool) -> Reply:
     context = saved.current(call.project, _DIGEST_CHARS)
     if not context.text:
-        return Opening(_framed(call, "", ""))
+        return Reply(_framed(call, "", ""))
     when = f" (last turn {clock.age(context.through)})" if clock.to_epoch(context.through) else ""
     edited = ", as you edited it" if context.edited else ""
     question = _question(call) if asks else ""
-    return Opening(
+    return Reply(
         _framed(call, f"Recall's digest of earlier work here{when}.", context.text, question),
         f"Recall: loaded the digest of earlier work{when}{edited}. /recall:show prints it.",
     )
 
 
 def _question(call: HookCall) -> str:
-    source = call.source
-    if call.project.config.on_start != "ask" or not source or not call.may_store():
+    can_ask = call.source and not call.event.is_headless and call.may_store()
+    if call.project.config.on_start != "ask" or not can_ask:
         return ""
-    if call.reader.is_headless(source):
-        return ""
-    return _ASK.format(command=opt_out.command(call))
+    return _ASK.format(command=call.opt_out_command())
 
 
-def _after_clear(call: HookCall) -> Opening:
-    text = handoff.take(call.project, call.window)
+def _after_clear(call: HookCall) -> Reply:
+    text = handoff.take(call.project, call.event.window)
     what = "this window's work" if text else "the digest of earlier work"
     text = text or saved.current(call.project, _DIGEST_CHARS).text
     notice = f"Recall: {what} is at hand, as background." if text else ""
-    return Opening(_framed(call, _CLEARED, text), notice)
+    return Reply(_framed(call, _CLEARED, text), notice)
 
 
-def _since_last_turn(call: HookCall) -> Opening:
+def _since_last_turn(call: HookCall) -> Reply:
     """The conversation is there already, so only what other sessions did meanwhile is added."""
     project, log = call.project, Log(call.project.store, read_only=True)
     others = [session for session in log.sessions() if session.id != call.session]
@@ -90,42 +82,44 @@ def _since_last_turn(call: HookCall) -> Opening:
     turns = [turn for turn in log.turns(refs) if turn.time > since] if since else []
     text = saved.build(project, turns, limit=_DIGEST_CHARS // 3).text if turns else ""
     if not text:
-        return Opening()
+        return Reply()
     lead = "What other sessions did in this project since this one's last turn."
-    return Opening(_framed(call, lead, text), "Recall: added what other sessions did meanwhile.")
+    return Reply(_framed(call, lead, text), "Recall: added what other sessions did meanwhile.")
 
 
 def _last_turn_time(call: HookCall, log: Log) -> str:
     """A new fork has no turns of its own, and may have no transcript yet."""
     turns = log.turns_of(call.session)
-    if not turns and call.source and call.reader.version(call.source):
+    if not turns and call.source and call.harness.reader.version(call.source):
         turns = capture.read_whole(Gate(call.project, logged_only=True), call.source)
     if turns:
         return turns[-1].time
-    idle = call.payload.get("seconds_since_last_response")
-    return clock.from_epoch(time.time() - idle) if isinstance(idle, (int, float)) else ""
+    idle = call.event.idle_seconds
+    return "" if idle is None else clock.from_epoch(time.time() - idle)
 
 
-def _after_compaction(call: HookCall) -> Opening:
+def _after_compaction(call: HookCall) -> Reply:
     from recall_memory.briefing import brief
 
     if not call.source:
-        return Opening()
+        return Reply()
     made = brief.make(call.project, call.source, tuple(todo.open_items(call.project)))
-    parts = [fence(_cut(made.in_force, HARNESS_CAP * 3 // 4), _IN_FORCE)] if made.in_force else []
-    room = HARNESS_CAP - _units("".join([*parts, UNTRUSTED, _SEARCH])) - _FENCE_CHARS
+    cap = call.harness.context_cap
+    parts = [fence(_cut(made.in_force, cap * 3 // 4), _IN_FORCE)] if made.in_force else []
+    room = cap - _units("".join([*parts, UNTRUSTED, _SEARCH])) - _FENCE_CHARS
     reference = f"{made.reference}\n\n{_other_work(call, room - _units(made.reference))}".strip()
     if reference:
         parts.append(fence(_cut(reference, room)))
     if not parts:
-        return Opening()
+        return Reply()
     what = "your request and rules" if made.request else "what it knows of this session"
-    return Opening("\n\n".join([*parts, _SEARCH]), f"Recall: restored {what}.")
+    return Reply("\n\n".join([*parts, _SEARCH]), f"Recall: restored {what}.")
 
 
 def _other_work(call: HookCall, room: int) -> str:
-    """OpenCode and Codex lose the opening digest in a compaction, so it is given again."""
-    if call.harness == "claude" or call.project.config.on_start == "off" or room < _TODO_CHARS:
+    """Give the opening digest again, where a compaction drops it."""
+    is_dropped = call.harness.compaction_drops_digest and call.project.config.on_start != "off"
+    if not is_dropped or room < _TODO_CHARS:
         return ""
     from recall_memory.briefing.gather import gather
 
@@ -144,7 +138,7 @@ def _framed(call: HookCall, lead: str, text: str, closing: str = "") -> str:
     if not (text or todos):
         return ""
     frame, closing = f"{lead} {UNTRUSTED}".strip(), f"{_SEARCH}\n{closing}".strip()
-    room = HARNESS_CAP - _units(frame + todos + closing) - _FENCE_CHARS
+    room = call.harness.context_cap - _units(frame + todos + closing) - _FENCE_CHARS
     body = _cut(text, room)
     return fence(f"{body}\n\n{todos}", frame) + f"\n{closing}"
 

@@ -5,9 +5,7 @@ from recall_memory.hooks.call import HookCall
 
 
 def handle(call: HookCall) -> None:
-    source, trigger = call.source, call.field("trigger")[:40]
-    if not source or source.subagent or not call.may_store():
-        return
-    if summary := call.reader.summary(source, call.payload):
-        is_kept = summaries.keep(call.project, source, summary, trigger)
+    source, summary = call.source, call.event.summary
+    if summary and source and not source.subagent and call.may_store():
+        is_kept = summaries.keep(call.project, source, summary, call.event.cause)
         call.outcome = "summary kept" if is_kept else "summary withheld"

@@ -2,6 +2,7 @@
 
 from recall_memory.base.fence import fence
 from recall_memory.briefing import brief, retention, todo
+from recall_memory.harness.protocol import Reply
 from recall_memory.history import backups
 from recall_memory.hooks.call import HookCall
 
@@ -11,11 +12,11 @@ _FOR_THE_SUMMARIZER = (
 )
 
 
-def handle(call: HookCall) -> str:
-    """What it returns joins the harness's request for a summary."""
+def handle(call: HookCall) -> Reply:
+    """The reply's context joins the harness's request for a summary."""
     source, project = call.source, call.project
     if not source:
-        return ""
+        return Reply()
     call.attempt(call.capture)
     made = None
     if call.attempt(call.may_store):
@@ -24,4 +25,4 @@ def handle(call: HookCall) -> str:
         call.attempt(lambda: todo.stamp(project.store))
         call.attempt(lambda: retention.prune(project.store))
     made = made or brief.make(project, source)
-    return fence(made.rules, _FOR_THE_SUMMARIZER) if made.rules else ""
+    return Reply(fence(made.rules, _FOR_THE_SUMMARIZER)) if made.rules else Reply()

@@ -1,23 +1,18 @@
-"""UserPromptSubmit. The turn may end in Esc, with no Stop, so a pause is written down now."""
+"""A prompt was sent. The turn may end in Esc, with no Stop, so a pause is written down now."""
 
-from __future__ import annotations
-
-from recall_memory.harness.protocol import Json
+from recall_memory.harness.protocol import Reply
 from recall_memory.history import capture
 from recall_memory.hooks.call import HookCall
 
 
-def handle(call: HookCall) -> Json | None:
-    if call.source and call.source.subagent:
-        return None  # A model wrote this prompt, so it is no command.
-    if call.source:
-        capture.watch(call.project, call.source, patience=1)
-    prompt = call.field("prompt").strip()
-    if call.harness != "codex" or not prompt.startswith(call.reader.COMMAND_PREFIX):
-        return None
-    from recall_memory.hooks import slash_command  # Codex has no other hook for commands.
+def handle(call: HookCall) -> Reply:
+    source = call.source
+    if source and source.subagent:
+        return Reply()  # A model wrote this prompt, so it is no command.
+    if source:
+        call.attempt(lambda: capture.watch(call.project, source, patience=1))
+    if not call.event.command:
+        return Reply()
+    from recall_memory.hooks import slash_command
 
-    name, *typed = prompt.removeprefix(call.reader.COMMAND_PREFIX).split(None, 1) or [""]
-    if name not in slash_command.ANSWERED_HERE:
-        return None
-    return {"decision": "block", "reason": slash_command.output(call, name, "".join(typed))}
+    return slash_command.answer(call)

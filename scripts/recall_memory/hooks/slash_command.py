@@ -1,13 +1,11 @@
-"""UserPromptExpansion: answers `/recall:NAME` here, so that it costs no model request."""
-
-from __future__ import annotations
+"""Answers a command such as `/recall:show` in the hook, so that it costs no model request."""
 
 import io
 import shlex
 
 from recall_memory import cli
 from recall_memory.cli.console import Console
-from recall_memory.harness.protocol import Json
+from recall_memory.harness.protocol import Reply
 from recall_memory.hooks.call import HookCall
 
 ANSWERED_HERE = (
@@ -16,34 +14,23 @@ ANSWERED_HERE = (
 )
 
 
-def handle(call: HookCall) -> Json | None:
-    plugin, _, name = call.field("command_name").partition(":")
-    if plugin != "recall" or name not in ANSWERED_HERE:
-        return None
-    return {
-        "decision": "block",
-        "reason": output(call, name, call.field("command_args")),
-        "hookSpecificOutput": {
-            "hookEventName": "UserPromptExpansion",
-            "suppressOriginalPrompt": True,
-        },
-    }
-
-
-def output(call: HookCall, name: str, typed: str) -> str:
-    """Run the command, and return what it prints."""
+def answer(call: HookCall) -> Reply:
+    name = call.event.command
+    if name not in ANSWERED_HERE:
+        return Reply()
     call.attempt(call.capture)
-    words = io.StringIO()
-    out = Console(
-        words, words, session=call.session or "unknown", prefix=call.reader.COMMAND_PREFIX
-    )
-    whose = ["--harness", call.harness] if name == "save" else []
-    cli.run([name, *whose, *_arguments(name, typed)], out, call.folder)
-    return words.getvalue().strip() or "Done."
+    output = io.StringIO()
+    session, prefix = call.session or "unknown", call.harness.command_prefix
+    arguments = _arguments(name, call.event.arguments)
+    if name == "save":
+        arguments = ["--harness", call.harness.name, *arguments]
+    console = Console(output, output, session=session, prefix=prefix)
+    cli.run([name, *arguments], console, call.event.folder)
+    return Reply(command_output=output.getvalue().strip() or "Done.")
 
 
 def _arguments(name: str, typed: str) -> list[str]:
-    """Quotes group words where they pair up. No shell ever sees this text."""
+    """Split what was typed. Quotes group words where they pair up, and no shell ever sees it."""
     if name == "note":
         return ["--", typed]
     lexer = shlex.shlex(typed, posix=True)

@@ -1,123 +1,22 @@
-"""Codex: JSON Lines rollouts. Reading one also reads what it was rewound or forked from."""
+"""Codex, which runs the hooks of Claude Code's plugin."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
-from typing import Any
-
-from recall_memory.base import clock, files
-from recall_memory.base.turn import Turn
-from recall_memory.harness import jsonl
-from recall_memory.harness.codex import rollouts
-from recall_memory.harness.codex.conversation import NAME, Conversation
-from recall_memory.harness.jsonl import object_at, text_at
-from recall_memory.harness.protocol import Cursor, Json, Source
-
-COMMAND_PREFIX = "$recall:"
-home = rollouts.home
+from recall_memory.harness.codex import hooks, reader
+from recall_memory.harness.codex.conversation import NAME
+from recall_memory.harness.protocol import Harness, Installer
 
 
-def identify(path: str) -> Source | None:
-    return _source(path, rollouts.about(path))
+def _installer() -> Installer:
+    from recall_memory.harness.codex import installer
+
+    return installer
 
 
-def sources(folders: Sequence[str] | None) -> Iterator[Source]:
-    """Rollouts are filed by day and not by project, so the start of each has to be read."""
-    prefixes = ("",) if folders is None else tuple(map(_comparable, folders))
-    for path in rollouts.latest_of_each_thread():
-        meta = rollouts.about(path)
-        if _comparable(text_at(meta, "cwd")).startswith(prefixes) and (
-            source := _source(path, meta)
-        ):
-            yield source
-
-
-def look_again(folders: Sequence[str]) -> None:
-    """`sources` is never out of date."""
-
-
-def launch_folder(source: Source) -> str:
-    return text_at(rollouts.about(source.path), "cwd")
-
-
-def version(source: Source) -> str:
-    return files.version(source.path)
-
-
-def modified(source: Source) -> float:
-    return files.modified(source.path)
-
-
-def is_headless(source: Source) -> bool:
-    return rollouts.about(source.path).get("source") == "exec"
-
-
-def read(
-    source: Source, cursor: Cursor, *, logged_only: bool = False
-) -> Iterator[tuple[Turn, Cursor]]:
-    if cursor.get("file") == source.path:
-        stretches = [rollouts.Stretch(source.path)]
-    else:
-        stretches = rollouts.conversation(source.path)
-    paths = [stretch.path for stretch in stretches]
-    for stretch in stretches[paths.index(cursor["file"]) if cursor.get("file") in paths else 0 :]:
-        yield from _read(stretch, cursor if cursor.get("file") == stretch.path else {})
-
-
-def unwritten(cursor: Cursor, payload: Json) -> Turn | None:
-    """Codex writes the last reply before it fires Stop."""
-    return None
-
-
-def summary(source: Source, payload: Json) -> str:
-    """Its first line is Codex's own preamble. One that the provider encrypted has no text."""
-    message = ""
-    with jsonl.open_transcript(source.path) as file:
-        for record, _ in jsonl.records(file):
-            if record.get("type") == "compacted":
-                message = text_at(object_at(record, "payload"), "message")
-    return message.partition("\n")[2]
-
-
-def _read(stretch: rollouts.Stretch, cursor: Cursor) -> Iterator[tuple[Turn, Cursor]]:
-    with jsonl.open_transcript(stretch.path) as file:
-        if cursor and cursor["mark"] != jsonl.mark(file, cursor["offset"]):
-            cursor = {}
-        conversation = Conversation(stretch, cursor)
-        if conversation.is_subagents and not conversation.head:
-            conversation.head = _spawning_turn(stretch.path, conversation.meta)
-            if not conversation.head:
-                return  # Nothing tells whether the turn that it served was paused or forgotten.
-        records = jsonl.records(file, conversation.offset)
-        counted = takewhile(lambda pair: rollouts.ordinal(pair[0]) < stretch.end, records)
-        for entry, after in conversation.entries(counted):
-            yield entry, {**after, "file": stretch.path, "mark": jsonl.mark(file, after["offset"])}
-
-
-def _source(path: str, meta: Json) -> Source | None:
-    is_subagents = rollouts.is_subagents(meta)
-    session = (is_subagents and text_at(meta, "session_id")) or text_at(meta, "id")
-    return Source(NAME, session, path, is_subagents) if session else None
-
-
-def _comparable(folder: str) -> str:
-    return folder.lower().replace("\\", "/").rstrip("/") + "/"
-
-
-_turns_by_rollout: dict[str, tuple[str, list[list[Any]]]] = {}
-
-
-def _spawning_turn(path: str, meta: Json) -> list[Any]:
-    """A subagent's work is filed under the turn that started it, and is excluded with it."""
-    session = text_at(meta, "session_id")
-    parent = rollouts.latest_of(session, near=path)
-    if not parent or rollouts.is_subagents(rollouts.about(parent)):
-        return []
-    current = files.version(parent)
-    if _turns_by_rollout.get(parent, ("", []))[0] != current:
-        heads = [cursor["head"] for _, cursor in read(Source(NAME, session, parent), {})]
-        _turns_by_rollout[parent] = (current, list(filter(None, heads)))
-    started = clock.normal(text_at(meta, "timestamp"))
-    _, heads = _turns_by_rollout[parent]
-    return next((head for head in reversed(heads) if Turn(*head).time <= started), [])
+HARNESS = Harness(
+    NAME,
+    reader,
+    hooks,
+    hooks.COMMAND_PREFIX,
+    context_cap=10_000,  # hooks.json asks for 32,000 bytes, and a unit takes up to three.
+    load_installer=_installer,
+    compaction_drops_digest=True,
+)

@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 from recall_memory.base import installation, jsonc
-from recall_memory.install import opencode
+from recall_memory.harness.opencode import installer
 
 SHIM, COMMAND = ".opencode/plugins/recall.ts", ".opencode/commands/recall-save.md"
 CONFIGS = [
@@ -36,7 +36,7 @@ def everything(folder):
 def test_install_repeats_and_uninstall_restores_every_byte(world, name, text):
     (world.root / name).write_bytes(text.encode())
     before = everything(world.home)
-    opencode.install(str(world.root))
+    installer.install(str(world.root))
     installed = everything(world.home)
     edited = (world.root / name).read_bytes().decode()
     settings, earlier = (jsonc.loads(t.lstrip("\ufeff")) for t in (edited, text))
@@ -44,9 +44,9 @@ def test_install_repeats_and_uninstall_restores_every_byte(world, name, text):
     assert settings == {**earlier, "instructions": list(entries)}
     remaining = iter(edited)
     assert all(character in remaining for character in text)
-    opencode.install(str(world.root))
+    installer.install(str(world.root))
     assert everything(world.home) == installed
-    opencode.uninstall(str(world.root))
+    installer.uninstall(str(world.root))
     assert everything(world.home) == before
 
 
@@ -61,20 +61,20 @@ def test_a_new_project_is_left_with_only_its_memory(world):
 
 
 def test_what_the_user_added_since_is_kept(world):
-    opencode.install(str(world.root))
+    installer.install(str(world.root))
     config = world.root / "opencode.json"
     config.write_text(config.read_text().replace('.md"]', '.md", "mine.md"], "model": "x"'))
     (world.root / ".opencode/commands/mine.md").write_text("Mine.")
-    opencode.uninstall(str(world.root))
+    installer.uninstall(str(world.root))
     settings = json.loads(config.read_text())
     assert (settings["instructions"], settings["model"]) == (["mine.md"], "x")
     assert (world.root / ".opencode/commands/mine.md").exists()
 
 
 def test_the_entry_follows_output_dir(world):
-    opencode.install(str(world.root))
+    installer.install(str(world.root))
     world.configure(output_dir="memory")
-    opencode.install(str(world.root))
+    installer.install(str(world.root))
     settings = json.loads((world.root / "opencode.json").read_text())
     assert settings["instructions"] == ["memory/context.md"]
 
@@ -112,14 +112,14 @@ def test_awkward_paths_stay_text(world, monkeypatch):
     python = '/o\'dd "place"/back\\slash/${x}`/python'
     with monkeypatch.context() as patch:
         patch.setattr("sys.executable", python)
-        opencode.install(str(world.root))
-    assert opencode.record(str(world.root))["python"] == python
+        installer.install(str(world.root))
+    assert installer.record(str(world.root))["python"] == python
     words = shlex.split((world.root / COMMAND).read_text().splitlines()[-1])
     assert (words[0], words[2:]) == (python, ["save", "--harness", "opencode"])
     assert "which is gone" in world.recall("doctor", status=1)
 
 
 def test_the_template_names_a_script_that_runs(world):
-    opencode.install(str(world.root))
-    assert opencode.record(str(world.root))["main"] == installation.MAIN
+    installer.install(str(world.root))
+    assert installer.record(str(world.root))["main"] == installation.MAIN
     assert os.path.isfile(shlex.split(installation.command_line())[1])

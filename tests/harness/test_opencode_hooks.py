@@ -5,8 +5,8 @@ import os
 
 import pytest
 
+from recall_memory import hooks
 from recall_memory.harness.opencode import client
-from recall_memory.hooks import opencode
 from support.fake_opencode import FakeOpenCode, recorded
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in needs a #! line")
@@ -24,7 +24,8 @@ def report(world, monkeypatch, export):
     def report(event, messages=None, **fields):
         fake.serve({**export, "messages": export["messages"][:messages]})
         ids = {"session_id": export["info"]["id"], "cwd": str(world.root)}
-        return opencode.respond({"event": event, **ids, **fields})
+        payload = json.dumps({"event": event, **ids, **fields})
+        return json.loads(hooks.respond(payload.encode(), "Stop"))
 
     return report
 

@@ -16,7 +16,7 @@ NAME = "opencode"
 _UNSETTLED_TURNS = 2  # A prompt can be queued while the turn before it is still growing.
 
 
-class Session:
+class Export:
     def __init__(self, export: Json) -> None:
         self.info = object_at(export, "info")
         self.id, self.folder = text_at(self.info, "id"), text_at(self.info, "directory")

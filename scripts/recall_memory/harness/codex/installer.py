@@ -1,5 +1,7 @@
 """Codex: the plugin goes in through Codex's own commands, for all of the user's projects."""
 
+from __future__ import annotations
+
 import os
 import shlex
 import shutil
@@ -8,11 +10,14 @@ import tempfile
 
 from recall_memory.base import files, installation, programs
 from recall_memory.base.errors import RecallError
+from recall_memory.base.project import Project
 from recall_memory.base.seal import state_folder
 from recall_memory.base.store import SMALL_FILE
 from recall_memory.base.text import one_line
-from recall_memory.harness import codex
+from recall_memory.harness.codex import rollouts
+from recall_memory.harness.protocol import Health
 
+HELP = "add the plugin to Codex"
 PLUGIN = "recall@recall"
 _TIMEOUT_SECONDS = 300
 TRUST = (
@@ -38,17 +43,21 @@ def uninstall(folder: str) -> list[str]:
     return ["Recall is removed from Codex. Its memory of each project is kept."]
 
 
+def health(project: Project) -> Health | None:
+    """Only Codex can tell whether an update has revoked the user's trust in the hooks."""
+    if not is_installed():
+        return None
+    if f'[hooks.state."{PLUGIN}:' not in _config():
+        return Health("installed, but its hooks are not trusted", TRUST, is_broken=True)
+    return Health("installed; if turns go unlogged after an update, trust it again in /hooks")
+
+
 def is_installed() -> bool:
     return f'[plugins."{PLUGIN}"]' in _config()
 
 
-def was_trusted() -> bool:
-    """Only Codex can tell whether an update has revoked that trust."""
-    return f'[hooks.state."{PLUGIN}:' in _config()
-
-
 def _config() -> str:
-    return files.read_text(os.path.join(codex.home(), "config.toml"), SMALL_FILE, follow=True)
+    return files.read_text(os.path.join(rollouts.home(), "config.toml"), SMALL_FILE, follow=True)
 
 
 def _marketplace() -> str:

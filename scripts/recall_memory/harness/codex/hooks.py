@@ -1,0 +1,34 @@
+"""Codex's hook payloads and replies."""
+
+import os
+
+from recall_memory.harness import json_hooks
+from recall_memory.harness.codex import reader, rollouts
+from recall_memory.harness.codex.conversation import NAME
+from recall_memory.harness.jsonl import text_at
+from recall_memory.harness.protocol import HookEvent, Json, Moment
+
+COMMAND_PREFIX = "$recall:"
+MOMENTS = {**json_hooks.MOMENTS, "Interrupt": Moment.STOP}
+render = json_hooks.render
+
+
+def recognizes(payload: Json) -> bool:
+    """A rollout may not exist yet, and is then known by its name."""
+    path = text_at(payload, "transcript_path")
+    return os.path.basename(path).startswith(rollouts.PREFIX) or bool(rollouts.opening(path))
+
+
+def parse(payload: Json, expected: str) -> HookEvent:
+    named = json_hooks.transcript(payload, NAME)
+    source = reader.identify(named.path) or named  # Only the file tells if it is a subagent's.
+    meta = rollouts.about(source.path)
+    event = json_hooks.parse(payload, expected, MOMENTS, text_at(meta, "cwd"))
+    prompt = text_at(payload, "prompt").strip()
+    if prompt.startswith(COMMAND_PREFIX):  # Codex has no hook of its own for commands.
+        word = prompt.split()[0]
+        command, arguments = word.removeprefix(COMMAND_PREFIX), prompt.removeprefix(word).strip()
+        event = event._replace(command=command, arguments=arguments)
+    if event.moment == Moment.POST_COMPACT:
+        event = event._replace(summary=reader.summary(source))
+    return event._replace(source=source, is_headless=meta.get("source") == "exec")
