@@ -27,6 +27,7 @@ turns = st.builds(
     texts,
     texts,
     extras,
+    proved=st.just(False),
 )
 
 
@@ -53,3 +54,8 @@ def test_hand_edits_and_conflict_markers_are_tolerated():
     edited = format.render(ours).replace(b"\n**User", b"\nA remark of mine.\n**User")
     data = b"<<<<<<< HEAD\n" + edited + b"=======\n" + format.render(theirs) + b">>>>>>> b\n"
     assert parsed(b"My own title\n" + data) == [ours, theirs]
+
+
+def test_a_log_cannot_declare_its_own_turn_proved():
+    data = format.render(Turn("r", "t", "s", "claude", extra=(("proved", "True"),), proved=True))
+    assert parsed(data)[0].proved is False
