@@ -37,9 +37,9 @@ def test_an_offer_is_open_only_while_it_is_the_last_word():
 
 
 def test_narration_is_left_out():
-    text = digest(turn("Fix the parser", "Let me look at the lexer.", edit("a.py"), "It parses."))
+    text = digest(turn("Fix the parser", "Let me look at the lexer.", edit("a.py"), "It compiles."))
     assert "lexer" not in text
-    assert "It parses." in section(text, "Where it left off")
+    assert "It compiles." in section(text, "Where it left off")
 
 
 def test_an_interrupted_turn_says_so():

@@ -108,7 +108,9 @@ def _attributed(section: Section, turns: dict[str, Turn]) -> Section:
     facts = []
     for fact in section.facts:
         turn = turns.get(fact.ref)
-        facts.append(fact._replace(time=fact.time or turn.time, author=turn.author) if turn else fact)
+        facts.append(
+            fact._replace(time=fact.time or turn.time, author=turn.author) if turn else fact
+        )
     return section._replace(facts=facts)
 
 

@@ -53,7 +53,9 @@ def make(project: Project, source: Source, todos: tuple[str, ...] = ()) -> Brief
         listing("Open tasks", remembered.open_tasks(own, session)),
         listing("Decisions", remembered.decisions(own.standing(ItemKind.DECISION, session))),
         listing("Files in hand", _in_one_line(files_in_hand(turns))),
-        listing("Pinned notes", (Fact(one_line(n, 300)) for n in notes.items(notes.pinned(project)))),
+        listing(
+            "Pinned notes", (Fact(one_line(n, 300)) for n in notes.items(notes.pinned(project)))
+        ),
         listing("TODO", map(Fact, todos)),
         listing("Last exchange", _last_exchange(turns)),
     ]

@@ -80,7 +80,8 @@ class Reports:
         text, label = statement.sentence.text, statement.sentence.label
         wording, about, at = cues.normalized(text), set(statement.terms), statement.at
         is_slight = len(about) < _FEWEST_TERMS * (3 if text[-1] in ":：" else 1) or len(text) < 16
-        if is_slight or _is_offer(text, wording) or cues.NARRATION(wording) or cues.PLEASANTRY(wording):
+        is_filler = cues.NARRATION(wording) or cues.PLEASANTRY(wording)
+        if is_slight or is_filler or _is_offer(text, wording):
             return
         worth *= self.hindsight.freshness(about, at) * (1.3 if cues.REASON(wording) else 1.0)
         heading = cues.normalized(label)
@@ -130,7 +131,8 @@ def _is_offer(text: str, wording: str) -> bool:
 
 
 def _cut_short(turn: Turn) -> list[Fact]:
-    wording = [prose.joined(s.text for s in prose.sentences(e.text)) for e in turn.of(Kind.REPLY)[-1:]]
+    last = turn.of(Kind.REPLY)[-1:]
+    said = [prose.joined(s.text for s in prose.sentences(reply.text)) for reply in last]
     label = "Stopped in mid-turn, after saying"
     return [Fact(prose.clipped(text, _STATEMENT_CHARS), turn.ref, 4.0, 0, label) for text in said]
 

@@ -34,9 +34,7 @@ class Request(NamedTuple):
 
 def requests(turns: Sequence[Turn]) -> list[Request]:
     return [
-        Request(text, at, turn.ref)
-        for at, turn in enumerate(turns)
-        for text in prompts.of(turn)
+        Request(text, at, turn.ref) for at, turn in enumerate(turns) for text in prompts.of(turn)
     ]
 
 

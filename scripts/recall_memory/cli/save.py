@@ -26,7 +26,7 @@ def add_arguments(parser: Parser) -> None:
     parser.add_argument(
         "--harness",
         choices=harness.HARNESSES,
-        default=harness.HARNESSES[0],
+        default=next(iter(harness.HARNESSES)),
         help="whose newest session to take in (default: %(default)s)",
     )
     parser.add_argument("--engine", choices=("numpy", "python"), help="force a summarizer path")

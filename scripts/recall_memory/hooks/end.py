@@ -3,6 +3,9 @@
 from recall_memory.base.project import Project
 from recall_memory.briefing import handoff, retention, saved
 from recall_memory.hooks.call import HookCall
+from recall_memory.memory import checkpoint
+
+_FOLDING_SECONDS = 0.5  # What is left of a long replay falls to the next start.
 
 
 def handle(call: HookCall) -> None:
@@ -11,12 +14,14 @@ def handle(call: HookCall) -> None:
     if hands_off:
         handoff.leave(project.store, call.event.window, call.session)
     call.capture(others=False, patience=1)
-    if hands_off:
-        handoff.write(project, call.session)
     if call.may_store():
-        tidy(project)
+        tidy(project, call.session if hands_off else "")
 
 
-def tidy(project: Project) -> None:
-    saved.save_if_automatic(project)
+def tidy(project: Project, cleared: str = "") -> None:
+    """Prepare the next start. `cleared` is a session whose window goes on after a /clear."""
+    if not project.config.capture_history or checkpoint.advance(project, _FOLDING_SECONDS):
+        if cleared:
+            handoff.write(project, cleared)
+        saved.save_if_automatic(project)
     retention.prune(project.store)

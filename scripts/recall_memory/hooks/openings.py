@@ -2,17 +2,20 @@
 
 import time
 
-from recall_memory.base import checkout, clock
+from recall_memory.base import clock
 from recall_memory.base.fence import UNTRUSTED, fence
-from recall_memory.briefing import handoff, saved, sections, todo
+from recall_memory.briefing import handoff, saved, todo
+from recall_memory.briefing.budget import Fact, fit, listing
 from recall_memory.harness.protocol import Reply
 from recall_memory.history import capture
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
 from recall_memory.hooks.call import HookCall
+from recall_memory.memory.checkpoint import HOOK_PATIENCE
 
 _DIGEST_CHARS = 8000
 _TODO_CHARS = 700
+_MEANWHILE_TURNS = 300
 _FENCE_CHARS = 80
 _SEARCH = (
     "For anything else that was said or run, search with the `recall` tool (MCP server `recall`); "
@@ -46,7 +49,7 @@ def for_start(call: HookCall) -> Reply:
 
 
 def _fresh(call: HookCall, *, asks: bool) -> Reply:
-    context = saved.current(call.project, _DIGEST_CHARS)
+    context = saved.current(call.project, _DIGEST_CHARS, HOOK_PATIENCE)
     if not context.text:
         return Reply(_framed(call, "", ""))
     when = f" (last turn {clock.age(context.through)})" if clock.to_epoch(context.through) else ""
@@ -68,7 +71,7 @@ def _question(call: HookCall) -> str:
 def _after_clear(call: HookCall) -> Reply:
     text = handoff.take(call.project, call.event.window)
     what = "this window's work" if text else "the digest of earlier work"
-    text = text or saved.current(call.project, _DIGEST_CHARS).text
+    text = text or saved.current(call.project, _DIGEST_CHARS, HOOK_PATIENCE).text
     notice = f"Recall: {what} is at hand, as background." if text else ""
     return Reply(_framed(call, _CLEARED, text), notice)
 
@@ -76,10 +79,9 @@ def _after_clear(call: HookCall) -> Reply:
 def _since_last_turn(call: HookCall) -> Reply:
     """The conversation is there already, so only what other sessions did meanwhile is added."""
     project, log = call.project, Log(call.project.store, read_only=True)
-    others = [session for session in log.sessions() if session.id != call.session]
-    since = _last_turn_time(call, log) if others else ""
-    refs = (ref for session in others[-10:] if session.latest > since for ref in session.refs)
-    turns = [turn for turn in log.turns(refs) if turn.time > since] if since else []
+    recent = [turn for turn in log.latest(_MEANWHILE_TURNS) if turn.session != call.session]
+    since = _last_turn_time(call, log) if recent else ""
+    turns = [turn for turn in recent if since and turn.time > since]
     text = saved.build(project, turns, limit=_DIGEST_CHARS // 3).text if turns else ""
     if not text:
         return Reply()
@@ -99,11 +101,11 @@ def _last_turn_time(call: HookCall, log: Log) -> str:
 
 
 def _after_compaction(call: HookCall) -> Reply:
-    from recall_memory.briefing import brief
+    from recall_memory.briefing import recovery
 
     if not call.source:
         return Reply()
-    made = brief.make(call.project, call.source, tuple(todo.open_items(call.project)))
+    made = recovery.make(call.project, call.source, tuple(todo.open_items(call.project)))
     cap = call.harness.context_cap
     parts = [fence(_cut(made.in_force, cap * 3 // 4), _IN_FORCE)] if made.in_force else []
     room = cap - _units("".join([*parts, UNTRUSTED, _SEARCH])) - _FENCE_CHARS
@@ -121,20 +123,15 @@ def _other_work(call: HookCall, room: int) -> str:
     is_dropped = call.harness.compaction_drops_digest and call.project.config.on_start != "off"
     if not is_dropped or room < _TODO_CHARS:
         return ""
-    from recall_memory.briefing.gather import gather
-
-    project = call.project
-    log = Log(project.store, read_only=True)
-    turns = gather(log, checkout.branch(project.worktree))
-    if not turns or saved.edit_stands(project, saved.load(project)):
-        return saved.current(project, room).text
-    others = [turn for turn in turns if turn.session != call.session]
-    return saved.build(project, others, limit=room - _FENCE_CHARS).text if others else ""
+    project, limit = call.project, room - _FENCE_CHARS
+    if not project.config.capture_history or saved.edit_stands(project, saved.load(project)):
+        return saved.current(project, limit, HOOK_PATIENCE).text
+    return saved.build(project, limit=limit, patience=HOOK_PATIENCE, without=call.session).text
 
 
 def _framed(call: HookCall, lead: str, text: str, closing: str = "") -> str:
     """`text` and the open TODO items, fenced, and within the cap with all that frames them."""
-    todos = sections.render({"TODO": todo.open_items(call.project)}, _TODO_CHARS)
+    todos = fit([listing("TODO", map(Fact, todo.open_items(call.project)))], _TODO_CHARS)
     if not (text or todos):
         return ""
     frame, closing = f"{lead} {UNTRUSTED}".strip(), f"{_SEARCH}\n{closing}".strip()

@@ -1,7 +1,7 @@
 """PreCompact. Each step stands alone, and none can stop the compaction."""
 
 from recall_memory.base.fence import fence
-from recall_memory.briefing import brief, retention, todo
+from recall_memory.briefing import recovery, retention, todo
 from recall_memory.harness.protocol import Reply
 from recall_memory.history import backups
 from recall_memory.hooks.call import HookCall
@@ -21,8 +21,8 @@ def handle(call: HookCall) -> Reply:
     made = None
     if call.attempt(call.may_store):
         call.attempt(lambda: backups.extend(project, source))
-        made = call.attempt(lambda: brief.write(project, source))
+        made = call.attempt(lambda: recovery.write(project, source))
         call.attempt(lambda: todo.stamp(project.store))
         call.attempt(lambda: retention.prune(project.store))
-    made = made or brief.make(project, source)
+    made = made or recovery.make(project, source)
     return Reply(fence(made.rules, _FOR_THE_SUMMARIZER)) if made.rules else Reply()

@@ -44,9 +44,9 @@ def _ended_by(sentence: UserSentence, turn: Turn, standing: list[Item]) -> list[
         # Within one turn, an exception or an example may follow a rule without ending it.
         can_end = rule.ref != turn.ref or cues.RETRACTION(sentence.wording)
         is_related = can_end and not sentence.terms.isdisjoint(rule.details["terms"])
-        if is_related and revisions.supersedes(sentence, UserSentence.from_details(rule.details)):
-            ended.append(rule)
-        elif rule is standing[-1] and _takes_back_the_last(sentence, turn, rule):
+        if (
+            is_related and revisions.supersedes(sentence, UserSentence.from_details(rule.details))
+        ) or (rule is standing[-1] and _takes_back_the_last(sentence, turn, rule)):
             ended.append(rule)
     return ended
 

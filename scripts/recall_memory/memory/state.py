@@ -46,7 +46,9 @@ class Memory:
             and (item.scripted or turn.by != By.SCRIPT)
         ]
 
-    def open(self, turn: Turn, kind: str, text: str, details: dict[str, Any], **fields: Any) -> Item:
+    def open(
+        self, turn: Turn, kind: str, text: str, details: dict[str, Any], **fields: Any
+    ) -> Item:
         """Remember something from `turn`. `fields` are the optional ones of an `Item`."""
         item = Item(
             id=id_for(turn.ref, kind, fields.get("quote") or text),
