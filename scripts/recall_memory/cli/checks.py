@@ -39,11 +39,8 @@ def settings(project: Project, command: Command) -> Iterator[Finding]:
     yield Finding("project", OK, project.root)
     for key in Config._fields:
         value, origin = getattr(project.config, key), project.settings.origins.get(key, "default")
-        yield Finding(
-            "setting",
-            OK,
-            f"{key} = {str(value).lower() if isinstance(value, bool) else value} ({origin})",
-        )
+        shown = str(value).lower() if isinstance(value, bool) else value
+        yield Finding("setting", OK, f"{key} = {shown} ({origin})")
     for key in project.settings.unknown:
         yield Finding("setting", PROBLEM, f"{key!r} is no setting", "Remove it, or update Recall.")
     if not project.config.capture_history:
@@ -94,9 +91,8 @@ def log(project: Project, command: Command) -> Iterator[Finding]:
     yield Finding("log", OK, f"{turns} in {counted(len(sessions), 'session')}")
     written = files.modified(history.current.path)
     last = clock.from_epoch(written)
-    yield Finding(
-        "last capture", OK, f"{clock.readable(last)}, {clock.age(last)}" if written else "never"
-    )
+    when = f"{clock.readable(last)}, {clock.age(last)}" if written else "never"
+    yield Finding("last capture", OK, when)
     for problem in history.problems:
         yield Finding("log", PROBLEM, "a file is passed over", problem)
 
@@ -114,9 +110,8 @@ def transcripts(project: Project, command: Command) -> Iterator[Finding]:
         yield Finding("transcripts", NOTE, detail, f"{command('import')} logs them.")
     if behind := capture.behind(project):
         detail = f"{counted(len(behind), 'session')} with records that are not yet logged"
-        yield Finding(
-            "transcripts", NOTE, detail, f"The next hook, or {command('save')}, logs them."
-        )
+        remedy = f"The next hook, or {command('save')}, logs them."
+        yield Finding("transcripts", NOTE, detail, remedy)
     failed = {failure["event"] for failure in trace.unresolved(project.root, project.store)}
     if not unlogged and not behind and trace.UNKNOWN_HARNESS not in failed:
         yield Finding("transcripts", OK, "all are logged")
@@ -167,7 +162,6 @@ def examine(folder: str, command: Command) -> list[Finding]:
             for finding in check(project, command):
                 findings.append(finding)
         except Exception as error:  # The report is needed most when something is broken.
-            findings.append(
-                Finding(check.__name__, PROBLEM, "cannot be used", trace.describe(error))
-            )
+            cause = trace.describe(error)
+            findings.append(Finding(check.__name__, PROBLEM, "cannot be used", cause))
     return findings

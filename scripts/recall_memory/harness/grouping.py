@@ -1,13 +1,16 @@
 """The part of grouping a stream of records into turns that is the same for every harness."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
+from recall_memory.base import clock, files
 from recall_memory.base.turn import Event, Turn
-from recall_memory.harness.protocol import Cursor, Json
+from recall_memory.harness.protocol import Cursor, Json, Source
 
 HEAD_FIELDS = Turn._fields.index("events")
+Read = Callable[[Source, Cursor], Iterator[tuple[Turn, Cursor]]]
 _ENTRY_BYTES = 2_000_000  # Of transcript. Bounds the memory that one long turn takes.
 
 
@@ -36,8 +39,20 @@ class Grouping(ABC):
 
     @abstractmethod
     def _take(self, record: Json) -> bool:
-        """Returns whether a later read may start after this record."""
+        """Take in a record, and tell whether a later read may start after it."""
 
     @abstractmethod
     def _flush(self) -> None:
         """Move `events` to `finished`, as an entry with its cursor."""
+
+
+def head_at(read: Read, source: Source, time: str) -> list[Any]:
+    """Return the head of the turn that was open at `time`. A subagent's work is filed under it."""
+    version, time = files.version(source.path), clock.normal(time)
+    heads = _heads(read, source, version) if version else []
+    return next((head for head in reversed(heads) if Turn(*head).time <= time), [])
+
+
+@lru_cache  # A session can have hundreds of subagents.
+def _heads(read: Read, source: Source, version: str) -> list[list[Any]]:
+    return [cursor["head"] for _, cursor in read(source, {}) if cursor["head"]]

@@ -28,7 +28,7 @@ def transcript(payload: Json, harness: str) -> Source:
 def parse(payload: Json, expected: str, moments: dict[str, str], launched_in: str) -> HookEvent:
     """Read the fields that all of these payloads have."""
     name = text_at(payload, "hook_event_name") or expected
-    cause = text_at(payload, "source") or text_at(payload, "trigger") or text_at(payload, "reason")
+    cause = text_at(payload, "source", "trigger", "reason")
     return HookEvent(
         moment=moments.get(name, ""),
         name=name,

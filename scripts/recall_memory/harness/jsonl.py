@@ -4,24 +4,35 @@ from __future__ import annotations
 
 import codecs
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import IO
 
 from recall_memory.base import files
 from recall_memory.base.seal import fingerprint
-from recall_memory.harness.protocol import Json
+from recall_memory.harness.protocol import Json, Source
 
 MAX_LINE_BYTES = 64_000_000
 OVERSIZED = "recall-oversized"  # The type of the record that stands in for a longer line.
 OVERSIZED_MARK = "[… a record over 64 MB cut …]"
 _CHECKED_BYTES = 512
-_BUFFER_BYTES = 1 << 16
 _LEADING = codecs.BOM_UTF8 + b" \t\0"
 _decode = json.JSONDecoder(strict=False).raw_decode
 
 
+def version(source: Source) -> str:
+    return files.version(source.path)
+
+
+def modified(source: Source) -> float:
+    return files.modified(source.path)
+
+
+def look_again(folders: Sequence[str]) -> None:
+    """Do nothing, since a listing of files is never out of date."""
+
+
 def open_transcript(path: str) -> IO[bytes]:
-    return files.as_utf8(files.open_regular(path, follow=True, buffer=_BUFFER_BYTES))
+    return files.as_utf8(files.open_regular(path, follow=True))
 
 
 def records(file: IO[bytes], offset: int = 0) -> Iterator[tuple[Json, int]]:
@@ -60,9 +71,12 @@ def mark(file: IO[bytes], offset: int) -> str:
     return fingerprint(before)
 
 
-def text_at(record: Json, key: str) -> str:
-    value = record.get(key)
-    return value if isinstance(value, str) else ""
+def text_at(record: Json, *keys: str) -> str:
+    """Return the text under the first of these keys that has one, or ""."""
+    for key in keys:
+        if (value := record.get(key)) and isinstance(value, str):
+            return value
+    return ""
 
 
 def object_at(record: Json, key: str) -> Json:
@@ -83,15 +97,12 @@ def all_text(value: object) -> str:
         if isinstance(item, str):
             found.append(item)
         elif isinstance(item, dict):
-            pending += reversed([_labelled(key, inner) for key, inner in item.items()])
+            # A name stays beside its value, since redaction knows some secrets by name alone.
+            for key, inner in reversed(item.items()):
+                pending.append(f"{key}: {inner}" if isinstance(inner, str) else inner)
         elif isinstance(item, list):
             pending += reversed(item)
     return "\n".join(found)
-
-
-def _labelled(key: str, value: object) -> object:
-    """Keeps a name beside its value, since redaction knows some secrets by their names alone."""
-    return f"{key}: {value}" if isinstance(value, str) else value
 
 
 def _parse(line: bytes) -> Json | None:

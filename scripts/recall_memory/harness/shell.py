@@ -19,9 +19,8 @@ def command_events(record_id: str, command: str, output: str, status: str) -> li
         how = Status.AMENDED if "--amend" in command else ""
         for sha, subject in re.findall(_COMMIT, output):
             events.append(Event(Kind.COMMIT, record_id, f"{sha} {subject}", status=how))
-    if ("pr create" in command or "mr create" in command) and (
-        url := re.search(_PULL_REQUEST, output)
-    ):
+    opens_request = "pr create" in command or "mr create" in command
+    if opens_request and (url := re.search(_PULL_REQUEST, output)):
         title = re.search(_TITLE, command)
         text = f"{url[0]} {title[1] or title[2]}" if title else url[0]
         events.append(Event(Kind.PULL_REQUEST, record_id, text))
@@ -30,8 +29,4 @@ def command_events(record_id: str, command: str, output: str, status: str) -> li
 
 def _hides_failure(command: str, output: str) -> bool:
     """`make test | tail` succeeds whatever the tests do, so their verdict has to be read."""
-    if "|" not in command:
-        return False
-    ending = output[-_VERDICT_WITHIN:]
-    suspect = " fail" in ending or " error" in ending or "FAIL" in ending
-    return suspect and bool(re.search(_VERDICT, ending))
+    return "|" in command and bool(re.search(_VERDICT, output[-_VERDICT_WITHIN:]))

@@ -7,17 +7,9 @@ from typing import Any
 
 from recall_memory.base import clock
 from recall_memory.base.seal import fingerprint
-from recall_memory.base.turn import (
-    CAUSE,
-    By,
-    Event,
-    Kind,
-    Turn,
-    as_subagents,
-    numbered,
-    ref_for,
-)
+from recall_memory.base.turn import CAUSE, By, Event, Kind, Turn, as_subagents, numbered, ref_for
 from recall_memory.harness import authorship, jsonl
+from recall_memory.harness.authorship import is_own_output
 from recall_memory.harness.claude import lineage, tools
 from recall_memory.harness.claude.tools import content_text
 from recall_memory.harness.grouping import HEAD_FIELDS, Grouping
@@ -158,7 +150,7 @@ class Conversation(Grouping):
         folder = Turn(*self.head).folder if self.head else text_at(record, "cwd")
         by = By.SCRIPT if _is_scripted(record) else By.PERSON if prompt else By.HARNESS
         session, harness = self.source.session, self.source.harness
-        turn = Turn(ref, time, session, harness, branch * (branch != "HEAD"), folder, by)
+        turn = Turn(ref, time, session, harness, "" if branch == "HEAD" else branch, folder, by)
         self._undo_rewound(turn, text_at(record, "parentUuid") if prompt else "")
         self.head = list(turn[:HEAD_FIELDS])
         self.own = own or authorship.is_own_prompt(prompt)
@@ -192,11 +184,10 @@ class Conversation(Grouping):
             return
         if self._is_subagents(record):
             events = as_subagents(events)
-        time = text_at(record, "timestamp")
-        time = time and clock.normal(time)
-        for kind, event_id, text, detail, status, _, _ in numbered(events):
-            if kind != Kind.OUTPUT or (text and not authorship.is_own_output(text)):
-                self.events.append(Event(kind, event_id, text, detail, status, time))
+        time = clock.normal(text_at(record, "timestamp"))
+        for event in numbered(events):
+            if event.kind != Kind.OUTPUT or (event.text and not is_own_output(event.text)):
+                self.events.append(event._replace(time=time))
 
     def _has_turn_for(self, record: Json) -> bool:
         """A branch starts with the end of a turn that its parent holds whole."""

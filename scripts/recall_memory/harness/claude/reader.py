@@ -5,11 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
+from glob import escape, glob
 
-from recall_memory.base import clock, files
 from recall_memory.base.turn import Turn
-from recall_memory.harness import jsonl
+from recall_memory.harness import grouping, jsonl
 from recall_memory.harness.claude.conversation import Conversation
 from recall_memory.harness.protocol import Cursor, Source
 
@@ -17,6 +16,7 @@ NAME = "claude"
 _FOLDER_NAME_LIMIT = 200
 _UUID_LENGTH = 36
 _RECORD_IDS = {"uuid", "sessionId", "leafUuid", "messageId"}
+version, modified, look_again = jsonl.version, jsonl.modified, jsonl.look_again
 
 
 def home() -> str:
@@ -49,32 +49,20 @@ def is_foreign(path: str) -> bool:
 
 def sources(folders: Sequence[str] | None) -> Iterator[Source]:
     prefixes = ("",) if folders is None else tuple(map(_folder_name, folders))
-    for folder in _entries(os.path.join(home(), "projects")):
-        if not folder.name.lower().startswith(prefixes):
+    for folder in sorted(glob(os.path.join(escape(home()), "projects", "*"))):
+        if not os.path.basename(folder).lower().startswith(prefixes):
             continue
-        for entry in _entries(folder.path):
-            if entry.name.endswith(".jsonl") and not entry.name.startswith("agent-"):
-                yield Source(NAME, entry.name.removesuffix(".jsonl"), entry.path)
-            elif entry.is_dir():
-                for path in _transcripts_below(os.path.join(entry.path, "subagents")):
-                    yield Source(NAME, entry.name, path, subagent=True)
-
-
-def look_again(folders: Sequence[str]) -> None:
-    """`sources` is never out of date."""
+        for path in sorted(glob(os.path.join(escape(folder), "**", "*.jsonl"), recursive=True)):
+            name, *below = path.removeprefix(folder + os.sep).split(os.sep)
+            if not below and not name.startswith("agent-"):
+                yield Source(NAME, name.removesuffix(".jsonl"), path)
+            elif below[:1] == ["subagents"]:
+                yield Source(NAME, name, path, subagent=True)
 
 
 def launch_folder(source: Source) -> str:
-    paths = (_parent_path(source), source.path) if source.subagent else (source.path,)
-    return next(filter(None, (jsonl.first_with(path, "cwd").get("cwd") for path in paths)), "")
-
-
-def version(source: Source) -> str:
-    return files.version(source.path)
-
-
-def modified(source: Source) -> float:
-    return files.modified(source.path)
+    parents = launch_folder(_parent(source)) if source.subagent else ""
+    return parents or jsonl.text_at(jsonl.first_with(source.path, "cwd"), "cwd")
 
 
 def read(
@@ -83,7 +71,8 @@ def read(
     with jsonl.open_transcript(source.path) as file:
         if cursor.get("offset") and cursor["mark"] != jsonl.mark(file, cursor["offset"]):
             cursor = {}
-        conversation = Conversation(source, cursor, logged_only, partial(_parents_turn, source))
+        turn_at = partial(grouping.head_at, read, _parent(source))
+        conversation = Conversation(source, cursor, logged_only, turn_at)
         for entry, after in conversation.entries(jsonl.records(file, cursor.get("offset", 0))):
             yield entry, {**after, "mark": jsonl.mark(file, after["offset"])}
 
@@ -94,36 +83,6 @@ def _folder_name(folder: str) -> str:
     return "".join(units)[:_FOLDER_NAME_LIMIT].lower()
 
 
-def _entries(folder: str) -> list[os.DirEntry[str]]:
-    try:
-        return sorted(os.scandir(folder), key=lambda entry: entry.name)
-    except OSError:
-        return []
-
-
-def _transcripts_below(folder: str) -> Iterator[str]:
-    for entry in _entries(folder):
-        if entry.name.endswith(".jsonl"):
-            yield entry.path
-        elif entry.is_dir(follow_symlinks=False):
-            yield from _transcripts_below(entry.path)
-
-
-def _parent_path(source: Source) -> str:
-    return source.path.rpartition(f"{os.sep}subagents{os.sep}")[0] + ".jsonl"
-
-
-_turns_by_transcript: dict[str, tuple[str, list[list[Any]]]] = {}
-
-
-def _parents_turn(source: Source, time: str) -> list[Any]:
-    parent = Source(NAME, source.session, _parent_path(source))
-    current = version(parent)
-    if _turns_by_transcript.get(parent.path, ("", []))[0] != current:
-        heads = (
-            [cursor["head"] for _, cursor in read(parent, {}, logged_only=True)] if current else []
-        )
-        _turns_by_transcript[parent.path] = (current, list(filter(None, heads)))
-    started = clock.normal(time)
-    _, heads = _turns_by_transcript.get(parent.path, ("", []))
-    return next((head for head in reversed(heads) if Turn(*head).time <= started), [])
+def _parent(source: Source) -> Source:
+    path = source.path.rpartition(f"{os.sep}subagents{os.sep}")[0] + ".jsonl"
+    return Source(NAME, source.session, path)

@@ -23,22 +23,15 @@ def content_text(message: Json) -> str:
     content = message.get("content")
     if isinstance(content, str):
         return content
-    texts, stand_in = [], ""
-    for block in content if isinstance(content, list) else ():
-        kind = block.get("type") if isinstance(block, dict) else None
-        if kind == "text":
-            texts.append(text_at(block, "text"))
-        elif kind == "image":
-            stand_in = "[image]"
-    return "\n".join(texts) or stand_in
+    blocks = objects_at(message, "content")
+    text = "\n".join(text_at(block, "text") for block in blocks if block.get("type") == "text")
+    has_image = any(block.get("type") == "image" for block in blocks)
+    return "[image]" if has_image and not text else text
 
 
 def is_own(call: Json) -> bool:
-    arguments = object_at(call, "input")
-    subject = arguments.get("command") or arguments.get("file_path") or arguments.get("path")
-    return authorship.is_own_call(
-        text_at(call, "name"), subject if isinstance(subject, str) else ""
-    )
+    subject = text_at(object_at(call, "input"), "command", "file_path", "path")
+    return authorship.is_own_call(text_at(call, "name"), subject)
 
 
 def is_work(call: Json) -> bool:
@@ -87,7 +80,7 @@ def _accomplished(
     record_id: str, tool: str, arguments: Json, data: Json, output: str
 ) -> list[Event]:
     if tool in _FILE_TOOLS:
-        path = text_at(arguments, "file_path") or text_at(arguments, "notebook_path")
+        path = text_at(arguments, "file_path", "notebook_path")
         return [Event(_FILE_TOOLS[tool], record_id, path)]
     if tool.endswith("AskUserQuestion"):
         pairs = _answers(arguments, data, output)

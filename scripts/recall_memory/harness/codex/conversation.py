@@ -19,7 +19,7 @@ _OLD_MESSAGES = {"user_message": "UserMessage", "agent_message": "AgentMessage"}
 class Conversation(Grouping):
     def __init__(self, stretch: rollouts.Stretch, cursor: Cursor) -> None:
         self.stretch = stretch
-        self.meta = object_at(rollouts.opening(stretch.path), "payload")
+        self.meta = rollouts.about(stretch.path)
         self.folder = text_at(self.meta, "cwd")
         self.is_subagents = rollouts.is_subagents(self.meta)
         super().__init__(cursor)
@@ -43,7 +43,8 @@ class Conversation(Grouping):
             self._add(record, items.plan_events(payload))
         elif kind in _OLD_MESSAGES and self.meta.get("history_mode") != "paginated":
             item = {"type": _OLD_MESSAGES[kind], "id": _id(record), "text": payload.get("message")}
-            self._item(record, item, self.awaited or (_id(record) * (kind == "user_message")))
+            new_turn = _id(record) if kind == "user_message" else ""
+            self._item(record, item, self.awaited or new_turn)
         elif record.get("type") == jsonl.OVERSIZED:
             self._add(record, [Event(Kind.ERROR, record["uuid"], jsonl.OVERSIZED_MARK)])
         return True

@@ -19,6 +19,7 @@ from recall_memory.harness.protocol import Health
 
 HELP = "add the plugin to Codex"
 PLUGIN = "recall@recall"
+_INSTALLED = f'[plugins."{PLUGIN}"]'
 _TIMEOUT_SECONDS = 300
 TRUST = (
     "Start Codex, type /hooks and trust Recall's hooks. Codex skips them silently until then, "
@@ -28,32 +29,27 @@ TRUST = (
 
 def install(folder: str) -> list[str]:
     steps = [["plugin", "marketplace", "add", _marketplace()], ["plugin", "add", PLUGIN]]
-    if _run(steps, folder):
-        return ["Recall is installed in Codex, for all projects. One step is left:", TRUST]
-    return ["There is no `codex` on the PATH. Once there is, run:", *_shown(steps), TRUST]
+    done = "Recall is installed in Codex, for all projects. One step is left:"
+    return [*(_run(steps, folder) or [done]), TRUST]
 
 
 def uninstall(folder: str) -> list[str]:
     steps = [["plugin", "remove", PLUGIN], ["plugin", "marketplace", "remove", "recall"]]
-    if not is_installed():
+    if _INSTALLED not in _config():
         return ["Recall is not installed in Codex. Nothing was changed."]
-    if not _run(steps, folder):
-        return ["There is no `codex` on the PATH. Once there is, run:", *_shown(steps)]
+    if left_to_do := _run(steps, folder):
+        return left_to_do
     shutil.rmtree(_assembled(), ignore_errors=True)
     return ["Recall is removed from Codex. Its memory of each project is kept."]
 
 
 def health(project: Project) -> Health | None:
     """Only Codex can tell whether an update has revoked the user's trust in the hooks."""
-    if not is_installed():
+    if _INSTALLED not in _config():
         return None
     if f'[hooks.state."{PLUGIN}:' not in _config():
         return Health("installed, but its hooks are not trusted", TRUST, is_broken=True)
     return Health("installed; if turns go unlogged after an update, trust it again in /hooks")
-
-
-def is_installed() -> bool:
-    return f'[plugins."{PLUGIN}"]' in _config()
 
 
 def _config() -> str:
@@ -76,29 +72,26 @@ def _assembled() -> str:
     return os.path.join(state_folder(), "codex-plugin")
 
 
-def _run(steps: list[list[str]], folder: str) -> bool:
-    """False if there is no Codex to run."""
+def _run(steps: list[list[str]], folder: str) -> list[str]:
+    """Run Codex's commands; or, if there is no Codex, return the lines that ask the user to."""
+    shown = [f"  codex {shlex.join(step)}" for step in steps]
     program = programs.find("codex", folder)
-    for step in steps if program else ():
-        with tempfile.TemporaryDirectory() as elsewhere:  # Out of reach of a project's settings.
-            try:
-                done = subprocess.run(  # nosec B603
-                    [program or "", *step],
-                    cwd=elsewhere,
-                    stdin=subprocess.DEVNULL,
-                    capture_output=True,
-                    timeout=_TIMEOUT_SECONDS,
-                )
-            except subprocess.TimeoutExpired:
-                raise _failure(steps, "It did not finish.") from None
-        if done.returncode:
-            raise _failure(steps, one_line(files.decode(done.stderr or done.stdout), 600))
-    return bool(program)
+    if not program:
+        return ["There is no `codex` on the PATH. Once there is, run:", *shown]
+    for step in steps:
+        if cause := _failure([program, *step]):
+            raise RecallError("\n".join([f"Codex failed: {cause}", "The steps are:", *shown]))
+    return []
 
 
-def _failure(steps: list[list[str]], cause: str) -> RecallError:
-    return RecallError("\n".join([f"Codex failed: {cause}", "The steps are:", *_shown(steps)]))
-
-
-def _shown(steps: list[list[str]]) -> list[str]:
-    return [f"  codex {shlex.join(step)}" for step in steps]
+def _failure(command: list[str]) -> str:
+    """Run the command out of reach of a project's settings, and return why it failed, or ""."""
+    with tempfile.TemporaryDirectory() as elsewhere:
+        try:
+            done = subprocess.run(  # nosec B603
+                command, cwd=elsewhere, input=b"", capture_output=True, timeout=_TIMEOUT_SECONDS
+            )
+        except subprocess.TimeoutExpired:
+            return "It did not finish."
+    output = one_line(files.decode(done.stderr or done.stdout), 600)
+    return (output or "It gave no reason.") if done.returncode else ""

@@ -19,7 +19,7 @@ def said(item: Json) -> str:
     parts = objects_at(item, "content")
     text = "\n".join(filter(None, (text_at(part, "text") for part in parts))).strip()
     has_image = any("image" in text_at(part, "type").lower() for part in parts)
-    return text or text_at(item, "text").strip() or "[image]" * has_image
+    return text or text_at(item, "text").strip() or ("[image]" if has_image else "")
 
 
 def events(item: Json, folder: str) -> list[Event]:
@@ -73,14 +73,9 @@ def _command_line(argv: object) -> str:
 
 
 def _absolute(path: str, item: Json, folder: str) -> str:
-    cwd = text_at(item, "cwd").removeprefix("file://")
-    if "%" in cwd:
-        first, *escaped = cwd.encode("utf-8", "replace").split(b"%")
-        try:
-            rest = b"".join(bytes([int(piece[:2], 16)]) + piece[2:] for piece in escaped)
-            cwd = (first + rest).decode("utf-8", "replace")
-        except ValueError:
-            cwd = ""
+    from urllib.parse import unquote  # Too slow to load in every harness's hooks.
+
+    cwd = unquote(text_at(item, "cwd").removeprefix("file://"))
     cwd = cwd[1:] if cwd[2:3] == ":" else cwd  # /C:/work
     return os.path.normpath(os.path.join(cwd or folder, path))
 

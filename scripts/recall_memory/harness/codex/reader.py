@@ -6,46 +6,35 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import Any
 
-from recall_memory.base import clock, files
 from recall_memory.base.turn import Turn
-from recall_memory.harness import jsonl
+from recall_memory.harness import grouping, jsonl
 from recall_memory.harness.codex import rollouts
 from recall_memory.harness.codex.conversation import NAME, Conversation
 from recall_memory.harness.jsonl import object_at, text_at
 from recall_memory.harness.protocol import Cursor, Json, Source
 
 home = rollouts.home
+version, modified, look_again = jsonl.version, jsonl.modified, jsonl.look_again
 
 
 def identify(path: str) -> Source | None:
-    return _source(path, rollouts.about(path))
+    meta = rollouts.about(path)
+    is_subagents = rollouts.is_subagents(meta)
+    session = (is_subagents and text_at(meta, "session_id")) or text_at(meta, "id")
+    return Source(NAME, session, path, is_subagents) if session else None
 
 
 def sources(folders: Sequence[str] | None) -> Iterator[Source]:
     """Rollouts are filed by day and not by project, so the start of each has to be read."""
     prefixes = ("",) if folders is None else tuple(map(_comparable, folders))
     for path in rollouts.latest_of_each_thread():
-        meta = rollouts.about(path)
-        if _comparable(text_at(meta, "cwd")).startswith(prefixes) and (
-            source := _source(path, meta)
-        ):
+        folder = _comparable(text_at(rollouts.about(path), "cwd"))
+        if folder.startswith(prefixes) and (source := identify(path)):
             yield source
-
-
-def look_again(folders: Sequence[str]) -> None:
-    """`sources` is never out of date."""
 
 
 def launch_folder(source: Source) -> str:
     return text_at(rollouts.about(source.path), "cwd")
-
-
-def version(source: Source) -> str:
-    return files.version(source.path)
-
-
-def modified(source: Source) -> float:
-    return files.modified(source.path)
 
 
 def read(
@@ -85,29 +74,13 @@ def _read(stretch: rollouts.Stretch, cursor: Cursor) -> Iterator[tuple[Turn, Cur
             yield entry, {**after, "file": stretch.path, "mark": jsonl.mark(file, after["offset"])}
 
 
-def _source(path: str, meta: Json) -> Source | None:
-    is_subagents = rollouts.is_subagents(meta)
-    session = (is_subagents and text_at(meta, "session_id")) or text_at(meta, "id")
-    return Source(NAME, session, path, is_subagents) if session else None
-
-
 def _comparable(folder: str) -> str:
     return folder.lower().replace("\\", "/").rstrip("/") + "/"
 
 
-_turns_by_rollout: dict[str, tuple[str, list[list[Any]]]] = {}
-
-
 def _spawning_turn(path: str, meta: Json) -> list[Any]:
     """A subagent's work is filed under the turn that started it, and is excluded with it."""
-    session = text_at(meta, "session_id")
-    parent = rollouts.latest_of(session, near=path)
-    if not parent or rollouts.is_subagents(rollouts.about(parent)):
+    parent = identify(rollouts.latest_of(text_at(meta, "session_id"), near=path))
+    if not parent or parent.subagent:
         return []
-    current = files.version(parent)
-    if _turns_by_rollout.get(parent, ("", []))[0] != current:
-        heads = [cursor["head"] for _, cursor in read(Source(NAME, session, parent), {})]
-        _turns_by_rollout[parent] = (current, list(filter(None, heads)))
-    started = clock.normal(text_at(meta, "timestamp"))
-    _, heads = _turns_by_rollout[parent]
-    return next((head for head in reversed(heads) if Turn(*head).time <= started), [])
+    return grouping.head_at(read, parent, text_at(meta, "timestamp"))

@@ -4,9 +4,8 @@ A session starts in `rollout-TIME-SESSION.jsonl`, and each rewind goes on in a n
 `rollout-TIME-SESSION_ID.jsonl`. Neither a rewind's file nor a fork's repeats what came before.
 """
 
-import json
 import os
-from collections.abc import Iterator
+from glob import escape, glob
 from typing import NamedTuple
 
 from recall_memory.base.errors import RecallError
@@ -17,7 +16,6 @@ from recall_memory.harness.protocol import Json
 PREFIX, SUFFIX = "rollout-", ".jsonl"
 _ID_CHARS = 36
 _NAME_BEFORE_IDS = len("rollout-2026-03-01T09-30-00-")
-_BRIEF_BYTES = 2048
 _NEVER = float("inf")
 
 
@@ -33,9 +31,8 @@ def home() -> str:
     return os.environ.get("CODEX_HOME") or os.path.join(os.path.expanduser("~"), ".codex")
 
 
-def everywhere() -> Iterator[str]:
-    for name in ("sessions", "archived_sessions"):
-        yield from _below(os.path.join(home(), name), depth=3)
+def everywhere() -> list[str]:
+    return _rollouts(home(), "sessions", "**") + _rollouts(home(), "archived_sessions", "**")
 
 
 def latest_of_each_thread() -> list[str]:
@@ -61,18 +58,7 @@ def opening(path: str) -> Json:
 
 
 def about(path: str) -> Json:
-    """Whose session it is and where it ran, which stands before the long built-in prompt."""
-    try:
-        descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0))
-        try:
-            start = os.read(descriptor, _BRIEF_BYTES)
-        finally:
-            os.close(descriptor)
-        record = json.loads(start[: start.index(b',"base_instructions"')] + b"}}")
-        if record["type"] == "session_meta" and {"cwd", "source"} <= set(record["payload"]):
-            return object_at(record, "payload")
-    except (OSError, ValueError, LookupError, TypeError, RecursionError):
-        pass
+    """Return whose session it is and where it ran."""
     return object_at(opening(path), "payload")
 
 
@@ -119,19 +105,10 @@ def _own_id(path: str) -> str:
     return path[-len(SUFFIX) - _ID_CHARS : -len(SUFFIX)]
 
 
-def _reachable(path: str) -> Iterator[str]:
-    """Codex's own, and those beside a file that was copied elsewhere."""
-    yield from _below(os.path.dirname(path), depth=0)
-    yield from everywhere()
+def _reachable(path: str) -> list[str]:
+    """List Codex's own rollouts, and those beside a file that was copied elsewhere."""
+    return _rollouts(os.path.dirname(path)) + everywhere()
 
 
-def _below(folder: str, depth: int) -> Iterator[str]:
-    try:
-        entries = list(os.scandir(folder))
-    except OSError:
-        return
-    for entry in entries:
-        if entry.name.startswith(PREFIX) and entry.name.endswith(SUFFIX):
-            yield entry.path
-        elif depth and entry.is_dir():
-            yield from _below(entry.path, depth - 1)
+def _rollouts(folder: str, *below: str) -> list[str]:
+    return glob(os.path.join(escape(folder), *below, f"{PREFIX}*{SUFFIX}"), recursive=True)

@@ -10,12 +10,13 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
+from recall_memory.base import programs
 from recall_memory.base.errors import RecallError
 from recall_memory.harness.protocol import Json
 
 MAILBOX_VARIABLE = "RECALL_OPENCODE_MAILBOX"
 PID_VARIABLE = "RECALL_OPENCODE_PID"
-TIMEOUT_SECONDS = 60
+_RUN_SECONDS = 60
 _PLUGIN_SECONDS = 10
 _ALL = "100000"
 _ENVIRONMENT = {
@@ -34,12 +35,6 @@ def is_inside() -> bool:
     except (KeyError, ValueError, OSError):
         return False
     return os.path.isdir(os.environ.get(MAILBOX_VARIABLE, ""))
-
-
-def is_installed(folder: str) -> bool:
-    from recall_memory.base import programs
-
-    return bool(programs.find("opencode", folder))
 
 
 def sessions(folder: str) -> list[Json]:
@@ -88,8 +83,6 @@ def _run(arguments: Sequence[str], project: str, cwd: str = "") -> Any:
     import subprocess  # nosec B404
     import tempfile
 
-    from recall_memory.base import programs
-
     program, command = programs.find("opencode", project), f"`opencode {' '.join(arguments[:2])}`"
     if not program:
         raise RecallError(
@@ -106,12 +99,10 @@ def _run(arguments: Sequence[str], project: str, cwd: str = "") -> Any:
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=subprocess.DEVNULL,
-                timeout=TIMEOUT_SECONDS,
+                timeout=_RUN_SECONDS,
             )
         except subprocess.TimeoutExpired:
-            raise RecallError(
-                f"{command} took over {TIMEOUT_SECONDS} s. Try it yourself."
-            ) from None
+            raise RecallError(f"{command} took over {_RUN_SECONDS} s. Try it yourself.") from None
         if status:
             raise RecallError(f"{command} failed with status {status}. Run it to see why.")
         output.seek(0)

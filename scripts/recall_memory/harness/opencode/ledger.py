@@ -8,6 +8,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
 from recall_memory.base import files
 from recall_memory.base.project import root_of
@@ -17,7 +18,6 @@ from recall_memory.harness.jsonl import object_at, text_at
 from recall_memory.harness.protocol import Json
 
 _SUFFIX = ".ledger"
-_loaded: dict[str, tuple[str, Json]] = {}
 
 
 def folder() -> str:
@@ -36,10 +36,7 @@ def names() -> list[str]:
 def load(name: str) -> Json:
     """{"sessions": {ID: {"folder", "updated", "parent", "open"}}, "listed": T, "reported": T}"""
     path = os.path.join(folder(), name + _SUFFIX)
-    version = files.version(path)
-    if name not in _loaded or _loaded[name][0] != version:
-        _loaded[name] = version, _read(path)
-    return _loaded[name][1]
+    return _read(path, files.version(path))
 
 
 @contextmanager
@@ -47,10 +44,10 @@ def editing(name: str) -> Iterator[Json]:
     os.makedirs(folder(), mode=0o700, exist_ok=True)
     path = os.path.join(folder(), name + _SUFFIX)
     with files.locked(os.path.join(folder(), "lock"), patience=5):
-        ledger = _read(path)
+        ledger = _read.__wrapped__(path, "")  # A fresh copy, which may be changed.
         yield ledger
         files.replace(path, [json.dumps(ledger).encode()])
-    _loaded.pop(name, None)
+    _read.cache_clear()
 
 
 def note(ledger: Json, info: Json) -> Json:
@@ -93,7 +90,8 @@ def top_of(sessions: Json, session: str) -> str:
     return session
 
 
-def _read(path: str) -> Json:
+@lru_cache  # A listing asks once for each session.
+def _read(path: str, version: str) -> Json:
     try:
         ledger = json.loads(files.read_text(path, STATE_FILE))
     except ValueError:

@@ -34,11 +34,8 @@ def events(message_id: str, part: Json, *, is_over: bool) -> list[Event]:
     kind = text_at(part, "type")
     if kind == "tool":
         return _tool(message_id, text_at(part, "tool"), object_at(part, "state"), is_over)
-    if (
-        kind in _TEXTS
-        and not part.get("synthetic")
-        and (is_over or "end" in object_at(part, "time"))
-    ):
+    is_whole = is_over or "end" in object_at(part, "time")
+    if kind in _TEXTS and is_whole and not part.get("synthetic"):
         return [Event(_TEXTS[kind], message_id, text_at(part, "text").strip())]
     return []
 
@@ -60,10 +57,8 @@ def _unquoted(text: str) -> str:
 
 def _tool(message_id: str, tool: str, state: Json, is_over: bool) -> list[Event]:
     arguments, status = object_at(state, "input"), state.get("status")
-    output = text_at(state, "output") or text_at(state, "error")
-    subject = next(
-        filter(None, (text_at(arguments, k) for k in ("command", "filePath", "path"))), ""
-    )
+    output = text_at(state, "output", "error")
+    subject = text_at(arguments, "command", "filePath", "path")
     if authorship.is_own_call(tool, subject) or authorship.is_own_output(output):
         return []
     if status not in ("completed", "error") and not is_over:

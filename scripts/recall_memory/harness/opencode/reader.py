@@ -6,8 +6,9 @@ import json
 import os
 import time
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
-from recall_memory.base import files
+from recall_memory.base import files, programs
 from recall_memory.base.errors import RecallError
 from recall_memory.base.turn import Turn, as_subagents
 from recall_memory.harness import jsonl
@@ -19,7 +20,6 @@ from recall_memory.harness.protocol import Cursor, Json, Source
 SHIM = ".opencode/plugins/recall.ts"
 _SIGNS = (".opencode", "opencode.json", "opencode.jsonc", ".git/opencode")
 _SCHEME = "opencode:"
-_latest: dict[str, tuple[str, Export]] = {}  # A hook reads its session several times.
 
 
 def home() -> str:
@@ -39,7 +39,7 @@ def sources(folders: Sequence[str] | None) -> Iterator[Source]:
     """From the ledger. OpenCode is asked only where it is used and the plugin does not report."""
     roots = {ledger.name_for(folder): folder for folder in reversed(folders or ())}
     for name, folder in roots.items():
-        if _is_out_of_date(ledger.load(name), folder) and client.is_installed(folder):
+        if _is_out_of_date(ledger.load(name), folder) and programs.find(NAME, folder):
             look_again([folder])
     for name in ledger.names() if folders is None else roots:
         for session in list(ledger.load(name)["sessions"]):
@@ -68,9 +68,7 @@ def launch_folder(source: Source) -> str:
 
 
 def version(source: Source) -> str:
-    return (
-        str(_entry(source).get("updated", "")) if _is_live(source) else files.version(source.path)
-    )
+    return str(_entry(source).get("updated", "")) if _is_live(source) else jsonl.version(source)
 
 
 def modified(source: Source) -> float:
@@ -93,13 +91,13 @@ def read(
 
 
 def load(source: Source) -> Export:
-    current, role = f"{source.path} {version(source)}", "subagent" if source.subagent else "top"
-    if role not in _latest or _latest[role][0] != current:
-        _latest[role] = current, _fetch(source) if _is_live(source) else _from_file(source.path)
-    return _latest[role][1]
+    return _load(source, version(source))
 
 
-def _fetch(source: Source) -> Export:
+@lru_cache(maxsize=2)  # A hook reads its session several times, and a subagent its parent.
+def _load(source: Source, version: str) -> Export:
+    if not _is_live(source):
+        return _from_file(source.path)
     name, session_id = _place(source)
     session = Export(client.export(session_id, launch_folder(source)))
     if unlisted := set(session.subagents()) - set(ledger.load(name)["sessions"]):
