@@ -1,6 +1,7 @@
 """What `recall doctor` looks at. No finding holds conversation text."""
 
 import os
+import platform
 import sys
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -10,9 +11,8 @@ from recall_memory.base import clock, files
 from recall_memory.base.config import Config
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
-from recall_memory.base.store import HISTORY, LOCAL, NOTES
+from recall_memory.base.store import CONTEXT, HISTORY, LOCAL, NOTES
 from recall_memory.base.text import counted
-from recall_memory.briefing import saved
 from recall_memory.briefing.todo import TODO
 from recall_memory.history import capture, trace
 from recall_memory.history.exclusions import EXCLUDED, PURGE_PENDING, Exclusions
@@ -29,12 +29,6 @@ class Finding(NamedTuple):
     remedy: str = ""
 
 
-def interpreter() -> Finding:
-    version = ".".join(map(str, sys.version_info[:3]))
-    detail = f"Recall {__version__}, Python {version} on {sys.platform}, {sys.executable}"
-    return Finding("interpreter", OK, detail)
-
-
 def settings(project: Project, command: Command) -> Iterator[Finding]:
     yield Finding("project", OK, project.root)
     for key in Config._fields:
@@ -48,13 +42,13 @@ def settings(project: Project, command: Command) -> Iterator[Finding]:
 
 
 def pause(project: Project, command: Command) -> Iterator[Finding]:
-    since = Exclusions(project.store).paused_since
-    if since:
+    exclusions = Exclusions(project.store)
+    if since := exclusions.paused_since:
         detail = f"paused since {clock.readable(since)}"
         yield Finding("pause", PROBLEM, detail, f"{command('unpause')} ends it.")
     else:
         yield Finding("pause", OK, "not paused")
-    if Exclusions(project.store).reaches_ahead():
+    if exclusions.reaches_ahead():
         remedy = f"Delete its line from {project.store.path(EXCLUDED)}."
         yield Finding("pause", PROBLEM, "a time in the future is excluded", remedy)
     if project.store.load(PURGE_PENDING):
@@ -80,15 +74,14 @@ def store(project: Project, command: Command) -> Iterator[Finding]:
         )
         yield Finding("store", NOTE, "git sees history.md", remedy)
     project.store.names(LOCAL)
-    for name in (saved.CONTEXT, NOTES, TODO):
+    for name in (CONTEXT, NOTES, TODO):
         project.store.read(name)
 
 
 def log(project: Project, command: Command) -> Iterator[Finding]:
     history = Log(project.store, read_only=True)
-    sessions = history.sessions()
-    turns = counted(len({ref for session in sessions for ref in session.refs}), "turn")
-    yield Finding("log", OK, f"{turns} in {counted(len(sessions), 'session')}")
+    turns = counted(len(history.timeline()), "turn")
+    yield Finding("log", OK, f"{turns} in {counted(len(history.session_ids()), 'session')}")
     written = files.modified(history.current.path)
     last = clock.from_epoch(written)
     when = f"{clock.readable(last)}, {clock.age(last)}" if written else "never"
@@ -152,7 +145,8 @@ def errors(project: Project, command: Command) -> Iterator[Finding]:
 
 
 def examine(folder: str, command: Command) -> list[Finding]:
-    findings = [interpreter()]
+    python = f"Python {platform.python_version()} on {sys.platform}, {sys.executable}"
+    findings = [Finding("interpreter", OK, f"Recall {__version__}, {python}")]
     try:
         project = Project(folder)
     except RecallError as error:

@@ -64,4 +64,4 @@ def _entry(record: Json) -> Turn:
     )
     texts = {name: jsonl.text_at(record, name) for name in _TURN_TEXTS}
     cause = jsonl.text_at(record, CAUSE)
-    return Turn(**texts, events=events, extra=((CAUSE, cause),) if cause else ())
+    return Turn(**texts, events=events, extra=((CAUSE, cause),) if cause else (), proved=False)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from recall_memory.base import clock, files
-from recall_memory.base.turn import Event, Turn
+from recall_memory.base.turn import CAUSE, Event, Turn
 from recall_memory.harness.protocol import Cursor, Json, Source
 
 HEAD_FIELDS = Turn._fields.index("events")
@@ -17,7 +17,10 @@ _ENTRY_BYTES = 2_000_000  # Of transcript. Bounds the memory that one long turn 
 class Grouping(ABC):
     """Takes records in order. Its state between two reads is the cursor."""
 
-    def __init__(self, cursor: Cursor) -> None:
+    OWN_FIELDS: tuple[str, ...]  # The attributes that a harness adds to the cursor.
+
+    def __init__(self, source: Source, cursor: Cursor) -> None:
+        self.source = source
         self.offset: int = cursor.get("offset", 0)
         self.head: list[Any] = cursor.get("head", [])  # The open turn's fields, up to its events.
         self.own: bool = cursor.get("own", False)  # The open turn is one of Recall's commands.
@@ -41,9 +44,21 @@ class Grouping(ABC):
     def _take(self, record: Json) -> bool:
         """Take in a record, and tell whether a later read may start after it."""
 
-    @abstractmethod
+    def _cursor(self) -> Cursor:
+        return {name: getattr(self, name) for name in ("offset", "head", "own", *self.OWN_FIELDS)}
+
     def _flush(self) -> None:
         """Move `events` to `finished`, as an entry with its cursor."""
+        cursor = self._cursor()
+        nothing = Turn("", "", self.source.session, self.source.harness)
+        self.finished.append((entry_for(cursor, *self.events) if self.head else nothing, cursor))
+        self.events = []
+
+
+def entry_for(cursor: Cursor, *events: Event) -> Turn:
+    """Return an entry of the turn that is open at `cursor`."""
+    extra = ((CAUSE, cursor["cause"]),) if cursor.get("cause") else ()
+    return Turn(*cursor["head"])._replace(events=events, extra=extra)
 
 
 def head_at(read: Read, source: Source, time: str) -> list[Any]:

@@ -1,16 +1,17 @@
-"""Bringing the log up to date: reader, gate, append, and only then the cursor."""
+"""Brings the log up to date: reader, gate, append, and only then the cursor."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from recall_memory import harness
 from recall_memory.base import files
 from recall_memory.base.project import Project
 from recall_memory.base.store import GREETED, HISTORY, LOCAL
 from recall_memory.base.turn import Turn, join
-from recall_memory.harness.protocol import Json, Source, Unwritten
+from recall_memory.harness.protocol import Cursor, Source, Unwritten
 from recall_memory.history.condense import condensed
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.history.gate import Gate
@@ -21,10 +22,21 @@ WATCHED_TRANSCRIPTS = 30
 _BATCH_CHARS = 1_000_000
 
 
+class Progress(NamedTuple):
+    """How far a watched transcript has been read."""
+
+    source: Source
+    version: str
+    cursor: Cursor
+
+    def has_news(self) -> bool:
+        return harness.reader(self.source.harness).version(self.source) not in ("", self.version)
+
+
 def watch(project: Project, source: Source, patience: float = 30) -> None:
     """Note a session, so that any later hook catches it up however it ends."""
     Exclusions(project.store).record_marker()
-    if project.config.capture_history and source.path not in _watched(project):
+    if project.config.capture_history and source.path not in _load(project):
         with project.store.lock(patience):
             _register(project, source)
 
@@ -37,30 +49,25 @@ def catch_up(
     others: bool = True,
     patience: float = 30,
 ) -> int:
-    """Log what is new in the watched sessions, `source` among them. Counts the new turns."""
+    """Log what is new in the watched sessions, `source` among them, and count the new turns."""
     exclusions = Exclusions(project.store)
     exclusions.record_marker()
-    has_cursors = project.store.exists(CURSORS)
-    if not has_cursors and not (source and project.config.capture_history):
+    if not project.store.exists(CURSORS) and not (source and project.config.capture_history):
         return 0
     with project.store.lock(patience):
         watched = _register(project, source)
         if exclusions.paused_since:
             return 0
-        hooked = watched[source.path] if source else None
         # The others go first: a fork must not take its parent's turns for its own.
-        near = (
-            s for s in watched.values() if others and s is not hooked and _is_at_hand(s, source)
-        )
-        states = list(filter(_has_news, near))
-        capture, errors = Capture(project), []
-        for state in [*states, hooked] if hooked else states:
+        due = [(path, None) for path in watched if others and _is_due(watched[path], source)]
+        capture, errors = _Capture(project), []
+        for path, late in [*due, (source.path, unwritten)] if source else due:
             try:
-                _advance(capture, state, unwritten if state is hooked else None)
+                watched[path] = capture.advance(watched[path], late)
             except Exception as error:  # One bad transcript must not hold up the rest.
                 errors.append(error)
-        if hooked or states:
-            _save(project, _newest(watched))
+        if source or due:
+            _save(project, watched)
         if errors:
             raise errors[-1]
         return len(capture.new_refs)
@@ -69,52 +76,67 @@ def catch_up(
 def log_whole(project: Project, source: Source) -> int:
     """Log all that a transcript holds and the log lacks, without watching it."""
     with project.store.lock():
-        capture = Capture(project)
-        if capture.gate.exclusions.paused_since:
-            return 0
-        capture.log(capture.gate.entries(source))
+        capture = _Capture(project)
+        if not capture.gate.exclusions.paused_since:
+            capture.log(capture.gate.entries(source))
         return len(capture.new_refs)
 
 
 def read_whole(gate: Gate, source: Source) -> list[Turn]:
-    """A transcript's turns as the log would hold them, in memory only."""
+    """Return a transcript's turns as the log would hold them, without writing any."""
     return join(map(condensed, gate.entries(source)))
 
 
 def behind(project: Project) -> list[Source]:
-    """The watched transcripts that hold more than was read."""
-    return [Source(*s["source"]) for s in _watched(project).values() if _has_news(s)]
+    """List the watched transcripts that hold more than was read."""
+    return [progress.source for progress in _load(project).values() if progress.has_news()]
+
+
+def watched_sources(project: Project) -> list[Source]:
+    return [progress.source for progress in _load(project).values()]
 
 
 def unlogged(project: Project, sources: Iterable[Source]) -> Iterator[Source]:
-    """Those that only `import` would log. A session of nothing but commands has no turns."""
+    """Yield those that only `import` would log. A session of nothing but commands has no turns."""
     gate = Gate(project, logged_only=True)
-    known = {session.id for session in Log(project.store, read_only=True).sessions()}
-    known |= {source.session for source in watched_sources(project)} | {*gate.exclusions.sessions}
+    known = Log(project.store, read_only=True).session_ids().union(gate.exclusions.sessions)
+    known.update(source.session for source in watched_sources(project))
     for source in sources:
         is_new = source.session not in known and not source.subagent
         if is_new and (not os.path.isabs(source.path) or any(gate.entries(source))):
             yield source
 
 
-def watched_sources(project: Project) -> list[Source]:
-    return [Source(*state["source"]) for state in _watched(project).values()]
-
-
-class Capture:
+class _Capture:
     """One stretch of writing, under the lock. Repeating any of it is harmless."""
 
     def __init__(self, project: Project) -> None:
         self.gate = Gate(project, logged_only=True)
         self.gate.exclusions.record_marker()
-        self.history = Log(project.store, read_only=not project.config.capture_history)
         self.is_on = project.config.capture_history
+        self.history = Log(project.store, read_only=not self.is_on)
         if self.is_on:
             self.history.current.mend()
         self.new_refs: set[str] = set()
 
+    def advance(self, progress: Progress, unwritten: Unwritten | None) -> Progress:
+        """Log what follows the cursor, and return how far that got."""
+        source, cursor = progress.source, progress.cursor
+        version = harness.reader(source.harness).version(source)
+
+        def entries() -> Iterator[Turn]:
+            nonlocal cursor
+            for entry, after in self.gate.read(source, cursor) if version else ():
+                cursor = after
+                yield entry
+            if unwritten and (late := unwritten(cursor)):
+                yield self.gate.admit(late)
+
+        self.log(entries())
+        return Progress(source, version, cursor)
+
     def log(self, entries: Iterable[Turn]) -> None:
-        """`entries` have passed `self.gate`."""
+        """Append entries that have passed `self.gate`."""
         batch, size = [], 0
         for entry in entries:
             if entry.events and self.is_on:  # Else only cursors move, so that it is not caught up.
@@ -126,67 +148,44 @@ class Capture:
         if batch:
             self.new_refs |= self.history.append(batch)
         # What a fork inherited is its parent's, and stays whatever the fork opts for.
-        self.gate.exclusions.add_turns(
-            self.gate.opted_out - self.history.holds(self.gate.opted_out)
-        )
+        opted_out = self.gate.opted_out
+        self.gate.exclusions.add_turns(opted_out - self.history.holds(opted_out))
 
 
-def _watched(project: Project) -> dict[str, Json]:
-    watched: dict[str, Json] = project.store.load(CURSORS).get("watched", {})
+def _load(project: Project) -> dict[str, Progress]:
+    watched = {}
+    for path, stored in project.store.load(CURSORS).get("watched", {}).items():
+        watched[path] = Progress(Source(*stored["source"]), stored["version"], stored["cursor"])
     return watched
 
 
-def _save(project: Project, watched: dict[str, Json]) -> None:
+def _save(project: Project, watched: dict[str, Progress]) -> None:
+    """Keep the newest transcripts, and any older one that is not yet read to its end."""
+    newest = list(watched)[-WATCHED_TRANSCRIPTS:]
+    kept = {path: p._asdict() for path, p in watched.items() if path in newest or p.has_news()}
     log_version = files.version(project.store.path(HISTORY))
-    project.store.save(CURSORS, {"log": log_version, "watched": watched})
+    project.store.save(CURSORS, {"log": log_version, "watched": kept})
 
 
-def _register(project: Project, source: Source | None) -> dict[str, Json]:
-    store = project.store
-    stored = store.load(CURSORS)
-    watched: dict[str, Json] = stored.get("watched", {})
-    if stored.get("log") != files.version(store.path(HISTORY)) and store.is_tracked:
+def _register(project: Project, source: Source | None) -> dict[str, Progress]:
+    """Return the watched transcripts, with `source` as the newest."""
+    store, watched = project.store, _load(project)
+    if store.load(CURSORS).get("log") != files.version(store.path(HISTORY)) and store.is_tracked:
         # A checkout or a stash may have taken turns out of the log, so all is read again.
-        for state in watched.values():
-            state.update(version="", cursor={})
+        watched = {path: Progress(old.source, "", {}) for path, old in watched.items()}
         store.remove(GREETED)
         _save(project, watched)
-    if source and source.path not in watched:
-        watched[source.path] = {"source": source, "version": "", "cursor": {}}
-        _save(project, watched)
-    elif source:
-        watched[source.path] = watched.pop(source.path)
+    if source:
+        known = watched.pop(source.path, None)
+        watched[source.path] = known or Progress(source, "", {})
+        if not known:
+            _save(project, watched)
     return watched
 
 
-def _advance(capture: Capture, state: Json, unwritten: Unwritten | None) -> None:
-    source = Source(*state["source"])
-    reader = harness.reader(source.harness)
-    reached = {"version": reader.version(source), "cursor": state["cursor"]}
-
-    def entries() -> Iterator[Turn]:
-        if reached["version"]:
-            for entry, cursor in capture.gate.read(source, state["cursor"]):
-                reached["cursor"] = cursor
-                yield entry
-        if unwritten and (late := unwritten(reached["cursor"])):
-            yield capture.gate.admit(late)
-
-    capture.log(entries())
-    state.update(reached)
-
-
-def _is_at_hand(state: Json, hooked: Source | None) -> bool:
+def _is_due(other: Progress, hooked: Source | None) -> bool:
     """A session that is no file is read by starting its harness, which another's hook must not."""
-    source = Source(*state["source"])
-    return os.path.isabs(source.path) or bool(hooked and hooked.harness == source.harness)
-
-
-def _has_news(state: Json) -> bool:
-    source = Source(*state["source"])
-    return harness.reader(source.harness).version(source) not in ("", state["version"])
-
-
-def _newest(watched: dict[str, Json]) -> dict[str, Json]:
-    old = list(watched)[:-WATCHED_TRANSCRIPTS]
-    return {path: state for path, state in watched.items() if path not in old or _has_news(state)}
+    if hooked and hooked.path == other.source.path:
+        return False
+    is_same_harness = hooked and hooked.harness == other.source.harness
+    return bool(is_same_harness or os.path.isabs(other.source.path)) and other.has_news()

@@ -7,7 +7,7 @@ from typing import Any
 
 from recall_memory.base import clock
 from recall_memory.base.seal import fingerprint
-from recall_memory.base.turn import CAUSE, By, Event, Kind, Turn, as_subagents, numbered, ref_for
+from recall_memory.base.turn import By, Event, Kind, Turn, as_subagents, numbered, ref_for
 from recall_memory.harness import authorship, jsonl
 from recall_memory.harness.authorship import is_own_output
 from recall_memory.harness.claude import lineage, tools
@@ -16,16 +16,16 @@ from recall_memory.harness.grouping import HEAD_FIELDS, Grouping
 from recall_memory.harness.jsonl import object_at, objects_at, text_at
 from recall_memory.harness.protocol import Cursor, Json, Source
 
-_CURSOR_FIELDS = ("offset", "head", "own", "prompt_id", "lineage", "background", "cause")
-
 
 class Conversation(Grouping):
+    OWN_FIELDS = ("prompt_id", "lineage", "background", "cause")
+
     def __init__(
         self, source: Source, cursor: Cursor, logged_only: bool, turn_at: Callable[[str], list[Any]]
     ) -> None:
         """`turn_at` gives the head of the parent session's turn at a time, for a subagent."""
-        self.source, self.logged_only, self.turn_at = source, logged_only, turn_at
-        super().__init__(cursor)
+        self.logged_only, self.turn_at = logged_only, turn_at
+        super().__init__(source, cursor)
         self.prompt_id: str = cursor.get("prompt_id", "")
         self.lineage: str = cursor.get("lineage", "")
         self.background: str = cursor.get("background", "")
@@ -197,21 +197,6 @@ class Conversation(Grouping):
 
     def _is_subagents(self, record: Json) -> bool:
         return self.source.subagent or bool(record.get("isSidechain"))
-
-    def _flush(self) -> None:
-        cursor = self._cursor()
-        nothing = Turn("", "", self.source.session, self.source.harness)
-        self.finished.append((entry_for(cursor, *self.events) if self.head else nothing, cursor))
-        self.events = []
-
-    def _cursor(self) -> Cursor:
-        return {name: getattr(self, name) for name in _CURSOR_FIELDS}
-
-
-def entry_for(cursor: Cursor, *events: Event) -> Turn:
-    """An entry of the turn that is open at `cursor`."""
-    extra = ((CAUSE, cursor["cause"]),) if cursor["cause"] else ()
-    return Turn(*cursor["head"])._replace(events=events, extra=extra)
 
 
 def _id(record: Json) -> str:

@@ -9,7 +9,7 @@ from recall_memory.base import clock
 from recall_memory.base.turn import Event, Kind, Turn
 from recall_memory.harness import json_hooks
 from recall_memory.harness.claude import reader
-from recall_memory.harness.claude.conversation import entry_for
+from recall_memory.harness.grouping import entry_for
 from recall_memory.harness.jsonl import object_at, text_at
 from recall_memory.harness.protocol import Cursor, HookEvent, Json, Moment, Reply
 

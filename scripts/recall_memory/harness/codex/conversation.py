@@ -1,31 +1,31 @@
 """Grouping a rollout's records into turns."""
 
-from __future__ import annotations
-
 from recall_memory.base import clock
 from recall_memory.base.seal import fingerprint
-from recall_memory.base.turn import By, Event, Kind, Turn, as_subagents, numbered, ref_for
+from recall_memory.base.turn import By, Event, Kind, as_subagents, numbered, ref_for
 from recall_memory.harness import authorship, jsonl
 from recall_memory.harness.branches import Branches
 from recall_memory.harness.codex import items, rollouts
-from recall_memory.harness.grouping import HEAD_FIELDS, Grouping
+from recall_memory.harness.grouping import Grouping
 from recall_memory.harness.jsonl import object_at, text_at
-from recall_memory.harness.protocol import Cursor, Json
+from recall_memory.harness.protocol import Cursor, Json, Source
 
 NAME = "codex"
 _OLD_MESSAGES = {"user_message": "UserMessage", "agent_message": "AgentMessage"}
 
 
 class Conversation(Grouping):
+    OWN_FIELDS = ("awaited", "turn_id")
+
     def __init__(self, stretch: rollouts.Stretch, cursor: Cursor) -> None:
         self.stretch = stretch
         self.meta = rollouts.about(stretch.path)
         self.folder = text_at(self.meta, "cwd")
         self.is_subagents = rollouts.is_subagents(self.meta)
-        super().__init__(cursor)
+        super().__init__(Source(NAME, text_at(self.meta, "id"), stretch.path), cursor)
         self.awaited: str = cursor.get("awaited", "")  # A turn that has started, with no item yet.
         self.turn_id: str = cursor.get("turn_id", "")
-        self._branches: Branches | None = None
+        self.branches = Branches(self.folder, text_at(object_at(self.meta, "git"), "branch"))
 
     def _take(self, record: Json) -> bool:
         payload = object_at(record, "payload")
@@ -71,16 +71,11 @@ class Conversation(Grouping):
         time = clock.normal(text_at(record, "timestamp")) or clock.now()
         is_scripted = self.meta.get("source") == "exec"
         by = By.HARNESS if not prompt else By.SCRIPT if is_scripted else By.PERSON
-        session = text_at(self.meta, "id")
-        self.head = [ref_for(item_id), time, session, NAME, self._branch(time), self.folder, by]
+        session, branch = self.source.session, self.branches.at(time)
+        self.head = [ref_for(item_id), time, session, NAME, branch, self.folder, by]
         self.own, self.turn_id = authorship.is_own_prompt(prompt), turn_id
         if rollouts.ordinal(record) >= self.stretch.undone_from:
             self._add(record, [Event(Kind.UNDONE, item_id)])
-
-    def _branch(self, time: str) -> str:
-        first = text_at(object_at(self.meta, "git"), "branch")
-        self._branches = self._branches or Branches(self.folder, first)
-        return self._branches.at(time)
 
     def _add(self, record: Json, events: list[Event]) -> None:
         if self.own or not self.head:
@@ -89,14 +84,6 @@ class Conversation(Grouping):
         for event in numbered(as_subagents(events) if self.is_subagents else events):
             if event.text or event.kind in (Kind.INTERRUPT, Kind.UNDONE):
                 self.events.append(event._replace(time=time))
-
-    def _flush(self) -> None:
-        head = self.head[:HEAD_FIELDS] or ["", "", text_at(self.meta, "id"), NAME]
-        cursor = {
-            key: getattr(self, key) for key in ("offset", "head", "own", "awaited", "turn_id")
-        }
-        self.finished.append((Turn(*head)._replace(events=tuple(self.events)), cursor))
-        self.events = []
 
 
 def _id(record: Json) -> str:

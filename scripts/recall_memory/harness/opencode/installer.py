@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import json
 import os
-import shutil
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 from recall_memory.base import clock, files, installation
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project, is_within
+from recall_memory.base.store import CONTEXT
 from recall_memory.base.text import one_line
 from recall_memory.harness.jsonl import first_with, text_at
 from recall_memory.harness.opencode import jsonc_edit, ledger
@@ -78,9 +79,10 @@ def uninstall(folder: str) -> list[str]:
             _write(folder, name, text)
     for name in generated:
         os.unlink(_path(folder, name))
-    for name in (name for name in _FOLDERS if name in _added(facts)):
-        with suppress(OSError):  # Others have put files there since.
-            os.rmdir(_path(folder, name))
+    for name in _FOLDERS:
+        if name in _added(facts):
+            with suppress(OSError):  # Others have put files there since.
+                os.rmdir(_path(folder, name))
     left = [name for name, text in texts.items() if text and text_at(facts, "fallback") in text]
     return [
         f"Recall is removed from OpenCode in {folder}. Its memory of the project is kept.",
@@ -173,15 +175,15 @@ def _parse(name: str, text: str) -> tuple[jsonc_edit.Container, jsonc_edit.Conta
 def _config_name(folder: str) -> str:
     """Of two files, the later list replaces the earlier, so a second list must not be started."""
     texts = {name: text for name in _CONFIGS if (text := _read(folder, name)) is not None}
-    listing = (
-        n for n, text in texts.items() if not jsonc_edit.is_blank(text) and _parse(n, text)[1]
-    )
-    return next(listing, next(iter(texts), _CONFIGS[-1]))
+    for name, text in texts.items():
+        if not jsonc_edit.is_blank(text) and _parse(name, text)[1]:
+            return name
+    return next(iter(texts), _CONFIGS[-1])
 
 
 def _fallback(folder: str) -> str:
     project = Project(folder)
-    inside = os.path.relpath(project.store.path("context.md"), project.root)
+    inside = os.path.relpath(project.store.path(CONTEXT), project.root)
     return os.path.relpath(os.path.join(project.worktree, inside), folder).replace(os.sep, "/")
 
 
@@ -191,9 +193,8 @@ def _added(facts: Json) -> list[str]:
 
 
 def _template(name: str) -> str:
-    folder = os.path.join(installation.plugin_folder(), "integrations", "opencode")
-    with open(os.path.join(folder, os.path.basename(name)), encoding="utf-8") as file:
-        return file.read()
+    folder = Path(installation.plugin_folder(), "integrations", "opencode")
+    return (folder / Path(name).name).read_text(encoding="utf-8")
 
 
 def _is_generated(folder: str, name: str) -> bool:
@@ -216,15 +217,11 @@ def _read(folder: str, name: str) -> str | None:
 
 
 def _write(folder: str, name: str, text: str) -> None:
-    """Renamed into place, with the permissions that the file had or that a new one gets."""
+    """Replace the file, with the permissions that it had or that a new one gets."""
     path = _path(folder, name)
     os.makedirs(os.path.dirname(path), exist_ok=True)
-    draft = f"{path}.{os.urandom(4).hex()}{files.DRAFT_SUFFIX}"
-    try:
-        with open(draft, "xb") as file:
-            if os.path.exists(path):
-                shutil.copymode(path, draft)
-            file.write(text.encode("utf-8", "surrogateescape"))
-        os.replace(draft, path)
-    finally:
-        files.remove(draft)
+    umask = os.umask(0)  # It can only be read by setting it.
+    os.umask(umask)
+    mode = os.stat(path).st_mode if os.path.exists(path) else 0o666 & ~umask
+    files.replace(path, [text.encode("utf-8", "surrogateescape")])
+    os.chmod(path, mode)

@@ -53,9 +53,9 @@ def append(text: str, within: Container, addition: str) -> str:
     last = within.items[-1] if within.items else None
     gap = text[len(text[: last.start].rstrip()) : last.start] if last else ""
     if "\n" in gap:
-        gap = "\r" * ("\r\n" in gap) + gap[gap.rindex("\n") :]
+        gap = _last_line(gap)
     elif "\n" in (closing := text[at : within.close]):
-        gap = "\r" * ("\r\n" in closing) + closing[closing.rindex("\n") :] + "  "
+        gap = _last_line(closing) + "  "
     elif last:
         gap = gap or " "
     if last and last.comma is None:
@@ -75,6 +75,11 @@ def remove(text: str, within: Container, item: Item) -> str:
     if item.comma is None and position and (comma := within.items[position - 1].comma):
         return text[:comma] + text[comma + 1 : start] + after
     return text[:start] + after
+
+
+def _last_line(space: str) -> str:
+    """Return the last line break in this whitespace, with the indent after it."""
+    return ("\r\n" if "\r\n" in space else "\n") + space.rpartition("\n")[2]
 
 
 def _tokens(text: str, at: int) -> list[re.Match[str]]:
