@@ -19,7 +19,7 @@ class Conversation(Grouping):
 
     def __init__(self, stretch: rollouts.Stretch, cursor: Cursor) -> None:
         self.stretch = stretch
-        self.meta = rollouts.about(stretch.path)
+        self.meta = object_at(rollouts.opening(stretch.path), "payload")
         self.folder = text_at(self.meta, "cwd")
         self.is_subagents = rollouts.is_subagents(self.meta)
         super().__init__(Source(NAME, text_at(self.meta, "id"), stretch.path), cursor)

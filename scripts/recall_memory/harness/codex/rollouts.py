@@ -4,10 +4,13 @@ A session starts in `rollout-TIME-SESSION.jsonl`, and each rewind goes on in a n
 `rollout-TIME-SESSION_ID.jsonl`. Neither a rewind's file nor a fork's repeats what came before.
 """
 
+import json
 import os
+from contextlib import suppress
 from glob import escape, glob
 from typing import NamedTuple
 
+from recall_memory.base import files
 from recall_memory.base.errors import RecallError
 from recall_memory.harness import jsonl
 from recall_memory.harness.jsonl import object_at, text_at
@@ -58,7 +61,16 @@ def opening(path: str) -> Json:
 
 
 def about(path: str) -> Json:
-    """Return whose session it is and where it ran."""
+    """Return whose session it is and where it ran.
+
+    Each search asks this of every rollout, so the long built-in prompt after it is not parsed.
+    """
+    with suppress(OSError, RecallError, ValueError, LookupError, TypeError, RecursionError):
+        with files.open_regular(path, follow=True) as file:
+            start = file.read(2048)
+        record = json.loads(start[: start.index(b',"base_instructions"')] + b"}}")
+        if record["type"] == "session_meta" and {"cwd", "source"} <= set(record["payload"]):
+            return object_at(record, "payload")
     return object_at(opening(path), "payload")
 
 
