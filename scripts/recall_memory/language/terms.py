@@ -1,96 +1,144 @@
-"""The words that say what a text is about, in any script."""
+"""Cuts text in any script into words, and words into the terms that memory and search compare.
 
-from collections.abc import Set
-from itertools import chain, groupby
-
-_FUNCTION_WORDS = """
-a about after again all already also am an and any are aren as at be because been before being both
-but by can could did didn do does doesn doing don each even for from get got had has have he here
-how i if in into is isn it its just let lets like ll may me might more most much my no nor not now
-of off ok okay on once one only or other our out over own please re same she should so some still
-such than that the their them then there these they this those through to too up us ve very via was
-wasn we well were what when where which while who why will with won would yeah yes yet you your
+The search index stores these terms, so a change to them must raise `search.index.FORMAT`.
 """
-_IGNORED = frozenset(_FUNCTION_WORDS.split())
-_PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) != "_")
-_FOLDED = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION)).lower()
-_STEM_LETTERS = 6
-_MAX_REMEMBERED = 100_000
 
-_GAP, _WORD, _UNSPACED, _KATAKANA = range(4)
-_SCRIPTS = (
-    (0x0E00, 0x0EFF, _UNSPACED),  # Thai and Lao.
-    (0x3040, 0x309F, _GAP),  # Hiragana, which mostly spells grammar.
-    (0x30A1, 0x30FA, _KATAKANA),
-    (0x30FC, 0x30FF, _KATAKANA),
-    (0x3400, 0x9FFF, _UNSPACED),
-    (0xAC00, 0xD7AF, _UNSPACED),  # Hangul, whose particles are joined to the word.
-    (0x0300, 0x036F, _WORD),  # Accents, points and vowel signs, which `isalnum` denies.
-    (0x0591, 0x05C7, _WORD),
-    (0x064B, 0x065F, _WORD),
-    (0x0900, 0x0963, _WORD),
-    (0x0966, 0x0DFF, _WORD),
+import re
+import unicodedata
+from collections.abc import Set
+from functools import cache, lru_cache
+from itertools import groupby
+
+MAX_WORD_CHARS = 80
+_FOREIGN_STEM_CHARS = 6
+_FILLERS = """
+a about after again all also am an and any are as at be because been before being but by can could
+d did didn do does doesn doing don for from had has have he her here him his how i if in into is
+isn it its just ll m me my of on or our re s she should so some t than that the their them then
+there these they this those to us ve was wasn we were what when where which while who whom why
+will with would you your
+"""
+# These say nothing of a sentence's subject, but they count in a query such as "not found".
+_WEAK_WORDS = """
+already aren both each even get got let lets like may might more most much no nor not now off ok
+okay once one only other out over own please same still such through too up very via well won yeah
+yes yet
+"""
+FILLERS = frozenset(_FILLERS.split())
+_IGNORED = FILLERS.union(_WEAK_WORDS.split())
+_ENDINGS = (
+    *("ability", "ation", "ment", "ness", "able", "ance", "ence", "ency"),
+    *("ator", "ate", "ion", "ity", "ure", "al", "er", "at", "ur"),
 )
+_UNSPACED_SCRIPTS = (
+    ("\u0e00", "\u0eff"),  # Thai and Lao.
+    ("\u1000", "\u109f"),  # Burmese.
+    ("\u1780", "\u17ff"),  # Khmer.
+    ("\u3005", "\u9fff"),  # Kana and Han.
+    ("\uac00", "\ud7ff"),  # Hangul, whose particles are joined to their words.
+    ("\U00020000", "\U0003ffff"),
+)
+HIRAGANA = re.compile("[\u3040-\u309f]")  # It mostly spells grammar, as fillers do in English.
+_ACCENT = re.compile("[\u0300-\u036f\ufe00-\ufe0f]")
+_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+_PUNCTUATION = {code: " " for code in range(128) if not chr(code).isalnum() and chr(code) != "_"}
+_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z0-9]+(?=[A-Z][a-z])|[A-Z0-9]*[^A-Z_]+|[A-Z0-9]+")
 
 
-class _Vocabulary(dict[bytes, tuple[str, ...]]):
-    """Each distinct word is analysed once."""
-
-    def __missing__(self, written: bytes) -> tuple[str, ...]:
-        if len(self) > _MAX_REMEMBERED:
-            self.clear()
-        word = written.decode()
-        found = self[written] = _stemmed(word) if written.isascii() else _by_script(word.lower())
-        return found
-
-
-class _Scripts(dict[str, int]):
-    def __missing__(self, char: str) -> int:
-        known = (script for first, last, script in _SCRIPTS if first <= ord(char) <= last)
-        script = self[char] = next(known, _WORD if char.isalnum() or char == "_" else _GAP)
-        return script
-
-
-_terms_of_word = _Vocabulary().__getitem__
-_script_of = _Scripts().__getitem__
+def words(text: str) -> list[str]:
+    """Returns the runs of letters, digits and underscores, without accents, in their own case."""
+    if not text.isascii():
+        text = _NON_ASCII.sub(_bare_letters, text)
+    return [word for word in text.translate(_PUNCTUATION).split() if word.strip("_")]
 
 
 def terms(text: str) -> list[str]:
-    """Stems of words, and pairs of characters where a script has no spaces."""
-    words = text.encode("utf-8", "replace").translate(_FOLDED).split()
-    return list(chain.from_iterable(map(_terms_of_word, words)))
+    """Returns, in order, the terms that say what `text` is about. An identifier stays whole."""
+    found = []
+    for word in words(HIRAGANA.sub(" ", text)):
+        if is_unspaced(word[0]):
+            found += parts(word)
+        elif word.lower() not in _IGNORED and (len(word) > 1 or word.isdigit()):
+            found.append(stem(word))
+    return found
 
 
 def subject(text: str) -> frozenset[str]:
+    """Returns the distinct terms that say what `text` is about."""
     return frozenset(terms(text))
 
 
 def share(part: Set[str], whole: Set[str]) -> float:
-    """How much of `part` is in `whole`."""
+    """Returns the fraction of `part` that is in `whole`."""
     return len(part & whole) / len(part) if part else 0.0
 
 
-def _stemmed(word: str) -> tuple[str, ...]:
-    if word in _IGNORED or (len(word) < 2 and not word.isdigit()):
-        return ()
-    if len(word) > 3 and word[-1] in "sdge":
-        for ending in ("ing", "ed", "es", "s", "e"):
-            if word.endswith(ending) and len(word) - len(ending) > 2 and word[-2:] != "ss":
-                word = word[: -len(ending)]
-                break
-    return (word[:-1] if len(word) > 3 and word[-1] == word[-2] and word.isalpha() else word,)
+def search_terms(text: str) -> set[str]:
+    """Returns every term that `text` can be found by, fillers and parts of identifiers included."""
+    return {term for word in set(words(text)) for term in word_terms(word)}
 
 
-def _by_script(word: str) -> tuple[str, ...]:
-    found: list[str] = []
-    for script, characters in groupby(word, _script_of):
+@lru_cache(maxsize=50_000)
+def word_terms(word: str) -> tuple[str, ...]:
+    """Returns the stem of a word and then those of its parts, or an unspaced run's pairs."""
+    if is_unspaced(word[0]):
+        return (*parts(word), word[-1])  # So every character begins a term.
+    return tuple(dict.fromkeys(stem(piece) for piece in (word, *parts(word))))
+
+
+def folded(text: str) -> str:
+    """Returns what is left of `text` when case, accents and punctuation do not count."""
+    return " ".join(words(text.replace("_", " "))).casefold()
+
+
+def parts(word: str) -> list[str]:
+    """Returns the pieces of an identifier, or the overlapping pairs in a script without spaces."""
+    if is_unspaced(word[0]):
+        return [word[at : at + 2] for at in range(max(len(word) - 1, 1))]
+    return _PART.findall(word[:MAX_WORD_CHARS])
+
+
+@cache
+def is_unspaced(character: str) -> bool:
+    return any(first <= character <= last for first, last in _UNSPACED_SCRIPTS)
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    """Returns what the forms of a word share, so `order_totals` and `orderTotal` are one term."""
+    joined = word.replace("_", "").casefold()[:MAX_WORD_CHARS]
+    if joined.isascii() and joined.isalpha() and len(joined) > 3:
+        return _english_stem(joined)
+    if joined.isascii() or re.search(r"[\d_]", word):
+        return joined
+    return joined[:_FOREIGN_STEM_CHARS]  # Cutting is the one stemmer that suits any language.
+
+
+def _english_stem(word: str) -> str:
+    if word[-1] == "s" and word[-2] not in "su":
+        word = word[:-1]
+    for ending, shortest in (("ly", 4), ("ing", 3), ("ed", 3)):
+        rest = word.removesuffix(ending)
+        if len(rest) >= shortest and rest.strip("bcdfghjklmnpqrstvwxz"):  # A stem has a vowel.
+            word = rest
+    while word.endswith(_ENDINGS):
+        fitting = [e for e in _ENDINGS if word.endswith(e) and len(word) - len(e) >= 4]
+        if not fitting:
+            break
+        word = word.removesuffix(fitting[0])
+    if len(word) > 3 and word[-1] == "e":
+        word = word[:-1]
+    if len(word) > 3 and word[-1] == word[-2]:
+        word = word[:-1]
+    return word[:-1] + "i" if word[-1] == "y" and len(word) > 3 else word
+
+
+def _bare_letters(match: re.Match[str]) -> str:
+    """Drops accents, turns symbols into spaces, and puts spaces round an unspaced script."""
+    letters = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in match[0])
+    bare = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", letters)))
+    pieces = []
+    for unspaced, characters in groupby(bare, is_unspaced):
         run = "".join(characters)
-        if script == _UNSPACED:
-            found += [run[i : i + 2] for i in range(max(len(run) - 1, 1))]
-        elif script == _KATAKANA:
-            found.append(run)
-        elif script == _WORD and run.isascii():
-            found += _stemmed(run)
-        elif script == _WORD and len(run) > 1:
-            found.append(run[:_STEM_LETTERS])  # Cutting is the one stemmer that suits any language.
-    return tuple(found)
+        pieces.append(f" {run} " if unspaced else run)
+    return "".join(pieces)

@@ -15,7 +15,7 @@ from recall_memory.base.errors import RecallError
 from recall_memory.search import records
 from recall_memory.search.records import Record
 
-FORMAT = 5  # Raise it with any change to the tables, the terms or the passages.
+FORMAT = 6  # Raise it with any change to the tables, the terms or the passages.
 _SETTINGS = """
 PRAGMA page_size=2048; PRAGMA cache_size=256; PRAGMA temp_store=MEMORY;
 PRAGMA synchronous=OFF; PRAGMA secure_delete=ON

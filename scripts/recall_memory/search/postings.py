@@ -6,10 +6,10 @@ import math
 from collections.abc import Iterable
 from itertools import accumulate
 
-from recall_memory.language import words
+from recall_memory.language.terms import is_unspaced
 from recall_memory.search.index import Index
 from recall_memory.search.query import Query
-from recall_memory.search.records import SPOKEN
+from recall_memory.search.records import SPOKEN, role_term
 
 MAX_TERMS = 24
 BUDGET = 6_000  # Matches. Terms beyond it are too common to be followed into all tool output.
@@ -34,11 +34,11 @@ class Postings:
         present = [term for term in rarest if counts[term]]
         spent = accumulate(counts[term] for term in present)
         rare = [t for t, used in zip(present, spent) if used <= BUDGET or exhaustive or role]
-        limits = [_quoted(words.role_term(role))] if role else []
+        limits = [_quoted(role_term(role))] if role else []
         if not query.phrases:
             limits += map(_either_spelling, query.required[:MAX_TERMS])
         leads = list(map(_quoted, rare)) or [_all(map(_quoted, present))]
-        promising = _any([*leads, *(_quoted(words.role_term(role)) for role in SPOKEN)])
+        promising = _any([*leads, *(_quoted(role_term(role)) for role in SPOKEN)])
         self.of: dict[str, list[int]] = {}
         for term in present[: None if query.required else len(rare) + _COMMON_TERMS]:
             is_thinned = term not in rare and not query.required
@@ -67,7 +67,7 @@ def _quoted(term: str) -> str:
 
 
 def _is_start(term: str) -> bool:
-    return len(term) == 1 and words.is_unspaced(term)
+    return len(term) == 1 and is_unspaced(term)
 
 
 def _either_spelling(terms: list[str]) -> str:

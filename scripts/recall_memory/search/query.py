@@ -4,20 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from recall_memory.base.text import plain
-from recall_memory.language import words
+from recall_memory.language import terms
 from recall_memory.search.index import Index
 
 MAX_QUERY_CHARS = 2000
 _PART_WEIGHT = 0.5
 _SHORTEST_MISSPELT = 5  # Any shorter word is one letter away from some other word.
-_FILLER_WORDS = """
-a about after again all also am an and any are as at be because been before being but by can could
-d did didn do does doesn doing don for from had has have he her here him his how i if in into is
-isn it its just ll m me my of on or our re s she should so some t than that the their them then
-there these they this those to us ve was wasn we were what when where which while who whom why
-will with would you your
-"""
-_FILLERS = frozenset(_FILLER_WORDS.split())
 
 
 class Query(NamedTuple):
@@ -31,16 +23,16 @@ class Query(NamedTuple):
 def parse(typed: str) -> Query:
     text = plain(typed[:MAX_QUERY_CHARS]).strip()
     pieces = text.replace("“", '"').replace("”", '"').split('"')
-    quoted = [piece for piece in pieces[1:-1:2] if words.folded(piece)]
-    found = [word for word in words.words(text) if word.strip("_")]
+    quoted = [piece for piece in pieces[1:-1:2] if terms.folded(piece)]
+    found = terms.words(text)
     weights: dict[str, float] = {}
-    for word in [word for word in found if word.lower() not in _FILLERS] or found:
+    for word in [word for word in found if word.lower() not in terms.FILLERS] or found:
         for place, term in enumerate(_terms(word)):
             weights[term] = max(weights.get(term, 0), _weight(term, is_part=place > 0))
-    is_one_name = len(text.split()) == 1 and not any(words.is_unspaced(w[0]) for w in found)
-    needed = found if is_one_name else words.words(" ".join(quoted))
-    required = [terms for word in needed if word.strip("_") for terms in _needs(word)]
-    return Query(weights, required, list(map(words.folded, quoted)), words.folded(text), text)
+    is_one_name = len(text.split()) == 1 and not any(terms.is_unspaced(w[0]) for w in found)
+    needed = found if is_one_name else terms.words(" ".join(quoted))
+    required = [need for word in needed for need in _needs(word)]
+    return Query(weights, required, list(map(terms.folded, quoted)), terms.folded(text), text)
 
 
 def as_phrase(query: Query) -> Query:
@@ -55,16 +47,16 @@ def without_phrases(query: Query) -> Query:
 def respelled(query: Query, index: Index) -> Query:
     """With each word that the index lacks replaced by the commonest that is near it, if any."""
     text = query.text
-    for word in list(dict.fromkeys(words.words(text)))[:8]:
-        if 4 <= len(word) <= 40 and not index.frequency(words.whole(word)):
+    for word in list(dict.fromkeys(terms.words(text)))[:8]:
+        if 4 <= len(word) <= 40 and not index.frequency(terms.stem(word)):
             text = text.replace(word, _nearest(word.casefold(), index) or word)
     return parse(text)
 
 
 def _nearest(word: str, index: Index) -> str:
     """One slip of the keyboard away, or else a longer word: a commit's short hash, say."""
-    if len(word) >= _SHORTEST_MISSPELT and word.isalpha() and not words.is_unspaced(word[0]):
-        spellings = {words.whole(edit): edit for edit in _edits(word)}
+    if len(word) >= _SHORTEST_MISSPELT and word.isalpha() and not terms.is_unspaced(word[0]):
+        spellings = {terms.stem(edit): edit for edit in _edits(word)}
         count, nearest = max((index.frequency(term), edit) for term, edit in spellings.items())
         if count:
             return nearest
@@ -83,14 +75,14 @@ def _edits(word: str) -> Iterator[str]:
 
 def _weight(term: str, *, is_part: bool) -> float:
     """Hiragana mostly spells particles and endings, which are to Japanese what fillers are."""
-    if words.is_unspaced(term[0]):
-        return _PART_WEIGHT ** sum("\u3040" <= character <= "\u309f" for character in term)
+    if terms.is_unspaced(term[0]):
+        return _PART_WEIGHT ** len(terms.HIRAGANA.findall(term))
     return _PART_WEIGHT if is_part else 1
 
 
 def _terms(word: str) -> list[str]:
-    return words.parts(word) if words.is_unspaced(word[0]) else words.terms(word)
+    return terms.parts(word) if terms.is_unspaced(word[0]) else list(terms.word_terms(word))
 
 
 def _needs(word: str) -> list[list[str]]:
-    return [[pair] for pair in _terms(word)] if words.is_unspaced(word[0]) else [_terms(word)]
+    return [[pair] for pair in _terms(word)] if terms.is_unspaced(word[0]) else [_terms(word)]

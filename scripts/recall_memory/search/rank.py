@@ -11,7 +11,7 @@ from itertools import compress, islice, repeat
 from operator import add, mul
 from typing import NamedTuple
 
-from recall_memory.language import words
+from recall_memory.language import terms
 from recall_memory.search import records
 from recall_memory.search.index import LENGTH_STEPS, Index
 from recall_memory.search.postings import Postings
@@ -98,10 +98,10 @@ class _Ranking:
         record, position = self.index.passage(passage)
         pieces = self._pieces(record.text)
         if self.query.phrases:
-            onwards = words.folded("".join(pieces[position : position + 2]))
+            onwards = terms.folded("".join(pieces[position : position + 2]))
             if not all(phrase in onwards for phrase in self.query.phrases):
                 return None
-        text, turn = words.folded(pieces[position]), self.layout.turn_of[passage]
+        text, turn = terms.folded(pieces[position]), self.layout.turn_of[passage]
         score = (
             self.passages[passage] + self.support[turn] + _LITERAL * (self.query.literal in text)
         )

@@ -51,6 +51,11 @@ def record_of(event: Event, *, subagent: bool = False) -> Record:
     return Record(event.kind, event.id, role, shortened(text, MAX_RECORD_CHARS))
 
 
+def role_term(role: str) -> str:
+    """Returns the term that marks a passage with its role. No text can produce it."""
+    return f"§{role}"
+
+
 def passages(text: str) -> list[str]:
     """Pieces that join to `text`, cut at the end of a line or a word where there is one."""
     pieces, start = [], 0

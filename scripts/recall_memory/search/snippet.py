@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from recall_memory.language import words
+from recall_memory.language import terms
 from recall_memory.search.query import Query
 
 SNIPPET_CHARS = 280
@@ -65,15 +65,15 @@ def around(text: str, anchor: int, marks: Iterable[Span]) -> Snippet:
 
 
 def _marks(token: "re.Match[str]", query: Query) -> list[tuple[Span, str]]:
-    terms = words.index_terms(token[0]).split()
+    held = terms.search_terms(token[0])
     if token[0].isascii():
-        return [(token.span(), term) for term in terms if term in query.weights]
+        return [(token.span(), term) for term in held if term in query.weights]
     marks = []
     for term in query.weights:
-        at = token[0].find(term) if words.is_unspaced(term[0]) else -1
+        at = token[0].find(term) if terms.is_unspaced(term[0]) else -1
         if at >= 0:
             marks.append(((token.start() + at, token.start() + at + len(term)), term))
-        elif term in terms:
+        elif term in held:
             inner = token[0].lower().find(term)
             size = len(term) if inner >= 0 and len(token[0]) > 30 else 0
             span = (token.start() + inner, token.start() + inner + size) if size else token.span()

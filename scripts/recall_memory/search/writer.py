@@ -6,7 +6,7 @@ import zlib
 
 from recall_memory.base.text import plain
 from recall_memory.base.turn import Kind, Turn
-from recall_memory.language import words
+from recall_memory.language import terms
 from recall_memory.search import records
 from recall_memory.search.index import Index, shape
 from recall_memory.search.records import Record
@@ -165,9 +165,9 @@ class Writer:
 
 def _term_rows(block: list[Record], first: int) -> list[tuple[int, str]]:
     """FTS5 keeps no copy of these, and needs the same ones again to delete a passage."""
-    terms = (
-        f"{words.role_term(record.role)} {words.index_terms(piece)}"
-        for record in block
-        for piece in records.passages(record.text)
-    )
-    return list(enumerate(terms, first))
+    rows: list[tuple[int, str]] = []
+    for record in block:
+        for piece in records.passages(record.text):
+            found = " ".join([records.role_term(record.role), *terms.search_terms(piece)])
+            rows.append((first + len(rows), found))
+    return rows
