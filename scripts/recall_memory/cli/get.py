@@ -25,8 +25,8 @@ def run(args: Namespace, out: Console) -> int:
     if args.json:
         out.json([{**present.message_fields(*m), "text": m.record.text} for m in messages])
         return 0
-    for head, record in messages:
-        out.line((present.heading(head, record), "bold"))
+    for turn, record in messages:
+        out.line((present.heading(turn, record), "bold"))
         out.line(record.text)
         out.line()
     return 0

@@ -8,7 +8,6 @@ from recall_memory.cli import searching
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser
 from recall_memory.search import present
-from recall_memory.search.browse import ref_of
 from recall_memory.search.records import ROLES
 from recall_memory.search.snippet import Snippet
 
@@ -38,12 +37,14 @@ def run(args: Namespace, out: Console) -> int:
     for notice in searcher.notices:
         out.notice(notice)
     if args.json:
-        out.json([present.hit_fields(hit) for hit in hits])
+        out.json(
+            [{**present.message_fields(h.turn, h.record), "snippet": h.snippet.text} for h in hits]
+        )
         return 0
     for hit in hits:
-        where = present.whereabouts(hit.head, hit.project)
-        who = present.speaker(hit.head, hit.record)
-        out.line((ref_of(hit.head, hit.record), "bold"), f"  {who}  ", (where, "dim"))
+        where = present.whereabouts(hit.turn, hit.project)
+        who = present.speaker(hit.turn, hit.record)
+        out.line((present.ref_of(hit.turn, hit.record), "bold"), f"  {who}  ", (where, "dim"))
         out.line("  ", *_highlighted(hit.snippet))
         out.line()
     if not hits:

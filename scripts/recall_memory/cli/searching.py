@@ -1,6 +1,5 @@
 """What `search`, `get` and `sessions` share."""
 
-import gc
 import os
 import time
 from argparse import Namespace
@@ -45,7 +44,6 @@ def searcher(args: Namespace, out: Console) -> Searcher:
             drawn = time.monotonic()
             out.progress("Indexing", done, total)
 
-    gc.freeze()  # Collecting among the modules, again at exit, takes a tenth of a warm search.
     project = Project(args.cwd)
     session = out.session or plain(os.environ.get("CLAUDE_CODE_SESSION_ID", ""))
     effort = Effort(progress=progress, session=session)

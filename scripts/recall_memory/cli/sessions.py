@@ -26,8 +26,7 @@ def run(args: Namespace, out: Console) -> int:
         out.json([session._asdict() for session in sessions])
         return 0
     for session in sessions:
-        folder = f" · {session.folder}" if searcher.scope == "global" else ""
-        out.line((session.session, "bold"), "  ", (present.about(session) + folder, "dim"))
+        out.line((session.session, "bold"), "  ", (present.about(session, searcher.scope), "dim"))
         out.line(f"  {session.title}")
     if not sessions:
         out.line(f"No sessions in the {searcher.scope} scope.")

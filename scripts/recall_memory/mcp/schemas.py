@@ -5,7 +5,7 @@ from typing import Any
 from recall_memory.base.config import CHOICES
 from recall_memory.base.errors import RecallError
 from recall_memory.harness.protocol import Json
-from recall_memory.search.filters import shown
+from recall_memory.search.filters import quoted
 from recall_memory.search.records import ROLES
 
 CURRENT_SESSION = "current_session"  # Set by a hook or a shim, and not advertised.
@@ -70,18 +70,14 @@ for _each in TOOLS:
 
 
 def checked(name: str, given: object) -> Json:
-    """The arguments in their types. Models send "5" for 5, and null or "" for nothing."""
+    """Returns the arguments in their types. Models send "5" for 5, and null or "" for nothing."""
     if not isinstance(given, dict):
         raise RecallError("The arguments must be a JSON object.")
     schema = TOOLS[NAMES.index(name)]["inputSchema"]
-    for unknown in given.keys() - {
-        *schema["properties"],
-        CURRENT_SESSION,
-        "scope",
-        *_UNADVERTISED.get(name, ()),
-    }:
+    accepted = {*schema["properties"], CURRENT_SESSION, "scope", *_UNADVERTISED.get(name, ())}
+    for unknown in given.keys() - accepted:
         known = ", ".join(schema["properties"])
-        raise RecallError(f"{name} has no argument {shown(unknown)}. It takes: {known}.")
+        raise RecallError(f"{name} has no argument {quoted(unknown)}. It takes: {known}.")
     arguments = {key: _typed(key, value) for key, value in given.items() if value not in (None, "")}
     for key in schema.get("required", ()):
         if not arguments.get(key, "").strip():

@@ -26,7 +26,7 @@ def serve(requests: IO[bytes], answers: IO[bytes], tools: Tools) -> None:
 
 
 def _lines(stream: IO[bytes]) -> Iterator[bytes]:
-    """Of a line that is too long, only the start."""
+    """Yields each line that is not blank; of one that is too long, only the start."""
     while line := stream.readline(MAX_REQUEST_BYTES):
         rest = line
         while rest and not rest.endswith(b"\n"):
@@ -48,7 +48,7 @@ def _answer_line(line: bytes, tools: Tools) -> Json | list[Json] | None:
 
 
 def _id_in(start: bytes) -> object:
-    """Without the id of its oversized request, a client would wait for ever."""
+    """Finds the id in the start of an oversized request, whose client would else wait for ever."""
     try:
         after = start.partition(b'"params"')[0].partition(b'"id"')[2].lstrip(b": ")
         found, _ = json.JSONDecoder().raw_decode(after[:200].decode())

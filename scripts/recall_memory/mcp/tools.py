@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from recall_memory import harness
@@ -39,9 +40,9 @@ class Tools:
         self._storage: Storage | None = None  # Kept for the sake of an index in memory.
 
     def call(self, name: str, given: object, thread: str = "") -> str:
-        """`thread` is the session's id where the harness sends it with the call."""
+        """Runs a tool. `thread` is the session's id, where the harness sends it with the call."""
         arguments = checked(name, given)
-        project = Project(self._launch_folder(thread) if thread else self.folder)
+        project = Project(self._folder_of(thread) if thread else self.folder)
         if not self._storage or self._storage.project.root != project.root:
             self._storage = Storage(project)
         session = plain(thread or arguments.get(CURRENT_SESSION) or self.session)
@@ -51,28 +52,26 @@ class Tools:
         notices = [one_line(plain(notice), 400) for notice in searcher.notices[:5]]
         return "\n".join(filter(None, [stored and fence(stored), advice, *notices]))
 
-    def _launch_folder(self, thread: str) -> str:
-        """Codex starts the server in the plugin's own folder, which is no clue to the project."""
-        if thread not in self._threads:
-            for reader in map(harness.reader, harness.HARNESSES):
-                try:
-                    # A subagent's own id stands only in its transcript's name.
-                    ours = (
-                        s
-                        for s in reader.sources(None)
-                        if thread == s.session or f"-{thread}.jsonl" in s.path
-                    )
-                    folder = next(filter(os.path.isabs, map(reader.launch_folder, ours)), "")
-                except (OSError, RecallError):
-                    continue
-                if folder:
-                    return self._threads.setdefault(thread, folder)
-        if thread not in self._threads and _is_the_plugins(self.folder):
+    def _folder_of(self, thread: str) -> str:
+        """Finds a session's project. Codex starts the server in the plugin's own folder."""
+        folder = self._threads[thread] = self._threads.get(thread) or _launch_folder(thread)
+        if not folder and _is_the_plugins(self.folder):
             raise RecallError(
                 "This session has no transcript, so its project is unknown. "
                 "Run `recall search` in the project's folder instead."
             )
-        return self._threads.get(thread, self.folder)
+        return folder or self.folder
+
+
+def _launch_folder(thread: str) -> str:
+    for reader in map(harness.reader, harness.HARNESSES):
+        with suppress(OSError, RecallError):
+            for source in reader.sources(None):
+                # A subagent's own id stands only in its transcript's name.
+                is_its = thread == source.session or f"-{thread}.jsonl" in source.path
+                if is_its and os.path.isabs(folder := reader.launch_folder(source)):
+                    return folder
+    return ""
 
 
 def _is_the_plugins(folder: str) -> bool:
@@ -80,7 +79,7 @@ def _is_the_plugins(folder: str) -> bool:
 
 
 def _scope(project: Project, name: str, arguments: Json) -> str:
-    """A ref or a session's id is looked up as widely as the agent may search."""
+    """Chooses a call's scope. A ref or a session's id is looked up as widely as is allowed."""
     is_allowed = project.config.allow_global_search
     asked: str = arguments.get("scope", "")
     if asked == "global" and not is_allowed:
@@ -109,7 +108,7 @@ def _search(searcher: Searcher, arguments: Json) -> Answer:
     hits = searcher.search(wordings[:_MAX_WORDINGS], _filters(arguments), _limit(arguments, 8, 25))
     if not hits:
         return Answer("", f"Nothing found in the {searcher.scope} scope. Try other words.")
-    shown = (f"{present.heading(h.head, h.record, h.project)}\n{h.snippet.text}" for h in hits)
+    shown = (f"{present.heading(h.turn, h.record, h.project)}\n{h.snippet.text}" for h in hits)
     return Answer("\n\n".join(_fitting(shown)), "recall_get(ref) gives the full text.")
 
 
@@ -118,7 +117,7 @@ def _get(searcher: Searcher, arguments: Json) -> Answer:
     start = arguments.get("offset", 0)
     if start >= len(text):
         raise RecallError(f"`offset` is past the end: there are {len(text)} characters.")
-    end, lead = start + PAGE_CHARS, "[continued]\n" * bool(start)
+    end, lead = start + PAGE_CHARS, "[continued]\n" if start else ""
     if end >= len(text):
         return Answer(lead + text[start:])
     end = text.rfind("\n", end - 500, end) + 1 or end
@@ -143,9 +142,10 @@ def _messages(searcher: Searcher, arguments: Json) -> Answer:
 def _sessions(searcher: Searcher, arguments: Json) -> Answer:
     lines = []
     for session in searcher.sessions(_filters(arguments), _limit(arguments, 15, 50)):
-        name = session.session + " (this session)" * (session.session == searcher.effort.session)
-        folder = f" · {session.folder}" if searcher.scope == "global" else ""
-        lines.append(f"{name} · {present.about(session)}{folder}\n  {session.title}")
+        name = session.session
+        if name == searcher.effort.session:
+            name += " (this session)"
+        lines.append(f"{name} · {present.about(session, searcher.scope)}\n  {session.title}")
     return Answer("\n".join(_fitting(lines)), "" if lines else "There are no sessions in scope.")
 
 

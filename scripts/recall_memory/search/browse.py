@@ -1,21 +1,22 @@
-"""Reading an index without a query: a ref's text, its neighbours, a session, the sessions."""
+"""Reads an index without a query: a ref's text, its neighbours, a session, the sessions."""
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import NamedTuple
 
 from recall_memory.base.text import one_line, plain
-from recall_memory.search.filters import Filters, in_session
-from recall_memory.search.index import Head, Index
-from recall_memory.search.records import SPOKEN, Record
+from recall_memory.search.filters import Filters
+from recall_memory.search.index import Index, TurnInfo
+from recall_memory.search.records import DIALOGUE, Record
 
 
 class Message(NamedTuple):
-    head: Head
+    turn: TurnInfo
     record: Record
 
 
-class Session(NamedTuple):
+class SessionSummary(NamedTuple):
     session: str
     harness: str
     started: str
@@ -27,81 +28,63 @@ class Session(NamedTuple):
     title: str
 
 
-def ref_of(head: Head, record: Record) -> str:
-    return f"{head.ref}.{record.tag}"
+def by_ref(index: Index, ref: str) -> list[Message]:
+    """Returns a turn's records, or the one that the part of `ref` after a dot names."""
+    turn_ref, _, tag = plain(ref).strip("[] \n").partition(".")
+    messages = _messages(index, index.turns("ref = ?", [turn_ref]))
+    return [message for message in messages if tag in ("", message.record.tag)]
 
 
-def behind(index: Index, ref: str) -> list[Message]:
-    """A turn's records, or the one that the part of `ref` after a dot names."""
-    turn, _, tag = plain(ref).strip("[] \n").partition(".")
-    return [
-        Message(head, record)
-        for head in index.heads("ref = ?", [turn])
-        for record in index.records_of(head.id)
-        if tag in ("", record.tag)
-    ]
-
-
-def neighbours(index: Index, ref: str, reach: int) -> list[Message]:
-    """The records round a record; or, round a turn, what was asked and answered in each."""
-    centre = behind(index, ref)
+def neighbours(index: Index, ref: str, count: int) -> list[Message]:
+    """Returns `count` records on each side of a record, or an outline of the turns round a turn."""
+    centre = by_ref(index, ref)
     if not centre:
         return []
-    heads = index.heads("session = ?", [centre[0].head.session])
-    at = heads.index(centre[0].head)
-    turns = [_messages(index, head) for head in heads[max(at - reach, 0) : at + reach + 1]]
+    turns = index.turns("session = ?", [centre[0].turn.session])
+    at = turns.index(centre[0].turn)
+    near = turns[max(at - count, 0) : at + count + 1]
     if "." not in ref:
-        return [message for turn in turns for message in _outline(turn)]
-    messages = [message for turn in turns for message in turn]
+        return [message for turn in near for message in _outline(_messages(index, [turn]))]
+    messages = _messages(index, near)
     first, last = messages.index(centre[0]), messages.index(centre[-1])
-    return messages[max(first - reach, 0) : min(last, first + reach) + reach + 1]
+    return messages[max(first - count, 0) : min(last, first + count) + count + 1]
 
 
 def conversation(
     index: Index, session: str, role: str, start: int, count: int
 ) -> list[Message] | None:
-    """Some of a session's records; without a role, what was said. None if there is no session."""
-    heads = index.heads(*in_session(index, session))
-    roles = (role,) if role else SPOKEN
-    found: list[Message] = []
-    for head in heads:
-        messages = [message for message in _messages(index, head) if message.record.role in roles]
-        found += messages[start:]
-        start = max(start - len(messages), 0)
-        if len(found) >= count:
-            break
-    return found[:count] if heads else None
+    """Returns a page of a session's dialogue or of one role's records, or None if it is unknown."""
+    turns = Filters(session=session).turns(index)
+    roles = (role,) if role else DIALOGUE
+    found = (m for turn in turns for m in _messages(index, [turn]) if m.record.role in roles)
+    return list(islice(found, start, start + count)) if turns else None
 
 
-def sessions(index: Index, filters: Filters, limit: int) -> list[Session]:
-    """Most recently active first."""
-    condition, values = filters.condition(index)
-    passing = [head.session for head in reversed(index.heads(condition or "1", values))]
-    turns: dict[str, list[Head]] = {name: [] for name in list(dict.fromkeys(passing))[:limit]}
-    for head in index.heads():
-        turns.get(head.session, []).append(head)
-    return [_session(index, heads) for heads in turns.values()]
+def sessions(index: Index, filters: Filters, limit: int) -> list[SessionSummary]:
+    """Returns the sessions with a turn that passes `filters`, the most recently active first."""
+    names = list(dict.fromkeys(turn.session for turn in reversed(filters.turns(index))))
+    return [_summary(index, index.turns("session = ?", [name])) for name in names[:limit]]
 
 
-def _session(index: Index, heads: list[Head]) -> Session:
-    first = heads[0]
-    said = (record for head in heads[:5] for record in index.records_of(head.id))
-    title = next((record.text for record in said if record.role == "user"), "")
-    return Session(
+def _summary(index: Index, turns: list[TurnInfo]) -> SessionSummary:
+    first = turns[0]
+    opening = (record for turn in turns[:5] for record in index.records_of(turn.id))
+    title = next((record.text for record in opening if record.role == "user"), "")
+    return SessionSummary(
         session=first.session,
         harness=first.harness,
         started=first.time,
-        latest=heads[-1].time,
-        turns=len(heads),
-        branches=list(dict.fromkeys(head.branch for head in heads if head.branch)),
+        latest=turns[-1].time,
+        turns=len(turns),
+        branches=list(dict.fromkeys(turn.branch for turn in turns if turn.branch)),
         folder=first.folder,
         author=first.author,
         title=one_line(title, 120),
     )
 
 
-def _messages(index: Index, head: Head) -> list[Message]:
-    return [Message(head, record) for record in index.records_of(head.id)]
+def _messages(index: Index, turns: list[TurnInfo]) -> list[Message]:
+    return [Message(turn, record) for turn in turns for record in index.records_of(turn.id)]
 
 
 def _outline(turn: list[Message]) -> list[Message]:

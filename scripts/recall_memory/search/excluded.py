@@ -2,18 +2,17 @@
 
 from typing import Any
 
-from recall_memory.base import clock
 from recall_memory.base.turn import Turn
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.search.index import Index
 
 
 def still_holds(index: Index, exclusions: Exclusions) -> bool:
-    """True unless the index has text that must go, or lacks text that may now be shown."""
-    then, now = index.recalled("exclusions", None), _summary(exclusions)
+    """Returns False if the index has text that must go, or lacks text that may now be shown."""
+    then, now = index.state("exclusions", None), _summary(exclusions)
     if then is None or then == now:
         return True
-    read_until = max([index.recalled("read", ""), *index.column("SELECT time FROM turns")])
+    read_until = max([index.state("read", ""), *index.column("SELECT time FROM turns")])
     if _pauses(then, read_until) != _pauses(now, read_until):
         return False
     if then["before"] > now["before"] or not exclusions.refs.issuperset(then["refs"]):
@@ -27,14 +26,10 @@ def still_holds(index: Index, exclusions: Exclusions) -> bool:
     return not any(map(exclusions.is_forgotten, turns))
 
 
-def note(index: Index, exclusions: Exclusions) -> None:
-    """Before reading: these are the exclusions that what follows has passed."""
-    if index.recalled("exclusions", None) != _summary(exclusions):
-        index.remember("exclusions", _summary(exclusions))
-
-
-def note_reading(index: Index) -> None:
-    index.remember("read", clock.now())
+def record(index: Index, exclusions: Exclusions) -> None:
+    """Stores the exclusions that whatever is indexed next will have passed."""
+    if index.state("exclusions", None) != _summary(exclusions):
+        index.set_state("exclusions", _summary(exclusions))
 
 
 def _summary(exclusions: Exclusions) -> dict[str, Any]:

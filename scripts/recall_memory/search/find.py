@@ -1,4 +1,4 @@
-"""Searching one index: wordings fused, near spellings, regular expressions, and a page of hits."""
+"""Searches one index, by words or by a regular expression, for a page of hits."""
 
 import re
 from collections import Counter
@@ -9,9 +9,9 @@ from recall_memory.base.errors import RecallError
 from recall_memory.search import query as queries
 from recall_memory.search import records, snippet
 from recall_memory.search.filters import Filters
-from recall_memory.search.index import Head, Index
+from recall_memory.search.index import Index, TurnInfo
 from recall_memory.search.query import Query
-from recall_memory.search.rank import Match, Sieve, rank
+from recall_memory.search.rank import Candidates, Match, rank
 from recall_memory.search.records import Record
 from recall_memory.search.snippet import Snippet
 
@@ -21,7 +21,7 @@ _OTHER_WORDINGS = 0.5  # What a turn gains from each wording but the one that su
 
 class Hit(NamedTuple):
     score: float
-    head: Head
+    turn: TurnInfo
     record: Record
     snippet: Snippet
     is_second: bool = False  # A better hit is from the same turn.
@@ -36,39 +36,41 @@ class Found(NamedTuple):
 def by_words(
     index: Index, wordings: Sequence[str], filters: Filters, limit: int, running: str = ""
 ) -> Found:
-    sieve = _sieve(index, filters, running)
+    """Tries the wordings as typed, then as phrases, then respelled, until something matches."""
+    candidates = _candidates(index, filters, running)
     asked = [queries.parse(wording) for wording in wordings]
-    if hits := _fused(index, asked, sieve, limit):
+    if hits := _fused(index, asked, candidates, limit):
         return Found(hits)
-    names = [queries.as_phrase(q) for q in asked if len(q.required) > 1 and not q.phrases]
-    if hits := _fused(index, names, sieve, limit):
+    # As a phrase, a name is found even where a long line was cut in the middle of it.
+    names = [
+        q._replace(phrases=[q.literal]) for q in asked if len(q.required) > 1 and not q.phrases
+    ]
+    if hits := _fused(index, names, candidates, limit):
         return Found(hits)
     if not any(query.weights for query in asked):  # Such as "=>" or an emoji.
         signs = "|".join(re.escape(query.text) for query in asked if query.text)
         return by_pattern(index, signs, filters, limit) if signs else Found([])
     near = [_second_try(index, query) for query in asked]
     changed = [new for new, old in zip(near, asked) if new.text != old.text]
-    hits = _fused(index, changed, sieve, limit)
+    hits = _fused(index, changed, candidates, limit)
     return Found(hits, changed[0].text if hits else "")
 
 
 def by_pattern(index: Index, pattern: str, filters: Filters, limit: int) -> Found:
-    """Newest first, since a pattern either matches or does not."""
+    """Returns the newest matches of a regular expression, since none is better than another."""
     try:
         compiled = re.compile(pattern, re.MULTILINE)
     except (re.error, RecursionError, OverflowError) as error:
         raise RecallError(f"That is no regular expression: {error}. Try without --regex.") from None
-    condition, values = filters.condition(index)
     hits: list[Hit] = []
     turns = 0
-    for head in reversed(index.heads(condition or "1", values)):
-        said = [r for r in index.records_of(head.id) if filters.role in ("", r.role)]
-        said.sort(key=lambda record: records.ROLES.index(record.role))
-        found = [(record, match) for record in said if (match := compiled.search(record.text))]
+    for turn in reversed(filters.turns(index)):
+        wanted = [r for r in index.records_of(turn.id) if filters.role in ("", r.role)]
+        wanted.sort(key=lambda record: records.ROLES.index(record.role))
+        found = [(record, match) for record in wanted if (match := compiled.search(record.text))]
         for place, (record, match) in enumerate(found[:_HITS_FROM_A_TURN]):
-            hits.append(
-                Hit(1, head, record, snippet.for_match(record.text, match.span()), place > 0)
-            )
+            excerpt = snippet.for_match(record.text, match.span())
+            hits.append(Hit(1, turn, record, excerpt, is_second=place > 0))
         turns += bool(found)
         if turns == limit:
             break
@@ -76,47 +78,45 @@ def by_pattern(index: Index, pattern: str, filters: Filters, limit: int) -> Foun
 
 
 def page(hits: list[Hit], limit: int) -> list[Hit]:
-    """Each turn's best hit, the newer of two equals first. Second hits take what room is left."""
-    newest_first = sorted(hits, key=lambda hit: hit.head.time, reverse=True)
+    """Returns each turn's best hit, the newer of equals first, then second hits while they fit."""
+    newest_first = sorted(hits, key=lambda hit: hit.turn.time, reverse=True)
     return sorted(newest_first, key=lambda hit: (hit.is_second, -round(hit.score, 6)))[:limit]
 
 
 def _second_try(index: Index, query: Query) -> Query:
-    """Quotes in a longer text may be an error message's own, and not ask for a phrase."""
+    """Respells a query, or drops quotes within it, which may be an error message's own."""
     if not query.phrases:
         return queries.respelled(query, index)
-    return query if query.phrases == [query.literal] else queries.without_phrases(query)
+    if query.phrases == [query.literal]:
+        return query
+    return queries.parse(re.sub('["“”]', " ", query.text))
 
 
-def _sieve(index: Index, filters: Filters, running: str) -> Sieve:
-    condition, values = filters.condition(index)
-    turns = {head.id for head in index.heads(condition, values)} if condition else None
-    asking = index.heads("session = ?", [running]) if running else []
-    return Sieve(turns, filters.role, asking[-1].id if asking else 0)
+def _candidates(index: Index, filters: Filters, running: str) -> Candidates:
+    is_narrowed = filters != Filters(role=filters.role)
+    turns = {turn.id for turn in filters.turns(index)} if is_narrowed else None
+    own = index.turns("session = ?", [running]) if running else []
+    return Candidates(turns, filters.role, running_turn=own[-1].id if own else 0)
 
 
-def _fused(index: Index, asked: list[Query], sieve: Sieve, limit: int) -> list[Hit]:
-    matches: list[tuple[Match, Query]] = []
+def _fused(index: Index, asked: list[Query], candidates: Candidates, limit: int) -> list[Hit]:
+    """Ranks each wording, and scores a turn by its best one and a part of the others."""
+    matches: list[Match] = []
     totals: Counter[int] = Counter()
     for query in asked:
-        found = sorted(rank(index, query, sieve, limit), key=lambda match: match.score)
+        found = sorted(rank(index, query, candidates, limit), key=lambda match: match.score)
         totals.update({match.turn: match.score for match in found})
-        matches += [(match, query) for match in found]
-    by_turn: dict[int, dict[str, tuple[Match, Query]]] = {}
-    for match, query in sorted(matches, key=lambda pair: -pair[0].score):
-        by_turn.setdefault(match.turn, {}).setdefault(match.record.tag, (match, query))
-    hits, origins = [], {}
-    for turn, distinct in by_turn.items():
-        (head,) = index.heads("id = ?", [turn])
-        best = list(distinct.values())[:_HITS_FROM_A_TURN]
-        gain = _OTHER_WORDINGS * (totals[turn] - best[0][0].score)
-        for place, (match, query) in enumerate(best):
-            hits.append(Hit(match.score + gain, head, match.record, Snippet("", []), place > 0))
-            origins[turn, match.record] = (match, query)
-    return [_with_snippet(hit, *origins[hit.head.id, hit.record]) for hit in page(hits, limit)]
-
-
-def _with_snippet(hit: Hit, match: Match, query: Query) -> Hit:
-    pieces = records.passages(match.record.text)
-    text = "".join(pieces[match.position : match.position + 1 + bool(query.phrases)])
-    return hit._replace(snippet=snippet.for_query(text, query))
+        matches += found
+    by_turn: dict[int, dict[str, Match]] = {}
+    for match in sorted(matches, key=lambda match: -match.score):
+        by_turn.setdefault(match.turn, {}).setdefault(match.passage.record.tag, match)
+    hits = []
+    for number, by_record in by_turn.items():
+        (turn,) = index.turns("id = ?", [number])
+        best = list(by_record.values())[:_HITS_FROM_A_TURN]
+        gain = _OTHER_WORDINGS * (totals[number] - best[0].score)
+        for place, (score, _, passage, query) in enumerate(best):
+            text = passage.text + passage.following if query.phrases else passage.text
+            excerpt = snippet.for_query(text, query)
+            hits.append(Hit(score + gain, turn, passage.record, excerpt, is_second=place > 0))
+    return page(hits, limit)

@@ -9,6 +9,7 @@ import sqlite3
 import zlib
 from array import array
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from recall_memory.base.errors import RecallError
@@ -31,14 +32,15 @@ CREATE TABLE turns(id INTEGER PRIMARY KEY, ref TEXT UNIQUE, time TEXT, session T
     branch, folder, author, undone DEFAULT 0, awaits_log DEFAULT 0);
 CREATE TABLE files(turn INTEGER, path TEXT, PRIMARY KEY(turn, path)) WITHOUT ROWID;
 CREATE TABLE holds(turn INTEGER, source INTEGER, whole, PRIMARY KEY(turn, source)) WITHOUT ROWID;
-CREATE TABLE blocks(first INTEGER PRIMARY KEY, turn INTEGER, logged, heads, text);
+CREATE TABLE blocks(first INTEGER PRIMARY KEY, turn INTEGER, logged, text);
 CREATE INDEX turns_awaiting_log ON turns(time) WHERE awaits_log;
+CREATE INDEX turns_of_session ON turns(session);
 CREATE INDEX blocks_of_turn ON blocks(turn, logged);
 """
-LENGTH_STEPS = 16
+LENGTH_STEPS = 15  # A passage's length is kept as so many fifteenths of the greatest.
 
 
-class Head(NamedTuple):
+class TurnInfo(NamedTuple):
     """A turn without its records."""
 
     id: int
@@ -52,88 +54,95 @@ class Head(NamedTuple):
     undone: bool
 
 
+class Passage(NamedTuple):
+    record: Record
+    text: str
+    following: str  # The record's next passage, into which a phrase may run on.
+
+
 class Layout(NamedTuple):
     """Number 0 is no passage and no turn, and a dropped passage belongs to turn 0."""
 
     turn_of: "array[int]"  # By passage.
-    shape_of: "array[int]"  # By passage: its role and its length, as `shape` gives them.
+    role_of: "array[int]"  # By passage: its role's place in `records.ROLES`.
+    length_of: "array[int]"  # By passage, in `LENGTH_STEPS`.
     session_of: "array[int]"  # By turn: a checksum of the session's id.
     size_of: "array[int]"  # By turn: how many passages it has.
-
-
-def shape(role: str, length: int) -> int:
-    step = length * (LENGTH_STEPS - 1) // records.PASSAGE_CHARS
-    return records.ROLES.index(role) * LENGTH_STEPS + step
 
 
 class Index:
     def __init__(self, path: str) -> None:
         self.db = sqlite3.connect(path)
-        self._blocks: dict[int, list[tuple[Record, int]]] = {}
+        self._passages_in = lru_cache(maxsize=64)(self._read_block)
         try:
             self.db.executescript(_SETTINGS)
-            if not self.column("SELECT 1 FROM sqlite_master LIMIT 1"):
+            if not self.value("SELECT 1 FROM sqlite_master"):
                 self._create()
-            self.layout = Layout(*map(self._array, Layout._fields, "IBII"))
+            self.layout = Layout(
+                turn_of=self._array("turn_of", "I"),
+                role_of=self._array("role_of", "B"),
+                length_of=self._array("length_of", "B"),
+                session_of=self._array("session_of", "I"),
+                size_of=self._array("size_of", "I"),
+            )
         except BaseException:
             self.db.close()
             raise
 
     def column(self, query: str, *values: object) -> list[Any]:
-        return [row[0] for row in self.db.execute(query, values)]
+        return [value for (value,) in self.db.execute(query, values)]
 
-    def recalled(self, name: str, default: Any) -> Any:
-        stored = self.column("SELECT value FROM state WHERE name = ?", name)
-        return json.loads(stored[0]) if stored else default
+    def value(self, query: str, *values: object) -> Any:
+        """Returns the first value that `query` selects, or None."""
+        return next(iter(self.column(query, *values)), None)
 
-    def remember(self, name: str, value: object) -> None:
+    def state(self, name: str, default: Any) -> Any:
+        stored = self.value("SELECT value FROM state WHERE name = ?", name)
+        return json.loads(stored) if stored else default
+
+    def set_state(self, name: str, value: object) -> None:
         self.db.execute("REPLACE INTO state VALUES (?, ?)", (name, json.dumps(value)))
 
     def commit(self) -> None:
-        levels = (1, 0, 0, 0)  # `turn_of` is long runs, and quicker to unpack than to read.
-        arrays = zip(Layout._fields, map(zlib.compress, map(bytes, self.layout), levels))
-        self.db.executemany("REPLACE INTO state VALUES (?, ?)", arrays)
+        for name, numbers in self.layout._asdict().items():
+            self.db.execute("REPLACE INTO state VALUES (?, ?)", (name, zlib.compress(numbers, 1)))
         self.db.commit()
 
     def matching(self, expression: str) -> list[int]:
-        """As one string, since a row for each passage takes four times as long."""
-        query = "SELECT group_concat(rowid) FROM words WHERE words MATCH ?"
-        (joined,) = self.column(query, expression)
-        return list(json.loads(f"[{joined or ''}]"))
+        """Returns the numbers of the passages that match an FTS5 expression."""
+        return self.column("SELECT rowid FROM words WHERE words MATCH ?", expression)
 
     def frequency(self, term: str) -> int:
-        return sum(self.column("SELECT doc FROM vocabulary WHERE term = ?", term))
+        return self.value("SELECT doc FROM vocabulary WHERE term = ?", term) or 0
 
-    def completions(self, start: str) -> list[str]:
-        query = "SELECT term FROM vocabulary WHERE term > ? AND term < ? ORDER BY doc DESC LIMIT 3"
-        return self.column(query, start, start + "\U0010ffff")
+    def completion(self, start: str) -> str:
+        """Returns the commonest longer term that begins with `start`, if there is one."""
+        query = "SELECT term FROM vocabulary WHERE term > ? AND term < ? ORDER BY doc DESC LIMIT 1"
+        return self.value(query, start, start + "\U0010ffff") or ""
 
-    def heads(self, condition: str = "1", values: Sequence[object] = ()) -> list[Head]:
-        """Oldest first. `condition` is our own SQL; what came from outside is in `values`."""
-        query = f"SELECT {', '.join(Head._fields)} FROM turns WHERE {condition} ORDER BY time, id"  # nosec B608
-        return list(map(Head._make, self.db.execute(query, values)))
+    def turns(self, condition: str = "1", values: Sequence[object] = ()) -> list[TurnInfo]:
+        """Returns the turns that meet `condition`, oldest first. Outside text goes in `values`."""
+        query = (
+            f"SELECT {', '.join(TurnInfo._fields)} FROM turns WHERE {condition} ORDER BY time, id"  # nosec B608
+        )
+        return list(map(TurnInfo._make, self.db.execute(query, values)))
 
     def records_of(self, turn: int) -> list[Record]:
-        """In order, with the subagents' work last."""
-        query = "SELECT heads, text FROM blocks WHERE turn = ? ORDER BY logged, first"
-        blocks = self.db.execute(query, (turn,))
-        found = [record for block in blocks for record, _ in records.unpack(*block)]
+        """Returns a turn's records in order, with the subagents' work last."""
+        blocks = self.column("SELECT text FROM blocks WHERE turn = ? ORDER BY logged, first", turn)
+        found = [record for block in blocks for record in records.unpack(block)]
         return sorted(found, key=lambda record: record.role == "subagent")
 
-    def passage(self, number: int) -> tuple[Record, int]:
-        """The record that a passage is of, and which of its passages it is."""
-        (first,) = self.column("SELECT max(first) FROM blocks WHERE first <= ?", number)
-        if first not in self._blocks:
-            if len(self._blocks) > 64:
-                self._blocks.clear()
-            rows = self.db.execute("SELECT heads, text FROM blocks WHERE first = ?", (first,))
-            self._blocks[first] = [pair for block in rows for pair in records.unpack(*block)]
-        position = number - (first or 0)
-        for record, count in self._blocks[first]:
-            if position < count:
-                return record, position
-            position -= count
-        raise sqlite3.DatabaseError("a passage has no text")
+    def passage(self, number: int) -> Passage:
+        first = self.value("SELECT max(first) FROM blocks WHERE first <= ?", number)
+        return self._passages_in(first)[number]
+
+    def _read_block(self, first: int) -> dict[int, Passage]:
+        found = []
+        for record in records.unpack(self.value("SELECT text FROM blocks WHERE first = ?", first)):
+            pieces = records.passages(record.text)
+            found += [Passage(record, *pair) for pair in zip(pieces, [*pieces[1:], ""])]
+        return dict(enumerate(found, first))
 
     def _create(self) -> None:
         try:
@@ -148,5 +157,5 @@ class Index:
             ) from None
 
     def _array(self, name: str, item: str) -> "array[int]":
-        stored = self.column("SELECT value FROM state WHERE name = ?", name)
-        return array(item, zlib.decompress(stored[0]) if stored else [0])
+        stored = self.value("SELECT value FROM state WHERE name = ?", name)
+        return array(item, zlib.decompress(stored) if stored else [0])

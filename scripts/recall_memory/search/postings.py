@@ -9,7 +9,7 @@ from itertools import accumulate
 from recall_memory.language.terms import is_unspaced
 from recall_memory.search.index import Index
 from recall_memory.search.query import Query
-from recall_memory.search.records import SPOKEN, role_term
+from recall_memory.search.records import DIALOGUE, role_term
 
 MAX_TERMS = 24
 BUDGET = 6_000  # Matches. Terms beyond it are too common to be followed into all tool output.
@@ -17,10 +17,10 @@ _COMMON_TERMS = 3  # How many of those are followed at all.
 
 
 class Postings:
-    """With `exhaustive`, which a narrow filter needs, no match is passed over for speed."""
+    """Looks up a query's terms. With a `role` or a set of `turns`, no match is passed over."""
 
-    def __init__(self, index: Index, query: Query, role: str, *, exhaustive: bool) -> None:
-        self.index, self.query = index, query
+    def __init__(self, index: Index, query: Query, role: str, turns: set[int] | None) -> None:
+        self.index, self.query, self.turns = index, query, turns
         total = sum(index.layout.size_of) + 1
         counts = {term: self._count(term) for term in query.weights}
         rarest = sorted(counts, key=lambda term: counts[term] or total)[:MAX_TERMS]
@@ -33,21 +33,33 @@ class Postings:
 
         present = [term for term in rarest if counts[term]]
         spent = accumulate(counts[term] for term in present)
-        rare = [t for t, used in zip(present, spent) if used <= BUDGET or exhaustive or role]
+        budget = math.inf if role or turns is not None else BUDGET
+        rare = [term for term, used in zip(present, spent) if used <= budget]
         limits = [_quoted(role_term(role))] if role else []
         if not query.phrases:
             limits += map(_either_spelling, query.required[:MAX_TERMS])
         leads = list(map(_quoted, rare)) or [_all(map(_quoted, present))]
-        promising = _any([*leads, *(_quoted(role_term(role)) for role in SPOKEN)])
+        promising = _any([*leads, *(_quoted(role_term(role)) for role in DIALOGUE)])
         self.of: dict[str, list[int]] = {}
         for term in present[: None if query.required else len(rare) + _COMMON_TERMS]:
-            is_thinned = term not in rare and not query.required
-            self.of[term] = index.matching(
-                _all([_quoted(term), *limits, *[promising] * is_thinned])
-            )
+            conditions = [_quoted(term), *limits]
+            if term not in rare and not query.required:
+                conditions.append(promising)
+            self.of[term] = index.matching(_all(conditions))
 
-    def near_phrases(self) -> set[int] | None:
-        """Where all quoted words are, in one passage or running on into the next."""
+    def coverage(self) -> dict[int, float]:
+        """Returns each passage's share of the query."""
+        sums: dict[int, float] = {}
+        allowed, turn_of = self._near_phrases(), self.index.layout.turn_of
+        for term, passages in self.of.items():
+            for passage in passages:
+                is_wanted = self.turns is None or turn_of[passage] in self.turns
+                if is_wanted and (allowed is None or passage in allowed):
+                    sums[passage] = sums.get(passage, 0) + self.shares[term]
+        return sums
+
+    def _near_phrases(self) -> set[int] | None:
+        """Returns the passages that hold all quoted words, alone or with the next passage."""
         allowed = None
         for terms in self.query.required[:MAX_TERMS] if self.query.phrases else ():
             found = set(self.index.matching(_either_spelling(terms)))
@@ -56,17 +68,18 @@ class Postings:
         return allowed
 
     def _count(self, term: str) -> int:
-        if _is_start(term):
+        if _is_prefix(term):
             return len(self.index.matching(_quoted(term)))
         return self.index.frequency(term)
 
 
 def _quoted(term: str) -> str:
-    """The one way from a query's text into FTS5's syntax."""
-    return '"' + term.replace('"', '""') + '"' + "*" * _is_start(term)
+    """Escapes a term for FTS5. This is the one way from a query's text into its syntax."""
+    escaped = term.replace('"', '""')
+    return f'"{escaped}"*' if _is_prefix(term) else f'"{escaped}"'
 
 
-def _is_start(term: str) -> bool:
+def _is_prefix(term: str) -> bool:
     return len(term) == 1 and is_unspaced(term)
 
 

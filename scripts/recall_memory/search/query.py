@@ -1,4 +1,4 @@
-"""What a person or an agent typed, as terms. Only a pair of double quotes means anything."""
+"""Turns what a person or an agent typed into terms. Only a pair of double quotes means anything."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -35,17 +35,8 @@ def parse(typed: str) -> Query:
     return Query(weights, required, list(map(terms.folded, quoted)), terms.folded(text), text)
 
 
-def as_phrase(query: Query) -> Query:
-    """A phrase is found even where a long line was cut into passages in the middle of it."""
-    return query._replace(phrases=[query.literal])
-
-
-def without_phrases(query: Query) -> Query:
-    return parse(query.text.translate(dict.fromkeys(map(ord, '"“”'), " ")))
-
-
 def respelled(query: Query, index: Index) -> Query:
-    """With each word that the index lacks replaced by the commonest that is near it, if any."""
+    """Replaces each word that the index lacks by the commonest that is near it, if any."""
     text = query.text
     for word in list(dict.fromkeys(terms.words(text)))[:8]:
         if 4 <= len(word) <= 40 and not index.frequency(terms.stem(word)):
@@ -54,13 +45,13 @@ def respelled(query: Query, index: Index) -> Query:
 
 
 def _nearest(word: str, index: Index) -> str:
-    """One slip of the keyboard away, or else a longer word: a commit's short hash, say."""
+    """Returns a word one slip of the keyboard away, or else a longer one, such as a full hash."""
     if len(word) >= _SHORTEST_MISSPELT and word.isalpha() and not terms.is_unspaced(word[0]):
         spellings = {terms.stem(edit): edit for edit in _edits(word)}
         count, nearest = max((index.frequency(term), edit) for term, edit in spellings.items())
         if count:
             return nearest
-    return next(iter(index.completions(word.replace("_", ""))), "")
+    return index.completion(word.replace("_", ""))
 
 
 def _edits(word: str) -> Iterator[str]:
@@ -74,7 +65,6 @@ def _edits(word: str) -> Iterator[str]:
 
 
 def _weight(term: str, *, is_part: bool) -> float:
-    """Hiragana mostly spells particles and endings, which are to Japanese what fillers are."""
     if terms.is_unspaced(term[0]):
         return _PART_WEIGHT ** len(terms.HIRAGANA.findall(term))
     return _PART_WEIGHT if is_part else 1

@@ -1,4 +1,4 @@
-"""Ranking turns: by their best passage, by all that they hold, and by their session.
+"""Ranks turns by their best passage, by all that they hold, and by their session.
 
 A score is a share of the query's weight, so scores from two wordings or two projects compare.
 """
@@ -6,148 +6,134 @@ A score is a share of the query's weight, so scores from two wordings or two pro
 from __future__ import annotations
 
 from collections import Counter
-from functools import lru_cache
-from itertools import compress, islice, repeat
-from operator import add, mul
+from itertools import islice
 from typing import NamedTuple
 
 from recall_memory.language import terms
-from recall_memory.search import records
-from recall_memory.search.index import LENGTH_STEPS, Index
+from recall_memory.search.index import LENGTH_STEPS, Index, Passage
 from recall_memory.search.postings import Postings
 from recall_memory.search.query import Query
-from recall_memory.search.records import Record
+from recall_memory.search.records import DIALOGUE, ROLES
 
 _WEIGHED_TURNS = 200
 _READ_TURNS = 20  # How many of the best are read, to see whether the words stand together.
 _READ_PASSAGES = 3  # Of each.
 _ROLE_WEIGHTS = {"user": 1.0, "assistant": 1.0, "reasoning": 0.8, "tool": 0.6, "subagent": 0.6}
-_LENGTH_PENALTY = 0.35
-_SHAPE_WEIGHTS = [
-    _ROLE_WEIGHTS[role] * (1 - _LENGTH_PENALTY * step / LENGTH_STEPS)
-    for role in records.ROLES
-    for step in range(LENGTH_STEPS)
-]
-_IS_SPOKEN = bytes(shape // LENGTH_STEPS < len(records.SPOKEN) for shape in range(256))
-_TURN, _SESSION, _TOGETHER, _LITERAL = 1.0, 0.5, 0.5, 1.0
-_ECHO = 0.2
+_LENGTH_PENALTY = 0.35 / (LENGTH_STEPS + 1)  # For each step.
+_SESSION_WEIGHT, _TOGETHER_BONUS, _VERBATIM_BONUS = 0.5, 0.5, 1.0
+_OWN_QUESTION_WEIGHT = 0.2
 _NEAR_CHARS = 30
 
 
-class Sieve(NamedTuple):
+class Candidates(NamedTuple):
     turns: set[int] | None = None  # None lets all through.
     role: str = ""
-    asking: int = 0  # The running turn, whose prompt is the question and not its answer.
+    running_turn: int = 0  # Its prompt is the question and not its answer.
 
 
 class Match(NamedTuple):
     score: float
     turn: int
-    record: Record
-    position: int  # Which of the record's passages.
+    passage: Passage
+    query: Query
 
 
-def rank(index: Index, query: Query, sieve: Sieve, limit: int) -> list[Match]:
-    """The best records of the best turns, in no order."""
-    ranking = _Ranking(index, query, sieve)
+def rank(index: Index, query: Query, candidates: Candidates, limit: int) -> list[Match]:
+    """Returns the best passages of the best turns, in no order."""
+    ranking = _Ranking(index, query, candidates)
     weighed = len(index.layout.size_of) if query.phrases else max(limit, _WEIGHED_TURNS)
     found = filter(None, map(ranking.read, ranking.best_turns(weighed)))
     return [match for matches in islice(found, max(limit, _READ_TURNS)) for match in matches]
 
 
 class _Ranking:
-    def __init__(self, index: Index, query: Query, sieve: Sieve) -> None:
-        self.index, self.query, self.sieve, self.layout = index, query, sieve, index.layout
-        self.postings = Postings(index, query, sieve.role, exhaustive=sieve.turns is not None)
+    def __init__(self, index: Index, query: Query, candidates: Candidates) -> None:
+        self.index, self.layout = index, index.layout
+        self.query, self.candidates = query, candidates
+        self.postings = Postings(index, query, candidates.role, candidates.turns)
         self.shares = self.postings.shares
-        coverage = self._coverage()
-        weights = map(_SHAPE_WEIGHTS.__getitem__, map(self.layout.shape_of.__getitem__, coverage))
-        self.passages: dict[int, float] = dict(zip(coverage, map(mul, coverage.values(), weights)))
+        coverage = self.postings.coverage()
+        self.scores = {
+            passage: share * self._weight(passage) for passage, share in coverage.items()
+        }
         whole = 0.999 * sum(self.shares[term] for term in self.postings.of)
-        self.complete = set(compress(coverage, map(whole.__lt__, coverage.values())))
+        self.complete = {passage for passage, share in coverage.items() if share > whole}
         self.by_turn: dict[int, list[int]] = {}
         self.support: dict[int, float] = {}
-        self._pieces = lru_cache(maxsize=8)(records.passages)
 
     def best_turns(self, count: int) -> list[int]:
-        """The `count` turns with the best passages and some that have every term, best first."""
-        ordered = iter(sorted(self.passages, key=self.passages.__getitem__, reverse=True))
+        """Returns the `count` turns with the best passages and some with every term, best first."""
+        ordered = iter(sorted(self.scores, key=lambda passage: -self.scores[passage]))
         for passage in ordered:
             self.by_turn.setdefault(self.layout.turn_of[passage], []).append(passage)
             if len(self.by_turn) > count:
                 break
-        for passage in islice(filter(self.complete.__contains__, ordered), count):
+        for passage in [passage for passage in ordered if passage in self.complete][:count]:
             self.by_turn.setdefault(self.layout.turn_of[passage], []).append(passage)
         self.by_turn.pop(0, None)
         self.support = self._support(list(self.by_turn))
-        scores = {t: self.passages[found[0]] + self.support[t] for t, found in self.by_turn.items()}
-        for turn, found in self.by_turn.items():
-            scores[turn] += _LITERAL * (
-                not self.complete.isdisjoint(found)
-            )  # It may yet earn that.
-        return sorted(scores, key=scores.__getitem__, reverse=True)
+        return sorted(self.by_turn, key=self._promise, reverse=True)
 
     def read(self, turn: int) -> list[Match]:
-        """Its best passages, and a few more that have every term: one may be verbatim."""
-        rest = iter(self.by_turn[turn])
-        best = list(islice(filter(None, map(self._read_passage, rest)), _READ_PASSAGES))
-        complete = islice(filter(self.complete.__contains__, rest), _READ_PASSAGES)
-        return [*best, *filter(None, map(self._read_passage, complete))]
+        """Scores a turn's best passages, and a few more with every term: one may be verbatim."""
+        matches: list[Match] = []
+        complete_left = _READ_PASSAGES
+        for number in self.by_turn[turn]:
+            if len(matches) >= _READ_PASSAGES:
+                if number not in self.complete or not complete_left:
+                    continue
+                complete_left -= 1
+            if match := self._match(turn, number):
+                matches.append(match)
+        return matches
 
-    def _read_passage(self, passage: int) -> Match | None:
-        record, position = self.index.passage(passage)
-        pieces = self._pieces(record.text)
-        if self.query.phrases:
-            onwards = terms.folded("".join(pieces[position : position + 2]))
-            if not all(phrase in onwards for phrase in self.query.phrases):
+    def _weight(self, passage: int) -> float:
+        role = ROLES[self.layout.role_of[passage]]
+        return _ROLE_WEIGHTS[role] * (1 - _LENGTH_PENALTY * self.layout.length_of[passage])
+
+    def _promise(self, turn: int) -> float:
+        """Returns a turn's score before it is read, with the bonus that it may yet earn."""
+        passages = self.by_turn[turn]
+        bonus = 0 if self.complete.isdisjoint(passages) else _VERBATIM_BONUS
+        return self.scores[passages[0]] + self.support[turn] + bonus
+
+    def _match(self, turn: int, number: int) -> Match | None:
+        passage = self.index.passage(number)
+        for phrase in self.query.phrases:
+            if phrase not in terms.folded(passage.text + passage.following):
                 return None
-        text, turn = terms.folded(pieces[position]), self.layout.turn_of[passage]
-        score = (
-            self.passages[passage] + self.support[turn] + _LITERAL * (self.query.literal in text)
-        )
-        score += _TOGETHER * self._together(text) * _SHAPE_WEIGHTS[self.layout.shape_of[passage]]
-        is_echo = turn == self.sieve.asking and record.role == "user"
-        return Match(score * (_ECHO if is_echo else 1), turn, record, position)
-
-    def _coverage(self) -> dict[int, float]:
-        """Each passage's share of the query. `map` takes a third of the time of a loop."""
-        sums: dict[int, float] = {}
-        allowed = self.postings.near_phrases()
-        for term, found in self.postings.of.items():
-            if allowed is not None:
-                found = list(filter(allowed.__contains__, found))
-            if self.sieve.turns is not None:
-                turns = map(self.layout.turn_of.__getitem__, found)
-                found = list(compress(found, map(self.sieve.turns.__contains__, turns)))
-            earlier = list(map(sums.get, found, repeat(0.0)))
-            sums.update(zip(found, map(add, earlier, repeat(self.shares[term]))))
-        return sums
+        text = terms.folded(passage.text)
+        score = self.scores[number] + self.support[turn]
+        if self.query.literal in text:
+            score += _VERBATIM_BONUS
+        score += _TOGETHER_BONUS * self._together(text) * self._weight(number)
+        if turn == self.candidates.running_turn and passage.record.role == "user":
+            score *= _OWN_QUESTION_WEIGHT
+        return Match(score, turn, passage, self.query)
 
     def _support(self, turns: list[int]) -> dict[int, float]:
-        """BM25 of each turn and of its session. A term counts once a passage, twice if spoken."""
-        turn_of, shape_of, session_of, size_of = self.layout
-        sizes, total = dict.fromkeys(session_of, 0), sum(size_of) or 1
+        """Returns BM25 of each turn and its session. A passage of dialogue counts twice."""
+        session_of, size_of = self.layout.session_of, self.layout.size_of
+        session_sizes: Counter[int] = Counter()
         for session, size in zip(session_of, size_of):
-            sizes[session] += size
-        turn_damping = {t: _damping(size_of[t] * len(size_of) / total) for t in turns}
-        session_damping = {t: _damping(sizes[session_of[t]] * len(sizes) / total) for t in turns}
+            session_sizes[session] += size
+        total = sum(size_of) or 1
         support = dict.fromkeys(turns, 0.0)
-        for term, found in self.postings.of.items():
-            holders = list(map(turn_of.__getitem__, found))
-            is_spoken = bytes(map(shape_of.__getitem__, found)).translate(_IS_SPOKEN)
-            holders += list(compress(holders, is_spoken))
-            in_turn = Counter(filter(support.__contains__, holders))
-            in_session = Counter(map(session_of.__getitem__, holders))
+        for term, passages in self.postings.of.items():
+            in_dialogue = [p for p in passages if ROLES[self.layout.role_of[p]] in DIALOGUE]
+            holders = [self.layout.turn_of[passage] for passage in passages + in_dialogue]
+            in_turn, in_session = Counter(holders), Counter(session_of[turn] for turn in holders)
             for turn in turns:
-                here, nearby = in_turn.get(turn, 0), in_session.get(session_of[turn], 0)
-                support[turn] += self.shares[term] * (
-                    _TURN * here / (here + turn_damping[turn])
-                    + _SESSION * nearby / (nearby + session_damping[turn])
+                session = session_of[turn]
+                own = _bm25(in_turn[turn], size_of[turn] * len(size_of) / total)
+                near = _bm25(
+                    in_session[session], session_sizes[session] * len(session_sizes) / total
                 )
+                support[turn] += self.shares[term] * (own + _SESSION_WEIGHT * near)
         return support
 
     def _together(self, text: str) -> float:
-        """The share of the query that stands near its neighbour in the query."""
+        """Returns the share of the query that stands near its neighbour in the query."""
         starts = [term.removesuffix("i") or term for term in self.shares]
         shares = list(self.shares.values())
         total = 0.0
@@ -161,6 +147,6 @@ class _Ranking:
         return total
 
 
-def _damping(relative_size: float) -> float:
-    """BM25's, with its usual constants: what is long must repeat a word to count as much."""
-    return 1.2 * (0.25 + 0.75 * relative_size)
+def _bm25(count: int, relative_size: float) -> float:
+    """Weighs a count with BM25's usual constants: what is long must repeat a word to keep up."""
+    return count / (count + 1.2 * (0.25 + 0.75 * relative_size))

@@ -13,8 +13,8 @@ MAX_RECORD_CHARS = 2_000_000
 PASSAGE_CHARS = 1200
 _BLOCK_CHARS = 64_000
 
-SPOKEN = ("user", "assistant")
-ROLES = (*SPOKEN, "reasoning", "tool", "subagent")
+DIALOGUE = ("user", "assistant")
+ROLES = (*DIALOGUE, "reasoning", "tool", "subagent")
 _ROLE_OF = {
     Kind.PROMPT: "user",
     Kind.ANSWER: "user",
@@ -32,17 +32,17 @@ class Record(NamedTuple):
     text: str
 
     @property
-    def message(self) -> str:
-        return self.id.partition("#")[0]
-
-    @property
     def tag(self) -> str:
-        """Names the record within its turn. The log's command answers to its output's name."""
+        """Names the record within its turn. A logged command has the tag of its output."""
         kind = Kind.OUTPUT if self.kind == Kind.COMMAND else self.kind
         return fingerprint(f"{kind} {self.id or self.text}")[:5]
 
 
-def record_of(event: Event, *, subagent: bool = False) -> Record:
+def records_of(events: Iterable[Event], *, subagent: bool = False) -> list[Record]:
+    return [_record(event, subagent) for event in events if event.text or event.detail]
+
+
+def _record(event: Event, subagent: bool) -> Record:
     pieces = (event.detail, event.text) if event.kind == Kind.ANSWER else (event.text, event.detail)
     text = "\n".join(filter(None, pieces))
     if event.kind == Kind.COMMAND and event.status == Status.FAILED:
@@ -57,7 +57,7 @@ def role_term(role: str) -> str:
 
 
 def passages(text: str) -> list[str]:
-    """Pieces that join to `text`, cut at the end of a line or a word where there is one."""
+    """Cuts `text` into pieces, at the end of a line or a word where there is one."""
     pieces, start = [], 0
     while len(text) - start > PASSAGE_CHARS:
         middle, limit = start + PASSAGE_CHARS // 2, start + PASSAGE_CHARS
@@ -85,18 +85,9 @@ def in_blocks(records: Iterable[Record]) -> Iterator[list[Record]]:
         yield block
 
 
-def pack(records: list[Record], counts: list[int]) -> tuple[bytes, bytes]:
-    """A block's heads and text. `counts` has the number of passages in each record."""
-    heads = [[*record[:3], count] for record, count in zip(records, counts)]
-    text = "\0".join([record.text for record in records])
-    return zlib.compress(json.dumps(heads).encode()), zlib.compress(text.encode(), 4)
+def pack(block: list[Record]) -> bytes:
+    return zlib.compress(json.dumps(block, ensure_ascii=False).encode("utf-8", "surrogatepass"), 4)
 
 
-def unpack_heads(heads: bytes) -> list[tuple[str, str, str, int]]:
-    return list(json.loads(zlib.decompress(heads)))
-
-
-def unpack(heads: bytes, text: bytes) -> list[tuple[Record, int]]:
-    texts = zlib.decompress(text).decode().split("\0")
-    pairs = zip(unpack_heads(heads), texts)
-    return [(Record(kind, name, role, said), count) for (kind, name, role, count), said in pairs]
+def unpack(packed: bytes) -> list[Record]:
+    return [Record._make(fields) for fields in json.loads(zlib.decompress(packed))]

@@ -1,4 +1,4 @@
-"""Bringing an index up to date with the transcripts, and then with the log."""
+"""Brings an index up to date with the transcripts, and then with the log."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from collections.abc import Callable, Generator
 from contextlib import closing
 from typing import NamedTuple
 
+from recall_memory.base import clock
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
 from recall_memory.base.text import counted
@@ -17,7 +18,7 @@ from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
 from recall_memory.search import excluded, logged, sources
 from recall_memory.search.index import Index
-from recall_memory.search.sources import Survey, Unread
+from recall_memory.search.sources import Survey, Transcript
 from recall_memory.search.writer import Writer
 
 # A transcript tells of these in a call and its output. They are searched only in the log.
@@ -25,6 +26,10 @@ _RETOLD = frozenset({Kind.COMMAND, Kind.TASK, Kind.TASKS, Kind.COMMIT, Kind.PULL
 _SECONDS_BETWEEN_COMMITS = 2
 _WORTH_A_PROCESS = 4  # Transcripts that grew. One that is new may be of any size.
 _LOGGED_AT_ONCE = 200
+_UNFINISHED = (
+    "Only the newest sessions were searched: {} and the log are still to be indexed. "
+    "Ask again to go further back."
+)
 
 
 class Effort(NamedTuple):
@@ -55,24 +60,23 @@ class Refresh:
         self._committed = time.monotonic()
 
     def run(self) -> list[str]:
-        """Returns what the person who searches should know of gaps in the index."""
-        excluded.note(self.index, self.gate.exclusions)
+        """Indexes what is new, and returns what the searcher should know of gaps in the index."""
+        excluded.record(self.index, self.gate.exclusions)
         survey = self._survey()
         is_complete = self._read_transcripts(survey.unread)
         if is_complete:
-            self._read_log(self.log)
+            self._read_log()
         if self.index.db.in_transaction:
             # The log may name a removed worktree, and a new session its subagents.
-            if is_complete and (self._has_new_homeless() or any(not u.id for u in survey.unread)):
-                self._read_transcripts(
-                    [unread for unread in self._survey().unread if not unread.id]
-                )
+            has_new_session = any(not transcript.id for transcript in survey.unread)
+            if is_complete and (self._notice_folders_gone() or has_new_session):
+                self._read_transcripts([new for new in self._survey().unread if not new.id])
             self._commit()
         return list(dict.fromkeys(self.notices))
 
     def _survey(self) -> Survey:
         survey = Survey(self.project, self.index)
-        if survey.lost and self._has_new_homeless():
+        if survey.lost and self._notice_folders_gone():
             survey = Survey(self.project, self.index)
         if survey.lost:
             for source in survey.lost:
@@ -83,25 +87,24 @@ class Refresh:
         self.notices += survey.problems
         return survey
 
-    def _has_new_homeless(self) -> bool:
-        homeless = sources.homeless_sessions(self.index, self.project)
-        if homeless == self.index.recalled("homeless", {}):
+    def _notice_folders_gone(self) -> bool:
+        """Stores which sessions' folders have gone, and says whether that has changed."""
+        sessions = sources.with_folder_gone(self.index, self.project)
+        if sessions == self.index.state("folder gone", {}):
             return False
-        self.index.remember("homeless", homeless)
+        self.index.set_state("folder gone", sessions)
         return True
 
-    def _register(self, unread: Unread, version: str = "") -> int:
+    def _register(self, unread: Transcript, version: str = "") -> int:
         row = (*sources.key(unread.source), unread.folder, version)
         added = self.index.db.execute("INSERT INTO sources VALUES (NULL,?,?,?,?,?,'{}')", row)
         return added.lastrowid or 0
 
-    def _read_transcripts(self, unread: list[Unread]) -> bool:
+    def _read_transcripts(self, unread: list[Transcript]) -> bool:
         unread = sources.newest_first(unread, self.effort.session)
         is_backlog = any(not item.id for item in unread) or len(unread) >= _WORTH_A_PROCESS
         unread = [item._replace(id=item.id or self._register(item)) for item in unread]
-        query = "SELECT cursor FROM sources WHERE id = ?"
-        cursors = [json.loads(self.index.column(query, item.id)[0]) for item in unread]
-        steps = self._steps(unread, cursors)
+        steps = self._steps(unread)
         if is_backlog:
             from recall_memory.search.ahead import ahead
 
@@ -114,21 +117,23 @@ class Refresh:
                     self.effort.progress(done, len(unread))
                 has_gained = not step.entry or step.entry.events
                 if has_gained and done < len(unread) and time.monotonic() > self.effort.deadline:
-                    self._stop(counted(len({u.source.session for u in unread[done:]}), "session"))
+                    left = len({transcript.source.session for transcript in unread[done:]})
+                    self.notices.append(_UNFINISHED.format(counted(left, "session")))
                     return False
         return True
 
-    def _steps(self, unread: list[Unread], cursors: list[Cursor]) -> Generator[Step, None, None]:
+    def _steps(self, unread: list[Transcript]) -> Generator[Step, None, None]:
         gate = self.gate.skipping(_RETOLD)
-        for position, (item, cursor) in enumerate(zip(unread, cursors)):
+        for position, item in enumerate(unread):
+            cursor = json.loads(item.cursor)
             try:
-                for entry, cursor in gate.read(item.source, cursors[position]):
+                for entry, cursor in gate.read(item.source, json.loads(item.cursor)):
                     yield Step(position, entry, cursor)
                 yield Step(position, None, cursor)
             except Exception as error:  # One odd transcript must not hide all the others.
                 yield Step(position, None, cursor, sources.unreadable(item.source, error))
 
-    def _take(self, step: Step, item: Unread) -> None:
+    def _take(self, step: Step, item: Transcript) -> None:
         if step.entry and step.entry.events:
             self.writer.add_read(step.entry, item.id, subagent=item.source.subagent)
         elif step.entry and self._is_barred(step.entry):
@@ -143,18 +148,18 @@ class Refresh:
             self._commit()
 
     def _is_barred(self, entry: Turn) -> bool:
-        """A turn of a session that opted out, unless that is a fork and the turn its parent's."""
+        """Says whether the turn's session opted out, unless it is a fork's copy of a logged one."""
         is_opted_out = bool(entry.ref) and self.gate.exclusions.is_opted_out(entry)
         return is_opted_out and not self.log.holds([entry.ref])
 
-    def _read_log(self, log: Log) -> None:
-        version = log.version()
+    def _read_log(self) -> None:
+        log, version = self.log, self.log.version()
         query = "SELECT ref FROM turns WHERE awaits_log ORDER BY time"
-        if version == self.index.recalled("log version", "") and not self.index.column(query):
-            self.notices += self.index.recalled("log problems", [])
+        if version == self.index.state("log version", "") and not self.index.column(query):
+            self.notices += self.index.state("log problems", [])
             return
         try:
-            added, marks = logged.changes(log, self.index.recalled("log marks", {}))
+            added, marks = logged.changes(log, self.index.state("log marks", {}))
             if added is None:
                 self.writer.drop_logged()
                 added = {row.ref for file in log.readable() for row in file.rows()}
@@ -169,28 +174,20 @@ class Refresh:
             return
         self.writer.drop_empty_turns()
         self.notices += log.problems
-        self.index.remember("log marks", marks)
-        self.index.remember("log version", version)
-        self.index.remember("log problems", log.problems)
+        self.index.set_state("log marks", marks)
+        self.index.set_state("log version", version)
+        self.index.set_state("log problems", log.problems)
 
     def _admitted(self, turn: Turn) -> Turn:
-        """The log may have been edited, or have come with a clone. Our pauses are not a team's."""
-        clean = self.gate.clean
+        """Cleans a turn of the log, which may have been edited. Our pauses are not a team's."""
         if self.writer.is_transcribed(turn.ref):
             turn = turn._replace(events=tuple(event for event in turn.events if not event.id))
         if not turn.author:
             return self.gate.admit(turn)
-        return self.gate.cleaned(turn)._replace(
-            author=clean(turn.author), branch=clean(turn.branch)
-        )
-
-    def _stop(self, remaining: str) -> None:
-        self.notices.append(
-            f"Only the newest sessions were searched: {remaining} and the log are still to be "
-            "indexed. Ask again to go further back."
-        )
+        author, branch = self.gate.clean(turn.author), self.gate.clean(turn.branch)
+        return self.gate.cleaned(turn)._replace(author=author, branch=branch)
 
     def _commit(self) -> None:
-        excluded.note_reading(self.index)
+        self.index.set_state("read", clock.now())
         self.index.commit()
         self._committed = time.monotonic()

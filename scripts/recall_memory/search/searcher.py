@@ -1,4 +1,4 @@
-"""Asking the projects in a scope, each through its own index and settings."""
+"""Asks the projects in a scope, each through its own index and settings."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ from recall_memory.base import config
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project, root_of
 from recall_memory.search import browse, find
-from recall_memory.search.browse import Message, Session
-from recall_memory.search.filters import Filters, shown
+from recall_memory.search.browse import Message, SessionSummary
+from recall_memory.search.filters import Filters, quoted
 from recall_memory.search.find import Found, Hit
 from recall_memory.search.index import Index
 from recall_memory.search.refresh import Effort
@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 
 class Searcher:
-    """Whether the caller may have the global scope is for the caller to decide."""
+    """Searches and browses a scope. The caller decides whether the global one is allowed."""
 
     def __init__(
         self, project: Project, scope: str, effort: Effort, storage: Storage | None = None
@@ -46,23 +46,23 @@ class Searcher:
         answers = [(root, found) for root, found in self._each(ask) if found.hits]
         answers = [(root, found) for root, found in answers if not found.instead] or answers
         for instead in dict.fromkeys(found.instead for _, found in answers if found.instead):
-            self.notices.append(f"Nothing matched as typed. These match {shown(instead)}.")
+            self.notices.append(f"Nothing matched as typed. These match {quoted(instead)}.")
         hits = [hit._replace(project=root) for root, found in answers for hit in found.hits]
         return find.page(hits, limit)
 
     def get(self, ref: str) -> list[Message]:
-        return self._first(lambda index: browse.behind(index, ref) or None, _no_ref(ref))
+        return self._first(lambda index: browse.by_ref(index, ref) or None, _no_ref(ref))
 
-    def context(self, ref: str, reach: int) -> list[Message]:
-        return self._first(lambda index: browse.neighbours(index, ref, reach) or None, _no_ref(ref))
+    def context(self, ref: str, count: int) -> list[Message]:
+        return self._first(lambda index: browse.neighbours(index, ref, count) or None, _no_ref(ref))
 
     def messages(self, session: str, role: str, start: int, count: int) -> list[Message]:
         def ask(index: Index) -> list[Message] | None:
             return browse.conversation(index, session or self._current(index), role, start, count)
 
-        return self._first(ask, f"There is no session {shown(session)}. List the sessions.")
+        return self._first(ask, f"There is no session {quoted(session)}. List the sessions.")
 
-    def sessions(self, filters: Filters, limit: int) -> list[Session]:
+    def sessions(self, filters: Filters, limit: int) -> list[SessionSummary]:
         answers = self._each(lambda i: browse.sessions(i, self._narrowed(i, filters), limit))
         found = [session for _, sessions in answers for session in sessions]
         return sorted(found, key=lambda session: session.latest, reverse=True)[:limit]
@@ -76,16 +76,16 @@ class Searcher:
         return filters
 
     def _from_root(self, path: str) -> str:
-        """The log has paths from the top of the checkout, and a worktree's top is another."""
+        """Makes a path relative to the top of this checkout, as the paths in the log are."""
         if not path.startswith("..") and not os.path.isabs(path):
             return path
         whole = os.path.normpath(os.path.join(self.project.start, path))
         return whole.removeprefix(os.path.join(self.project.worktree, ""))
 
     def _current(self, index: Index) -> str:
-        """Outside any session, the one that was active last."""
+        """Returns the running session or, outside any, the one that was active last."""
         query = "SELECT session FROM turns WHERE author = '' ORDER BY time DESC LIMIT 1"
-        return self.effort.session or next(iter(index.column(query)), "-")
+        return self.effort.session or index.value(query) or "-"
 
     def _first(self, ask: Callable[[Index], T | None], failure: str) -> T:
         for _, answer in self._each(ask):
@@ -109,7 +109,7 @@ class Searcher:
                 self.notices.append(f"{root} was not searched: {error}")
 
     def _other_roots(self) -> list[str]:
-        """Recall keeps no list of projects, so the harnesses' sessions name them."""
+        """Finds the other projects through the harnesses' sessions, as Recall keeps no list."""
         folders = set()
         for name in harness.HARNESSES:
             reader = harness.reader(name)
@@ -128,6 +128,6 @@ def _uses_recall(project: Project) -> bool:
 
 def _no_ref(ref: str) -> str:
     return (
-        f"Nothing is behind the ref {shown(ref)}. Take one from a search in the same scope; if "
+        f"Nothing is behind the ref {quoted(ref)}. Take one from a search in the same scope; if "
         "its transcript has expired, the part before the dot may still be in the log."
     )

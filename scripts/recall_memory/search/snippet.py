@@ -1,7 +1,7 @@
 """The stretch of a record that shows why it was found."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from recall_memory.language import terms
@@ -21,9 +21,7 @@ class Snippet(NamedTuple):
 
 def for_query(passage: str, query: Query) -> Snippet:
     text = " ".join(passage.split())
-    hint = re.compile("|".join(["[^ -~]", *(re.escape(term[:3]) for term in query.weights)]))
-    tokens = (token for token in _TOKEN.finditer(text) if hint.search(token[0].lower()))
-    found = [mark for token in tokens for mark in _marks(token, query)]
+    found = [mark for token in _TOKEN.finditer(text) for mark in _marks(token, query)]
 
     def worth(start: int) -> tuple[float, int]:
         end = start + SNIPPET_CHARS - _LEAD_CHARS
@@ -32,7 +30,7 @@ def for_query(passage: str, query: Query) -> Snippet:
 
     verbatim = text.lower().find(" ".join(query.text.strip('"').lower().split()))
     starts = [verbatim] if verbatim >= 0 else {left for (left, _), _ in found}
-    return around(text, max(starts, key=worth, default=0), (span for span, _ in found))
+    return _around(text, max(starts, key=worth, default=0), (span for span, _ in found))
 
 
 def for_match(text: str, span: Span) -> Snippet:
@@ -41,41 +39,37 @@ def for_match(text: str, span: Span) -> Snippet:
     matched = re.sub(r"\s+", " ", text[start : min(end, start + SNIPPET_CHARS)])
     after = re.sub(r"\s+", " ", text[end : end + 2 * SNIPPET_CHARS])
     mark = (len(before), len(before) + len(matched))
-    return around(before + matched + after, len(before), [mark])
+    return _around(before + matched + after, len(before), [mark])
 
 
-def around(text: str, anchor: int, marks: Iterable[Span]) -> Snippet:
+def _around(text: str, anchor: int, marks: Iterable[Span]) -> Snippet:
+    """Cuts a snippet that begins a little before `anchor`, and moves the marks with it."""
     start = max(min(anchor - _LEAD_CHARS, len(text) - SNIPPET_CHARS), 0)
     if start:
         start = text.find(" ", start, anchor) + 1 or start
     end = start + SNIPPET_CHARS
     if end < len(text):
         end = max(text.rfind(" ", end - 30, end), 0) or end
-    lead = "…" * bool(start)
+    lead = "…" if start else ""
+    tail = "…" if end < len(text) else ""
     shift = len(lead) - start
     merged: list[Span] = []
-    for left, right in sorted(
-        (a + shift, min(b, end) + shift) for a, b in marks if start <= a < end
-    ):
-        if merged and left <= merged[-1][1]:
-            merged[-1] = (merged[-1][0], max(right, merged[-1][1]))
-        else:
+    for left, right in sorted(marks):
+        if start <= left < end:
+            left, right = left + shift, min(right, end) + shift
+            if merged and left <= merged[-1][1]:
+                left, earlier_right = merged.pop()
+                right = max(right, earlier_right)
             merged.append((left, right))
-    return Snippet(lead + text[start:end] + "…" * (end < len(text)), merged)
+    return Snippet(lead + text[start:end] + tail, merged)
 
 
-def _marks(token: "re.Match[str]", query: Query) -> list[tuple[Span, str]]:
-    held = terms.search_terms(token[0])
-    if token[0].isascii():
-        return [(token.span(), term) for term in held if term in query.weights]
-    marks = []
+def _marks(token: re.Match[str], query: Query) -> Iterator[tuple[Span, str]]:
+    """Yields the query's terms in a token. Only unspaced text is marked in part."""
+    held, is_unspaced = terms.search_terms(token[0]), any(map(terms.is_unspaced, token[0]))
     for term in query.weights:
-        at = token[0].find(term) if terms.is_unspaced(term[0]) else -1
-        if at >= 0:
-            marks.append(((token.start() + at, token.start() + at + len(term)), term))
+        at = token[0].lower().find(term) if is_unspaced else -1
+        if at >= 0 and (term in held or terms.is_unspaced(term[0])):
+            yield (token.start() + at, token.start() + at + len(term)), term
         elif term in held:
-            inner = token[0].lower().find(term)
-            size = len(term) if inner >= 0 and len(token[0]) > 30 else 0
-            span = (token.start() + inner, token.start() + inner + size) if size else token.span()
-            marks.append((span, term))
-    return marks
+            yield token.span(), term

@@ -16,6 +16,7 @@ from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
 from recall_memory.base.seal import sealed
 from recall_memory.base.store import LOCAL
+from recall_memory.harness import sources_of
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
@@ -32,12 +33,12 @@ _NO_ROOM = ("readonly", "disk is full", "unable to open", "disk I/O", "locked")
 T = TypeVar("T")
 
 
-class Unwritable(Exception):  # noqa: N818
-    pass
+class UnwritableError(Exception):
+    """The index cannot be kept on disk."""
 
 
 class Storage:
-    """No file stays open between two uses, since `forget` may delete it."""
+    """Lends a current index. No file stays open between uses, since `forget` may delete it."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
@@ -50,7 +51,7 @@ class Storage:
         if is_stored(self.project) and _has_a_past(self.project):
             try:
                 return self._use_file(effort, ask)
-            except Unwritable as cause:
+            except UnwritableError as cause:
                 self.notices = [f"The index cannot be written, so it was built in memory: {cause}"]
                 effort = effort._replace(deadline=max(effort.deadline, time.monotonic() + 2))
         elif self.project.worktree == self.project.root:  # A worktree's settings are its own.
@@ -78,16 +79,16 @@ class Storage:
             name = file_name(self.project, create=True)
             lock = files.locked(store.path(_LOCK, create=True), patience)
         except (OSError, RecallError) as error:
-            raise Unwritable(error) from None
+            raise UnwritableError(error) from None
         with lock:
             for _ in range(3):
                 try:
                     return self._ask_file(name, effort, ask)
                 except _DAMAGE as error:
                     if any(sign in str(error) for sign in _NO_ROOM):
-                        raise Unwritable(error) from None
+                        raise UnwritableError(error) from None
                     self._clear(keep="")
-        raise Unwritable("it is damaged as soon as it is rebuilt.")
+        raise UnwritableError("it is damaged as soon as it is rebuilt.")
 
     def _ask_file(self, name: str, effort: Effort, ask: Callable[[Index], T]) -> T:
         self._clear(keep=name)
@@ -111,7 +112,7 @@ class Storage:
         self.notices += Refresh(self.project, index, gate, log, effort).run()
 
     def _clear(self, keep: str) -> None:
-        """Remove every other index, and make `keep` a private file. Its journal inherits that."""
+        """Removes every other index, and makes `keep` a private file. Its journal is then too."""
         store = self.project.store
         try:
             for name in store.names(FOLDER):
@@ -122,7 +123,7 @@ class Storage:
             if keep:
                 files.open_regular(store.path(keep, create=True), "ab").close()
         except (OSError, RecallError) as error:
-            raise Unwritable(error) from None
+            raise UnwritableError(error) from None
 
 
 def is_stored(project: Project) -> bool:
@@ -130,17 +131,15 @@ def is_stored(project: Project) -> bool:
 
 
 def file_name(project: Project, *, create: bool = False) -> str:
-    """The seal is in the name, so SQLite never opens a file or a journal that came with a clone."""
+    """Names the index by a seal, so SQLite never opens a file that came with a clone."""
     made_for = f"{project.store.folder} {FORMAT} {__version__} {project.config.redact}"
     return f"{FOLDER}/{sealed(made_for, create=create)}.sqlite3"
 
 
 def _has_a_past(project: Project) -> bool:
-    """A search in a folder where no agent ever worked leaves nothing there."""
+    """Says whether an agent ever worked here. If none did, a search leaves nothing behind."""
     if os.path.isdir(project.store.folder):
         return True
-    from recall_memory.harness import sources_of
-
     try:
         return any(sources_of(project))
     except (OSError, RecallError):

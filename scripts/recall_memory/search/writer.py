@@ -1,6 +1,4 @@
-"""Putting turns into the index, each record once, and taking them out."""
-
-from __future__ import annotations
+"""Puts turns into the index, each record once, and takes them out."""
 
 import zlib
 
@@ -8,72 +6,75 @@ from recall_memory.base.text import plain
 from recall_memory.base.turn import Kind, Turn
 from recall_memory.language import terms
 from recall_memory.search import records
-from recall_memory.search.index import Index, shape
+from recall_memory.search.index import LENGTH_STEPS, Index
 from recall_memory.search.records import Record
+
+_INSERT_TERMS = "INSERT INTO words(rowid, terms) VALUES (?, ?)"
+_DELETE_TERMS = "INSERT INTO words(words, rowid, terms) VALUES ('delete', ?, ?)"
 
 
 class Writer:
     def __init__(self, index: Index) -> None:
         self.index, self.db, self.layout = index, index.db, index.layout
         self._created: set[int] = set()
-        self._barred: set[str] = set(index.recalled("barred", []))
+        self._barred: set[str] = set(index.state("barred", []))
 
     def bar(self, ref: str) -> None:
-        """Keep out a turn of a session that opted out, which a fork may hold a copy of."""
+        """Keeps out a turn of a session that opted out, which a fork may hold a copy of."""
         if ref not in self._barred:
             self._barred.add(ref)
-            self.index.remember("barred", list(self._barred))
+            self.index.set_state("barred", list(self._barred))
             if turn := self._find(ref):
                 self._drop_blocks(turn, only_logged=False)
                 self.db.execute("DELETE FROM turns WHERE id = ?", (turn,))
 
     def add_read(self, entry: Turn, source: int, *, subagent: bool) -> None:
-        """An entry of a transcript. It takes the place of whatever the log gave for its turn."""
-        said = [
-            records.record_of(event, subagent=subagent)
-            for event in entry.events
-            if event.kind not in (Kind.READ, Kind.CHANGED) and (event.text or event.detail)
-        ]
+        """Adds an entry of a transcript, in place of whatever the log gave for its turn."""
+        events = [event for event in entry.events if event.kind not in (Kind.READ, Kind.CHANGED)]
+        found = records.records_of(events, subagent=subagent)
         turn = self._find(entry.ref)
-        if turn and said:
+        if turn and found:
             self._drop_blocks(turn, only_logged=True)
-            self._adopt(turn, entry)
-            known = self._keys(turn)
-            fresh = [record for record in said if record[:2] not in known]
-        else:
-            fresh = said
-            turn = turn or (self._create(entry) if said else None)
-        if turn:
-            self._add(turn, list({record[:2]: record for record in fresh}.values()), logged=False)
-            self._annotate(turn, entry)
-        if turn and said:
+            # Transcripts come newest first, so the second to hold a turn is the fork's parent.
+            if turn in self._created or not self.layout.size_of[turn]:
+                self._describe(turn, entry)
+        elif found:
+            turn = self._create(entry)
+        if not turn:
+            return
+        self._annotate(turn, entry)
+        if found:
+            fresh = {(record.kind, record.id): record for record in found}
+            for known in self.index.records_of(turn):
+                fresh.pop((known.kind, known.id), None)
+            self._add(turn, list(fresh.values()), logged=False)
             self.db.execute("REPLACE INTO holds VALUES (?, ?, ?)", (turn, source, not subagent))
 
     def add_logged(self, logged: Turn) -> None:
-        """A whole turn of the log, so far as no transcript holds it."""
-        said = [records.record_of(event) for event in logged.events if event.text or event.detail]
-        turn = self._find(logged.ref) or (self._create(logged) if said else None)
+        """Adds a whole turn of the log, so far as no transcript holds it."""
+        found = records.records_of(logged.events)
+        turn = self._find(logged.ref) or (self._create(logged) if found else 0)
         if not turn:
             return
         self._drop_blocks(turn, only_logged=True)
         if self.is_transcribed(logged.ref):
             if logged.author:
                 return
-            said = [record for record in said if not record.id and record.kind == Kind.REPLY]
-            if said:  # A reply that came with a hook has mostly reached the transcript since.
+            found = [record for record in found if not record.id and record.kind == Kind.REPLY]
+            if found:  # A reply that came with a hook has mostly reached the transcript since.
                 replies = [r.text for r in self.index.records_of(turn) if r.kind == Kind.REPLY]
-                said = [late for late in said if not any(late.text.endswith(r) for r in replies)]
+                found = [late for late in found if not any(late.text.endswith(r) for r in replies)]
         else:
             self._annotate(turn, logged)
-        self._move(turn, logged)
-        self._add(turn, said, logged=True)
+        self._describe(turn, logged)
+        self._add(turn, found, logged=True)
 
     def is_transcribed(self, ref: str) -> bool:
         query = "SELECT 1 FROM turns JOIN holds ON turn = id WHERE ref = ? AND whole"
         return bool(self.index.column(query, ref))
 
     def drop_source(self, source: int) -> None:
-        """Its turns go whole. Other transcripts that hold them are to be read again."""
+        """Removes a transcript's turns. Other transcripts that hold them are to be read again."""
         for turn in self.index.column("SELECT turn FROM holds WHERE source = ?", source):
             self.db.execute(
                 "UPDATE sources SET version = '', cursor = '{}' "
@@ -96,31 +97,26 @@ class Writer:
                 self.db.execute("DELETE FROM files WHERE turn = ?", (turn,))
         self.db.execute("UPDATE turns SET awaits_log = 0 WHERE awaits_log")
 
-    def _find(self, ref: str) -> int | None:
-        return next(iter(self.index.column("SELECT id FROM turns WHERE ref = ?", ref)), None)
+    def _find(self, ref: str) -> int:
+        return self.index.value("SELECT id FROM turns WHERE ref = ?", ref) or 0
 
-    def _create(self, entry: Turn) -> int | None:
+    def _create(self, entry: Turn) -> int:
         if entry.ref in self._barred:
-            return None
+            return 0
         turn = len(self.layout.size_of)
         self.layout.size_of.append(0)
         self.layout.session_of.append(0)
         self.db.execute("INSERT INTO turns(id, ref) VALUES (?, ?)", (turn, entry.ref))
         self._created.add(turn)
-        self._move(turn, entry)
+        self._describe(turn, entry)
         return turn
 
-    def _adopt(self, turn: int, entry: Turn) -> None:
-        """Transcripts come newest first, so the second to hold a turn is the fork's parent."""
-        if turn in self._created or not self.layout.size_of[turn]:
-            self._move(turn, entry)
-
-    def _move(self, turn: int, entry: Turn) -> None:
-        head = (entry.time, entry.session, entry.harness, entry.branch, entry.folder, entry.author)
+    def _describe(self, turn: int, entry: Turn) -> None:
+        info = (entry.time, entry.session, entry.harness, entry.branch, entry.folder, entry.author)
         self.db.execute(
             "UPDATE turns SET time = ?, session = ?, harness = ?, branch = ?, folder = ?, "
             "author = ? WHERE id = ?",
-            (*map(plain, head), turn),
+            (*map(plain, info), turn),
         )
         self.layout.session_of[turn] = zlib.crc32(plain(entry.session).encode())
 
@@ -130,44 +126,33 @@ class Writer:
         if entry.of(Kind.UNDONE, Kind.RESTORED):
             self.db.execute("UPDATE turns SET undone = ? WHERE id = ?", (entry.undone, turn))
 
-    def _keys(self, turn: int) -> set[tuple[str, str]]:
-        blocks = self.index.column("SELECT heads FROM blocks WHERE turn = ?", turn)
-        return {(kind, name) for heads in blocks for kind, name, *_ in records.unpack_heads(heads)}
-
-    def _add(self, turn: int, said: list[Record], *, logged: bool) -> None:
-        for block in records.in_blocks(said):
-            first, counts = len(self.layout.turn_of), []
-            for record in block:
-                pieces = records.passages(record.text)
-                self.layout.shape_of.extend([shape(record.role, len(piece)) for piece in pieces])
-                counts.append(len(pieces))
-            self.layout.turn_of.extend([turn] * sum(counts))
-            self.layout.size_of[turn] += sum(counts)
-            row = (first, turn, logged, *records.pack(block, counts))
-            self.db.execute("INSERT INTO blocks VALUES (?, ?, ?, ?, ?)", row)
-            rows = _term_rows(block, first)
-            self.db.executemany("INSERT INTO words(rowid, terms) VALUES (?, ?)", rows)
+    def _add(self, turn: int, found: list[Record], *, logged: bool) -> None:
+        for block in records.in_blocks(found):
+            first = len(self.layout.turn_of)
+            row = (first, turn, logged, records.pack(block))
+            self.db.execute("INSERT INTO blocks VALUES (?, ?, ?, ?)", row)
+            for number, (role, text) in enumerate(_passages(block), first):
+                self.layout.turn_of.append(turn)
+                self.layout.role_of.append(records.ROLES.index(role))
+                self.layout.length_of.append(len(text) * LENGTH_STEPS // records.PASSAGE_CHARS)
+                self.layout.size_of[turn] += 1
+                self.db.execute(_INSERT_TERMS, (number, _terms(role, text)))
 
     def _drop_blocks(self, turn: int, *, only_logged: bool) -> None:
-        query = "SELECT first FROM blocks WHERE turn = ? AND logged >= ? ORDER BY first"
-        for first in self.index.column(query, turn, only_logged):
-            block = self.db.execute("SELECT heads, text FROM blocks WHERE first = ?", (first,))
-            rows = _term_rows([record for record, _ in records.unpack(*block.fetchone())], first)
-            self.db.executemany(
-                "INSERT INTO words(words, rowid, terms) VALUES ('delete',?,?)", rows
-            )
-            for number, _ in rows:
+        query = "SELECT first, text FROM blocks WHERE turn = ? AND logged >= ? ORDER BY first"
+        for first, block in self.db.execute(query, (turn, only_logged)).fetchall():
+            for number, (role, text) in enumerate(_passages(records.unpack(block)), first):
                 self.layout.turn_of[number] = 0
-            self.layout.size_of[turn] -= len(rows)
+                self.layout.size_of[turn] -= 1
+                self.db.execute(_DELETE_TERMS, (number, _terms(role, text)))
             self.db.execute("DELETE FROM blocks WHERE first = ?", (first,))
             self.db.execute("UPDATE turns SET awaits_log = 1 WHERE id = ?", (turn,))
 
 
-def _term_rows(block: list[Record], first: int) -> list[tuple[int, str]]:
-    """FTS5 keeps no copy of these, and needs the same ones again to delete a passage."""
-    rows: list[tuple[int, str]] = []
-    for record in block:
-        for piece in records.passages(record.text):
-            found = " ".join([records.role_term(record.role), *terms.search_terms(piece)])
-            rows.append((first + len(rows), found))
-    return rows
+def _passages(block: list[Record]) -> list[tuple[str, str]]:
+    return [(record.role, text) for record in block for text in records.passages(record.text)]
+
+
+def _terms(role: str, text: str) -> str:
+    """Returns a passage's terms. FTS5 keeps no copy, and needs the same ones to delete it."""
+    return " ".join([records.role_term(role), *terms.search_terms(text)])
