@@ -23,10 +23,10 @@ def run(args: Namespace, out: Console) -> int:
     for notice in searcher.notices:
         out.notice(notice)
     if args.json:
-        out.json([{**present.message_fields(*m), "text": m.record.text} for m in messages])
+        out.json([{**present.message_fields(m), "text": m.record.text} for m in messages])
         return 0
-    for turn, record in messages:
-        out.line((present.heading(turn, record), "bold"))
-        out.line(record.text)
+    for message in messages:
+        out.line((present.heading(message), "bold"))
+        out.line(message.record.text)
         out.line()
     return 0

@@ -37,14 +37,12 @@ def run(args: Namespace, out: Console) -> int:
     for notice in searcher.notices:
         out.notice(notice)
     if args.json:
-        out.json(
-            [{**present.message_fields(h.turn, h.record), "snippet": h.snippet.text} for h in hits]
-        )
+        out.json([{**present.message_fields(h.message), "snippet": h.snippet.text} for h in hits])
         return 0
     for hit in hits:
-        where = present.whereabouts(hit.turn, hit.project)
-        who = present.speaker(hit.turn, hit.record)
-        out.line((present.ref_of(hit.turn, hit.record), "bold"), f"  {who}  ", (where, "dim"))
+        where = present.whereabouts(hit.message.turn, hit.project)
+        who = present.speaker(hit.message)
+        out.line((hit.message.ref, "bold"), f"  {who}  ", (where, "dim"))
         out.line("  ", *_highlighted(hit.snippet))
         out.line()
     if not hits:

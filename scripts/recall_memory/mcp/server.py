@@ -60,34 +60,30 @@ def _id_in(start: bytes) -> object:
 def _answer(message: object, tools: Tools) -> Json | None:
     if not isinstance(message, dict):
         return _error(None, _INVALID_REQUEST, "A request is a JSON object.")
-    method, number = text_at(message, "method"), message.get("id")
+    method, request_id = text_at(message, "method"), message.get("id")
     if "result" in message or "error" in message or (method and "id" not in message):
         return None  # A response or a notification.
-    if type(number) not in (str, int) or not method:
-        number = number if type(number) in (str, int) else None
-        return _error(number, _INVALID_REQUEST, "A request needs a method and an id.")
+    if type(request_id) not in (str, int) or not method:
+        request_id = request_id if type(request_id) in (str, int) else None
+        return _error(request_id, _INVALID_REQUEST, "A request needs a method and an id.")
     params = object_at(message, "params")
-    if method == "tools/call" and params.get("name") not in schemas.NAMES:
-        return _error(number, _INVALID_PARAMS, f"The tools are {', '.join(schemas.NAMES)}.")
-    result = _result(method, params, tools)
-    if result is None:
-        return _error(number, _NO_SUCH_METHOD, "Method not found.")
-    return {"jsonrpc": "2.0", "id": number, "result": result}
-
-
-def _result(method: str, params: Json, tools: Tools) -> Json | None:
+    result: Json = {}
     if method == "initialize":
         offered = params.get("protocolVersion")
-        return {
+        result = {
             "protocolVersion": offered if offered in _VERSIONS else _VERSIONS[0],
             "capabilities": {"tools": {}},
             "serverInfo": {"name": "recall", "version": __version__},
         }
-    if method == "tools/list":
-        return {"tools": schemas.TOOLS}
-    if method == "tools/call":
-        return _call(params, tools)
-    return {} if method == "ping" else None
+    elif method == "tools/list":
+        result = {"tools": schemas.TOOLS}
+    elif method == "tools/call":
+        if params.get("name") not in schemas.NAMES:
+            return _error(request_id, _INVALID_PARAMS, f"The tools are {', '.join(schemas.NAMES)}.")
+        result = _call(params, tools)
+    elif method != "ping":
+        return _error(request_id, _NO_SUCH_METHOD, "Method not found.")
+    return {"jsonrpc": "2.0", "id": request_id, "result": result}
 
 
 def _call(params: Json, tools: Tools) -> Json:
@@ -99,5 +95,5 @@ def _call(params: Json, tools: Tools) -> Json:
     return {"content": [{"type": "text", "text": text}], "isError": failed}
 
 
-def _error(number: object, code: int, message: str) -> Json:
-    return {"jsonrpc": "2.0", "id": number, "error": {"code": code, "message": message}}
+def _error(request_id: object, code: int, message: str) -> Json:
+    return {"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": message}}

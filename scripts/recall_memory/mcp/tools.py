@@ -16,8 +16,8 @@ from recall_memory.base.text import one_line, plain, shortened
 from recall_memory.harness.protocol import Json
 from recall_memory.mcp.schemas import CURRENT_SESSION, checked
 from recall_memory.search import present
-from recall_memory.search.browse import Message
 from recall_memory.search.filters import Filters, moment
+from recall_memory.search.index import Message
 from recall_memory.search.refresh import Effort
 from recall_memory.search.searcher import Searcher
 from recall_memory.search.storage import Storage
@@ -55,7 +55,8 @@ class Tools:
     def _folder_of(self, thread: str) -> str:
         """Finds a session's project. Codex starts the server in the plugin's own folder."""
         folder = self._threads[thread] = self._threads.get(thread) or _launch_folder(thread)
-        if not folder and _is_the_plugins(self.folder):
+        scripts = os.path.join(os.path.realpath(self.folder), "scripts")
+        if not folder and os.path.realpath(__file__).startswith(scripts):
             raise RecallError(
                 "This session has no transcript, so its project is unknown. "
                 "Run `recall search` in the project's folder instead."
@@ -74,10 +75,6 @@ def _launch_folder(thread: str) -> str:
     return ""
 
 
-def _is_the_plugins(folder: str) -> bool:
-    return os.path.realpath(__file__).startswith(os.path.join(os.path.realpath(folder), "scripts"))
-
-
 def _scope(project: Project, name: str, arguments: Json) -> str:
     """Chooses a call's scope. A ref or a session's id is looked up as widely as is allowed."""
     is_allowed = project.config.allow_global_search
@@ -94,9 +91,8 @@ def _scope(project: Project, name: str, arguments: Json) -> str:
 
 
 def _filters(arguments: Json) -> Filters:
-    since, until = (moment(arguments.get(key, "")) for key in ("since", "until"))
-    role, file, session = (arguments.get(key, "") for key in ("role", "file", "session"))
-    return Filters(since, until, role, file, session)
+    given = Filters(**{key: arguments[key] for key in Filters._fields if key in arguments})
+    return given._replace(since=moment(given.since), until=moment(given.until))
 
 
 def _limit(arguments: Json, usual: int, most: int) -> int:
@@ -108,7 +104,7 @@ def _search(searcher: Searcher, arguments: Json) -> Answer:
     hits = searcher.search(wordings[:_MAX_WORDINGS], _filters(arguments), _limit(arguments, 8, 25))
     if not hits:
         return Answer("", f"Nothing found in the {searcher.scope} scope. Try other words.")
-    shown = (f"{present.heading(h.turn, h.record, h.project)}\n{h.snippet.text}" for h in hits)
+    shown = (f"{present.heading(h.message, h.project)}\n{h.snippet.text}" for h in hits)
     return Answer("\n\n".join(_fitting(shown)), "recall_get(ref) gives the full text.")
 
 
@@ -125,7 +121,7 @@ def _get(searcher: Searcher, arguments: Json) -> Answer:
 
 
 def _context(searcher: Searcher, arguments: Json) -> Answer:
-    messages = searcher.context(arguments["ref"], _limit(arguments, 3, 10))
+    messages = searcher.get(arguments["ref"], _limit(arguments, 3, 10))
     room = min(_MESSAGE_CHARS, PAGE_CHARS // len(messages) - 100)
     return Answer(present.transcript([_cut(message, room) for message in messages]))
 

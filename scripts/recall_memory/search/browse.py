@@ -7,13 +7,8 @@ from typing import NamedTuple
 
 from recall_memory.base.text import one_line, plain
 from recall_memory.search.filters import Filters
-from recall_memory.search.index import Index, TurnInfo
-from recall_memory.search.records import DIALOGUE, Record
-
-
-class Message(NamedTuple):
-    turn: TurnInfo
-    record: Record
+from recall_memory.search.index import Index, Message, TurnInfo
+from recall_memory.search.records import DIALOGUE
 
 
 class SessionSummary(NamedTuple):
@@ -28,26 +23,24 @@ class SessionSummary(NamedTuple):
     title: str
 
 
-def by_ref(index: Index, ref: str) -> list[Message]:
-    """Returns a turn's records, or the one that the part of `ref` after a dot names."""
+def by_ref(index: Index, ref: str, around: int) -> list[Message]:
+    """Returns the turn or record that `ref` names, and `around` neighbours on each side.
+
+    A turn with neighbours is given in outline, as they are: the prompt and the last reply.
+    """
     turn_ref, _, tag = plain(ref).strip("[] \n").partition(".")
-    messages = _messages(index, index.turns("ref = ?", [turn_ref]))
-    return [message for message in messages if tag in ("", message.record.tag)]
-
-
-def neighbours(index: Index, ref: str, count: int) -> list[Message]:
-    """Returns `count` records on each side of a record, or an outline of the turns round a turn."""
-    centre = by_ref(index, ref)
-    if not centre:
-        return []
+    whole = index.messages(index.turns("ref = ?", [turn_ref]))
+    centre = [message for message in whole if tag in ("", message.record.tag)]
+    if not centre or not around:
+        return centre
     turns = index.turns("session = ?", [centre[0].turn.session])
     at = turns.index(centre[0].turn)
-    near = turns[max(at - count, 0) : at + count + 1]
-    if "." not in ref:
-        return [message for turn in near for message in _outline(_messages(index, [turn]))]
-    messages = _messages(index, near)
+    near = turns[max(at - around, 0) : at + around + 1]
+    if not tag:
+        return [message for turn in near for message in _outline(index.messages([turn]))]
+    messages = index.messages(near)
     first, last = messages.index(centre[0]), messages.index(centre[-1])
-    return messages[max(first - count, 0) : min(last, first + count) + count + 1]
+    return messages[max(first - around, 0) : min(last, first + around) + around + 1]
 
 
 def conversation(
@@ -56,7 +49,7 @@ def conversation(
     """Returns a page of a session's dialogue or of one role's records, or None if it is unknown."""
     turns = Filters(session=session).turns(index)
     roles = (role,) if role else DIALOGUE
-    found = (m for turn in turns for m in _messages(index, [turn]) if m.record.role in roles)
+    found = (m for turn in turns for m in index.messages([turn]) if m.record.role in roles)
     return list(islice(found, start, start + count)) if turns else None
 
 
@@ -81,10 +74,6 @@ def _summary(index: Index, turns: list[TurnInfo]) -> SessionSummary:
         author=first.author,
         title=one_line(title, 120),
     )
-
-
-def _messages(index: Index, turns: list[TurnInfo]) -> list[Message]:
-    return [Message(turn, record) for turn in turns for record in index.records_of(turn.id)]
 
 
 def _outline(turn: list[Message]) -> list[Message]:

@@ -9,7 +9,7 @@ from recall_memory.search.index import Index
 
 def still_holds(index: Index, exclusions: Exclusions) -> bool:
     """Returns False if the index has text that must go, or lacks text that may now be shown."""
-    then, now = index.state("exclusions", None), _summary(exclusions)
+    then, now = index.state("exclusions", None), summary(exclusions)
     if then is None or then == now:
         return True
     read_until = max([index.state("read", ""), *index.column("SELECT time FROM turns")])
@@ -26,13 +26,7 @@ def still_holds(index: Index, exclusions: Exclusions) -> bool:
     return not any(map(exclusions.is_forgotten, turns))
 
 
-def record(index: Index, exclusions: Exclusions) -> None:
-    """Stores the exclusions that whatever is indexed next will have passed."""
-    if index.state("exclusions", None) != _summary(exclusions):
-        index.set_state("exclusions", _summary(exclusions))
-
-
-def _summary(exclusions: Exclusions) -> dict[str, Any]:
+def summary(exclusions: Exclusions) -> dict[str, Any]:
     return {
         "pauses": exclusions.pauses,
         "sessions": exclusions.sessions,
@@ -41,5 +35,7 @@ def _summary(exclusions: Exclusions) -> dict[str, Any]:
     }
 
 
-def _pauses(summary: dict[str, Any], until: str) -> set[tuple[str, str]]:
-    return {(start, min(end, until)) for start, end in summary["pauses"].items() if start <= until}
+def _pauses(stored: dict[str, Any], until: str) -> set[tuple[str, str]]:
+    return {
+        (start, min(end, until)) for start, end in stored["pauses"].items() if start <= until
+    }

@@ -9,10 +9,9 @@ from recall_memory.base.errors import RecallError
 from recall_memory.search import query as queries
 from recall_memory.search import records, snippet
 from recall_memory.search.filters import Filters
-from recall_memory.search.index import Index, TurnInfo
+from recall_memory.search.index import Index, Message
 from recall_memory.search.query import Query
 from recall_memory.search.rank import Candidates, Match, rank
-from recall_memory.search.records import Record
 from recall_memory.search.snippet import Snippet
 
 _HITS_FROM_A_TURN = 2
@@ -21,8 +20,7 @@ _OTHER_WORDINGS = 0.5  # What a turn gains from each wording but the one that su
 
 class Hit(NamedTuple):
     score: float
-    turn: TurnInfo
-    record: Record
+    message: Message
     snippet: Snippet
     is_second: bool = False  # A better hit is from the same turn.
     project: str = ""  # The root, if it is not the project that was asked.
@@ -70,7 +68,7 @@ def by_pattern(index: Index, pattern: str, filters: Filters, limit: int) -> Foun
         found = [(record, match) for record in wanted if (match := compiled.search(record.text))]
         for place, (record, match) in enumerate(found[:_HITS_FROM_A_TURN]):
             excerpt = snippet.for_match(record.text, match.span())
-            hits.append(Hit(1, turn, record, excerpt, is_second=place > 0))
+            hits.append(Hit(1, Message(turn, record), excerpt, is_second=place > 0))
         turns += bool(found)
         if turns == limit:
             break
@@ -79,7 +77,7 @@ def by_pattern(index: Index, pattern: str, filters: Filters, limit: int) -> Foun
 
 def page(hits: list[Hit], limit: int) -> list[Hit]:
     """Returns each turn's best hit, the newer of equals first, then second hits while they fit."""
-    newest_first = sorted(hits, key=lambda hit: hit.turn.time, reverse=True)
+    newest_first = sorted(hits, key=lambda hit: hit.message.turn.time, reverse=True)
     return sorted(newest_first, key=lambda hit: (hit.is_second, -round(hit.score, 6)))[:limit]
 
 
@@ -117,6 +115,6 @@ def _fused(index: Index, asked: list[Query], candidates: Candidates, limit: int)
         gain = _OTHER_WORDINGS * (totals[number] - best[0].score)
         for place, (score, _, passage, query) in enumerate(best):
             text = passage.text + passage.following if query.phrases else passage.text
-            excerpt = snippet.for_query(text, query)
-            hits.append(Hit(score + gain, turn, passage.record, excerpt, is_second=place > 0))
+            message, excerpt = Message(turn, passage.record), snippet.for_query(text, query)
+            hits.append(Hit(score + gain, message, excerpt, is_second=place > 0))
     return page(hits, limit)

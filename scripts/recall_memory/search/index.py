@@ -54,6 +54,15 @@ class TurnInfo(NamedTuple):
     undone: bool
 
 
+class Message(NamedTuple):
+    turn: TurnInfo
+    record: Record
+
+    @property
+    def ref(self) -> str:
+        return f"{self.turn.ref}.{self.record.tag}"
+
+
 class Passage(NamedTuple):
     record: Record
     text: str
@@ -78,13 +87,7 @@ class Index:
             self.db.executescript(_SETTINGS)
             if not self.value("SELECT 1 FROM sqlite_master"):
                 self._create()
-            self.layout = Layout(
-                turn_of=self._array("turn_of", "I"),
-                role_of=self._array("role_of", "B"),
-                length_of=self._array("length_of", "B"),
-                session_of=self._array("session_of", "I"),
-                size_of=self._array("size_of", "I"),
-            )
+            self.layout = Layout._make(self._array(name) for name in Layout._fields)
         except BaseException:
             self.db.close()
             raise
@@ -101,7 +104,8 @@ class Index:
         return json.loads(stored) if stored else default
 
     def set_state(self, name: str, value: object) -> None:
-        self.db.execute("REPLACE INTO state VALUES (?, ?)", (name, json.dumps(value)))
+        if self.state(name, None) != value:  # A search that finds nothing new writes nothing.
+            self.db.execute("REPLACE INTO state VALUES (?, ?)", (name, json.dumps(value)))
 
     def commit(self) -> None:
         for name, numbers in self.layout._asdict().items():
@@ -133,6 +137,9 @@ class Index:
         found = [record for block in blocks for record in records.unpack(block)]
         return sorted(found, key=lambda record: record.role == "subagent")
 
+    def messages(self, turns: list[TurnInfo]) -> list[Message]:
+        return [Message(turn, record) for turn in turns for record in self.records_of(turn.id)]
+
     def passage(self, number: int) -> Passage:
         first = self.value("SELECT max(first) FROM blocks WHERE first <= ?", number)
         return self._passages_in(first)[number]
@@ -156,6 +163,6 @@ class Index:
                 "Homebrew or your distribution. The rest of Recall works as it is."
             ) from None
 
-    def _array(self, name: str, item: str) -> "array[int]":
+    def _array(self, name: str) -> "array[int]":
         stored = self.value("SELECT value FROM state WHERE name = ?", name)
-        return array(item, zlib.decompress(stored) if stored else [0])
+        return array("I", zlib.decompress(stored) if stored else [0])

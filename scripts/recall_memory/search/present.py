@@ -4,19 +4,15 @@ from typing import Any
 
 from recall_memory.base import clock
 from recall_memory.base.text import counted, one_line
-from recall_memory.search.browse import Message, SessionSummary
-from recall_memory.search.index import TurnInfo
-from recall_memory.search.records import Record
+from recall_memory.search.browse import SessionSummary
+from recall_memory.search.index import Message, TurnInfo
 
 SHORT_SESSION = 13  # Enough of an id to tell sessions apart, also where ids begin with the time.
 
 
-def ref_of(turn: TurnInfo, record: Record) -> str:
-    return f"{turn.ref}.{record.tag}"
-
-
-def speaker(turn: TurnInfo, record: Record) -> str:
+def speaker(message: Message) -> str:
     """Says who wrote a record. A teammate's words are never shown as the user's."""
+    turn, record = message
     name = f"{record.role} {record.kind}" if record.role == "tool" else record.role
     if turn.author:
         author = f"teammate {_field(turn.author)}"
@@ -30,17 +26,18 @@ def whereabouts(turn: TurnInfo, project: str = "") -> str:
     return _line(turn.time, session, branch, project)
 
 
-def heading(turn: TurnInfo, record: Record, project: str = "") -> str:
-    return f"[{ref_of(turn, record)}] {speaker(turn, record)} · {whereabouts(turn, project)}"
+def heading(message: Message, project: str = "") -> str:
+    return f"[{message.ref}] {speaker(message)} · {whereabouts(message.turn, project)}"
 
 
 def transcript(messages: list[Message]) -> str:
     """Lays out records under their refs, with the time and session once for each turn."""
     blocks, previous = [], None
-    for turn, record in messages:
-        brief = f"[{ref_of(turn, record)}] {speaker(turn, record)}"
-        blocks.append(f"{brief if turn == previous else heading(turn, record)}\n{record.text}")
-        previous = turn
+    for message in messages:
+        brief = f"[{message.ref}] {speaker(message)}"
+        title = brief if message.turn == previous else heading(message)
+        blocks.append(f"{title}\n{message.record.text}")
+        previous = message.turn
     return "\n\n".join(blocks)
 
 
@@ -51,10 +48,11 @@ def about(session: SessionSummary, scope: str) -> str:
     return _line(session.latest, turns, session.harness, author, branches, folder)
 
 
-def message_fields(turn: TurnInfo, record: Record) -> dict[str, Any]:
+def message_fields(message: Message) -> dict[str, Any]:
+    turn, record = message
     return {
         "ref": turn.ref,
-        "message_ref": ref_of(turn, record),
+        "message_ref": message.ref,
         "session": turn.session,
         "message": record.id.partition("#")[0],
         "role": record.role,

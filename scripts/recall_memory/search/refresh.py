@@ -36,7 +36,7 @@ class Effort(NamedTuple):
     """How long the caller will wait, and what it wants to hear meanwhile."""
 
     deadline: float = float("inf")  # On `time.monotonic`'s clock.
-    progress: Callable[[int, int], None] | None = None
+    progress: Callable[[int, int], None] = lambda done, total: None
     session: str = ""  # The running one, which is read first.
 
 
@@ -61,7 +61,7 @@ class Refresh:
 
     def run(self) -> list[str]:
         """Indexes what is new, and returns what the searcher should know of gaps in the index."""
-        excluded.record(self.index, self.gate.exclusions)
+        self.index.set_state("exclusions", excluded.summary(self.gate.exclusions))
         survey = self._survey()
         is_complete = self._read_transcripts(survey.unread)
         if is_complete:
@@ -76,7 +76,7 @@ class Refresh:
 
     def _survey(self) -> Survey:
         survey = Survey(self.project, self.index)
-        if survey.lost and self._notice_folders_gone():
+        if survey.lost and self._notice_folders_gone():  # Then some may be ours after all.
             survey = Survey(self.project, self.index)
         if survey.lost:
             for source in survey.lost:
@@ -89,11 +89,10 @@ class Refresh:
 
     def _notice_folders_gone(self) -> bool:
         """Stores which sessions' folders have gone, and says whether that has changed."""
-        sessions = sources.with_folder_gone(self.index, self.project)
-        if sessions == self.index.state("folder gone", {}):
-            return False
-        self.index.set_state("folder gone", sessions)
-        return True
+        known: dict[str, str] = self.index.state("folder gone", {})
+        current = sources.with_folder_gone(self.index, self.project)
+        self.index.set_state("folder gone", current)
+        return current != known
 
     def _register(self, unread: Transcript, version: str = "") -> int:
         row = (*sources.key(unread.source), unread.folder, version)
@@ -112,9 +111,8 @@ class Refresh:
         with closing(steps):
             for step in steps:
                 self._take(step, unread[step.position])
-                done = step.position + (step.entry is None)
-                if self.effort.progress:
-                    self.effort.progress(done, len(unread))
+                done = step.position if step.entry else step.position + 1
+                self.effort.progress(done, len(unread))
                 has_gained = not step.entry or step.entry.events
                 if has_gained and done < len(unread) and time.monotonic() > self.effort.deadline:
                     left = len({transcript.source.session for transcript in unread[done:]})
@@ -138,7 +136,8 @@ class Refresh:
             self.writer.add_read(step.entry, item.id, subagent=item.source.subagent)
         elif step.entry and self._is_barred(step.entry):
             self.writer.bar(step.entry.ref)
-        self.notices += filter(None, [step.problem])
+        if step.problem:
+            self.notices.append(step.problem)
         version = "" if step.entry or step.problem else item.version
         self.index.db.execute(
             "UPDATE sources SET folder = ?, version = ?, cursor = ? WHERE id = ?",
@@ -167,8 +166,7 @@ class Refresh:
             for start in range(0, len(refs), _LOGGED_AT_ONCE):
                 for turn in log.turns(refs[start : start + _LOGGED_AT_ONCE]):
                     self.writer.add_logged(self._admitted(turn))
-                if self.effort.progress:
-                    self.effort.progress(start, len(refs))
+                self.effort.progress(start, len(refs))
         except (OSError, RecallError) as error:
             self.notices.append(f"The log could not be searched: {error}")
             return

@@ -11,10 +11,10 @@ from recall_memory.base import config
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project, root_of
 from recall_memory.search import browse, find
-from recall_memory.search.browse import Message, SessionSummary
+from recall_memory.search.browse import SessionSummary
 from recall_memory.search.filters import Filters, quoted
 from recall_memory.search.find import Found, Hit
-from recall_memory.search.index import Index
+from recall_memory.search.index import Index, Message
 from recall_memory.search.refresh import Effort
 from recall_memory.search.storage import Storage
 
@@ -50,11 +50,13 @@ class Searcher:
         hits = [hit._replace(project=root) for root, found in answers for hit in found.hits]
         return find.page(hits, limit)
 
-    def get(self, ref: str) -> list[Message]:
-        return self._first(lambda index: browse.by_ref(index, ref) or None, _no_ref(ref))
-
-    def context(self, ref: str, count: int) -> list[Message]:
-        return self._first(lambda index: browse.neighbours(index, ref, count) or None, _no_ref(ref))
+    def get(self, ref: str, around: int = 0) -> list[Message]:
+        """Returns what `ref` names, with `around` records or turns on each side of it."""
+        failure = (
+            f"Nothing is behind the ref {quoted(ref)}. Take one from a search in the same scope; "
+            "if its transcript has expired, the part before the dot may still be in the log."
+        )
+        return self._first(lambda index: browse.by_ref(index, ref, around) or None, failure)
 
     def messages(self, session: str, role: str, start: int, count: int) -> list[Message]:
         def ask(index: Index) -> list[Message] | None:
@@ -124,10 +126,3 @@ class Searcher:
 def _uses_recall(project: Project) -> bool:
     paths = (project.store.folder, os.path.join(project.root, config.FILE_NAME))
     return any(map(os.path.exists, paths))
-
-
-def _no_ref(ref: str) -> str:
-    return (
-        f"Nothing is behind the ref {quoted(ref)}. Take one from a search in the same scope; if "
-        "its transcript has expired, the part before the dot may still be in the log."
-    )

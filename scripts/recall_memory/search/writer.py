@@ -71,7 +71,7 @@ class Writer:
 
     def is_transcribed(self, ref: str) -> bool:
         query = "SELECT 1 FROM turns JOIN holds ON turn = id WHERE ref = ? AND whole"
-        return bool(self.index.column(query, ref))
+        return bool(self.index.value(query, ref))
 
     def drop_source(self, source: int) -> None:
         """Removes a transcript's turns. Other transcripts that hold them are to be read again."""
