@@ -36,6 +36,7 @@ from support.searching import run, search, snippets
         ("ﾃｽﾄ", "テストが落ちた"),
         ("redis", "キャッシュはRedisにした"),
         ("데이터베이스", "데이터베이스를 바꿨다"),
+        ("конфигурация", "Обновили конфигурацию."),
         ("Why did we stop caching queries?", "The query cache was stopped."),
     ],
 )
