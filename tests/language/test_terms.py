@@ -6,7 +6,7 @@ from recall_memory.language.terms import parts, search_terms, stem, subject, ter
 
 
 def test_function_words_and_punctuation_go():
-    assert terms("The parser, and its `max_depth`!") == [stem("parser"), "maxdepth"]
+    assert terms("The parser, and its `max_depth` ___!") == [stem("parser"), "maxdepth"]
 
 
 @pytest.mark.parametrize("forms", ["cache caches cached caching", "commit commits committed"])

@@ -49,7 +49,7 @@ def words(text: str) -> list[str]:
     """Returns the runs of letters, digits and underscores, without accents, in their own case."""
     if not text.isascii():
         text = _NON_ASCII.sub(_bare_letters, text)
-    return [word for word in text.translate(_PUNCTUATION).split() if word.strip("_")]
+    return text.translate(_PUNCTUATION).split()
 
 
 def terms(text: str) -> list[str]:
@@ -58,7 +58,7 @@ def terms(text: str) -> list[str]:
     for word in words(HIRAGANA.sub(" ", text)):
         if is_unspaced(word[0]):
             found += parts(word)
-        elif word.lower() not in _IGNORED and (len(word) > 1 or word.isdigit()):
+        elif word.lower() not in _IGNORED and (len(word.strip("_")) > 1 or word.isdigit()):
             found.append(stem(word))
     return found
 
@@ -75,7 +75,7 @@ def share(part: Set[str], whole: Set[str]) -> float:
 
 def search_terms(text: str) -> set[str]:
     """Returns every term that `text` can be found by, fillers and parts of identifiers included."""
-    return {term for word in set(words(text)) for term in word_terms(word)}
+    return set().union(*map(word_terms, set(words(text))))
 
 
 @lru_cache(maxsize=50_000)

@@ -24,14 +24,14 @@ def parse(typed: str) -> Query:
     text = plain(typed[:MAX_QUERY_CHARS]).strip()
     pieces = text.replace("“", '"').replace("”", '"').split('"')
     quoted = [piece for piece in pieces[1:-1:2] if terms.folded(piece)]
-    found = terms.words(text)
+    found = [word for word in terms.words(text) if word.strip("_")]
     weights: dict[str, float] = {}
     for word in [word for word in found if word.lower() not in terms.FILLERS] or found:
         for place, term in enumerate(_terms(word)):
             weights[term] = max(weights.get(term, 0), _weight(term, is_part=place > 0))
     is_one_name = len(text.split()) == 1 and not any(terms.is_unspaced(w[0]) for w in found)
     needed = found if is_one_name else terms.words(" ".join(quoted))
-    required = [need for word in needed for need in _needs(word)]
+    required = [need for word in needed if word.strip("_") for need in _needs(word)]
     return Query(weights, required, list(map(terms.folded, quoted)), terms.folded(text), text)
 
 
