@@ -36,6 +36,4 @@ def summary(exclusions: Exclusions) -> dict[str, Any]:
 
 
 def _pauses(stored: dict[str, Any], until: str) -> set[tuple[str, str]]:
-    return {
-        (start, min(end, until)) for start, end in stored["pauses"].items() if start <= until
-    }
+    return {(start, min(end, until)) for start, end in stored["pauses"].items() if start <= until}
