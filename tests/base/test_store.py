@@ -88,21 +88,21 @@ def test_a_bounded_file_drops_its_older_lines_whole(world):
 
 def test_a_second_writer_waits_and_then_says_why(world):
     with world.project.store.lock(), pytest.raises(RecallError, match="still writing"):
-        world.project.store.lock(patience=0.05)
+        world.project.store.lock(patience=0.05).__enter__()
 
 
 def test_a_dead_holder_leaves_no_lock(world):
     hold = (
         "import sys; from recall_memory.base.store import Store; "
-        "lock = Store(sys.argv[1]).lock(); print(flush=True); sys.stdin.read()"
+        "lock = Store(sys.argv[1]).lock(); lock.__enter__(); print(flush=True); sys.stdin.read()"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(
         [sys.executable, "-c", hold, world.store], cwd=SCRIPTS, **pipes
     ) as holder:
         holder.stdout.readline()
-        with pytest.raises(RecallError):
-            world.project.store.lock(patience=0)
+        with pytest.raises(RecallError), world.project.store.lock(patience=0):
+            pass
         holder.kill()
     world.logged(("One.", "1"))
     assert world.said() == ["One.", "1"]

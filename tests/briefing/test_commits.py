@@ -45,3 +45,18 @@ def test_a_push_counts_only_after_the_last_commit():
 @pytest.mark.parametrize("command", ["git push --dry-run", "git push -n origin", "echo git push"])
 def test_a_rehearsal_is_no_push(command):
     assert last_push([turn("a", commit(FIRST), passed(command))]) == []
+
+
+@pytest.mark.parametrize("target", ["--hard origin/main", "--hard @{u}", "--soft origin/main"])
+def test_a_reset_to_the_remote_keeps_what_was_pushed(target):
+    turns = [
+        turn("a", commit(FIRST), passed("git push")),
+        turn("b", commit(SECOND), passed(f"git reset {target}")),
+    ]
+    assert texts(made(turns)) == [FIRST]
+
+
+def test_a_commit_that_its_own_command_pushed_outlasts_a_reset():
+    both = passed("git commit -m 'Add the parser' && git push")
+    turns = [turn("a", both, commit(FIRST)._replace(id=both.id))]
+    assert texts(made([*turns, turn("b", passed("git reset --hard origin/main"))])) == [FIRST]

@@ -52,7 +52,7 @@ def test_a_turn_stopped_before_any_reply_does_not_read_as_finished():
     stopped = turn("Run the slow job", event("interrupt"), event("command", "job", "", "stopped"))
     text = digest(done, stopped)
     assert section(text, "Where it left off").endswith(
-        f"- The last turn was stopped before any reply, at `job`. [{stopped.ref}]\n"
+        f"- The last turn was stopped before any reply, at `job`. [{stopped.ref}]"
     )
 
 
@@ -81,3 +81,19 @@ def test_the_summary_keeps_its_number_of_sentences_in_their_order():
 def test_the_oldest_text_is_dropped_past_max_input_chars():
     text = digest(*discussion(), config=Config(max_input_chars=45))
     assert [answer for answer in ANSWERS if answer in text] == ANSWERS[-1:]
+
+
+def test_of_two_statements_in_the_same_place_the_more_central_is_chosen():
+    aside = "The office plant was watered on Tuesday morning."
+    central = "The retry queue stores failed webhook deliveries."
+    related = [
+        "Each webhook is signed before the first attempt.",
+        "Operators can drain the retry queue by hand.",
+        "Failed deliveries appear in the audit trail.",
+    ]
+    turns = [
+        turn("Look into the next item on the list", reply)
+        for reply in ("\n\n".join(["Here is more.", *related]), central, aside, "That is all.")
+    ]
+    summary = section(digest(*turns, config=Config(summary_sentences=1)), "Summary")
+    assert summary.startswith(f"- {central}")

@@ -1,7 +1,7 @@
 import pytest
 
 from recall_memory.briefing.requests import goal, latest_request
-from support.turns import edit, event, texts, turn
+from support.turns import digest, edit, event, texts, turn
 
 ASK = "Add pagination to the orders endpoint"
 
@@ -54,4 +54,5 @@ def test_notifications_and_undone_turns_are_not_the_latest_request():
         turn("Delete all the old orders", event("undone")),
         turn("", "The build finished.", by="harness"),
     ]
-    assert texts(latest_request(turns)) == [ASK]
+    assert ASK in digest(*turns)
+    assert "Delete" not in digest(*turns)

@@ -1,9 +1,14 @@
 import pytest
 
-from recall_memory.memory.decisions import decisions
+from recall_memory.briefing import remembered
+from recall_memory.memory.fold import folded
 from support.turns import event, failed, texts, turn
 
 SQLITE = "We'll use SQLite for storage."
+
+
+def decisions(turns):
+    return remembered.decisions(folded(turns).standing("decision"))
 
 
 def answer(question, text):

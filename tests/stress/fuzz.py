@@ -22,7 +22,8 @@ with atheris.instrument_imports(include=["recall_memory"]):
     from recall_memory.base import config
     from recall_memory.base.errors import RecallError
     from recall_memory.briefing import todo
-    from recall_memory.briefing.compose import compose
+    from recall_memory.briefing.digest import compose
+    from recall_memory.memory.fold import folded
     from recall_memory.cli.console import Console
     from recall_memory.history import capture, format
     from recall_memory.history.gate import Gate
@@ -79,7 +80,8 @@ def recordings():
 
 
 def digest(turns):
-    assert len(compose(turns, config=config.Config(), budget=900).text) <= 900
+    digest = compose(folded(turns), lambda _: turns, config=config.Config(), budget=900)
+    assert len(digest.text) <= 900
 
 
 def transcript(world, data):

@@ -5,7 +5,8 @@ from itertools import count
 from recall_memory.base import clock
 from recall_memory.base.config import Config
 from recall_memory.base.turn import Event, Turn
-from recall_memory.briefing.compose import compose
+from recall_memory.briefing.digest import compose
+from recall_memory.memory.fold import folded
 
 _numbers = count(1)
 _START = clock.to_epoch("2026-03-01T09:00:00.000Z")
@@ -41,8 +42,13 @@ def texts(facts):
 
 
 def digest(*turns, budget=4800, config=None, **options):
-    return compose(turns, config=config or Config(), budget=budget, **options).text
+    def turns_of(session):
+        return [turn for turn in turns if turn.session == session]
+
+    return compose(
+        folded(turns), turns_of, config=config or Config(), budget=budget, **options
+    ).text
 
 
 def section(text, heading):
-    return text.partition(f"## {heading}\n")[2].partition("\n## ")[0]
+    return text.partition(f"## {heading}\n")[2].partition("\n\n## ")[0]

@@ -88,11 +88,8 @@ class _Page:
 
     def offer(self, fact: Fact, section: Section) -> None:
         chosen = self.chosen.setdefault(section.heading, [])
-        if (
-            len(chosen) == section.limit
-            or len(fact.text) >= self.room
-            or not fact.text.strip(":：")
-        ):
+        is_blank = not fact.text.strip(":：")
+        if is_blank or len(chosen) == section.limit or len(fact.text) >= self.room:
             return
         terms = frozenset() if section.exact else subject(fact.text)
         if fact.worth < ESSENTIAL and any(share(terms, seen) >= _REPEAT for seen in self.subjects):

@@ -23,10 +23,8 @@ def made(turns: Sequence[Turn]) -> list[Fact]:
                 text = f"Pull request {prose.clipped(event.text, _LINE_CHARS + 60)}"
                 opened[event.text.partition(" ")[0]] = Fact(text, turn.ref, place=place)
             elif event.kind == Kind.COMMAND and event.status == Status.OK:
-                for part in shell.parts(event.text):
-                    standing = _after_reset(
-                        standing, pushed, shell.git_arguments(part), turn.branch
-                    )
+                for arguments in map(shell.git_arguments, shell.parts(event.text)):
+                    standing = _after_reset(standing, pushed, arguments, turn.branch)
                 if _pushes(event.text):
                     # What the same command committed is logged after it.
                     own = [e for e in turn.of(Kind.COMMIT) if e.record == event.record]

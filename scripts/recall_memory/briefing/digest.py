@@ -63,7 +63,7 @@ def compose(
     others = [outline for outline in outlines if outline is not leading]
     sections = [
         pinned(notes),
-        Section("Goal", requests.goal(work, withdrawn)),
+        Section("Goal", requests.goal(work, withdrawn)[:1] + requests.goal(work, listed)[1:]),
         Section("Latest request", requests.latest_request(work)),
         Section("Rules", remembered.rules(holding), exact=True),
         Section("Decisions", remembered.decisions(decided)),
@@ -107,10 +107,9 @@ def _attributed(section: Section, turns: dict[str, Turn]) -> Section:
     """Give facts from the work in hand their turn's time and author."""
     facts = []
     for fact in section.facts:
-        turn = turns.get(fact.ref)
-        facts.append(
-            fact._replace(time=fact.time or turn.time, author=turn.author) if turn else fact
-        )
+        if turn := turns.get(fact.ref):
+            fact = fact._replace(time=fact.time or turn.time, author=turn.author)
+        facts.append(fact)
     return section._replace(facts=facts)
 
 

@@ -48,14 +48,13 @@ def make(project: Project, source: Source, todos: tuple[str, ...] = ()) -> Brief
     asked = fit([_in_progress(current)], budget // 2)
     binding = remembered.rules(_proved_rules(project, turns, own, session))
     rules_text = gate.clean(fit([listing("Standing rules", binding)], budget * 3 // 10))
+    pinned = notes.items(notes.pinned(project))
     known = [
         listing("Still failing", remembered.open_failures(own, session)),
         listing("Open tasks", remembered.open_tasks(own, session)),
         listing("Decisions", remembered.decisions(own.standing(ItemKind.DECISION, session))),
         listing("Files in hand", _in_one_line(files_in_hand(turns))),
-        listing(
-            "Pinned notes", (Fact(one_line(n, 300)) for n in notes.items(notes.pinned(project)))
-        ),
+        listing("Pinned notes", (Fact(one_line(note, 300)) for note in pinned)),
         listing("TODO", map(Fact, todos)),
         listing("Last exchange", _last_exchange(turns)),
     ]

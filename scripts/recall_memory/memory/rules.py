@@ -39,15 +39,18 @@ def holding_in(memory: Memory, session: str) -> list[Item]:
 
 
 def _ended_by(sentence: UserSentence, turn: Turn, standing: list[Item]) -> list[Item]:
-    ended = []
-    for rule in standing:
-        # Within one turn, an exception or an example may follow a rule without ending it.
-        can_end = rule.ref != turn.ref or cues.RETRACTION(sentence.wording)
-        is_related = can_end and not sentence.terms.isdisjoint(rule.details["terms"])
-        if (
-            is_related and revisions.supersedes(sentence, UserSentence.from_details(rule.details))
-        ) or (rule is standing[-1] and _takes_back_the_last(sentence, turn, rule)):
-            ended.append(rule)
+    # Within one turn, an exception or an example may follow a rule without ending it.
+    retracts = cues.RETRACTION(sentence.wording)
+    ended = [
+        rule
+        for rule in standing
+        if (retracts or rule.ref != turn.ref)
+        and not sentence.terms.isdisjoint(rule.details["terms"])
+        and revisions.supersedes(sentence, UserSentence.from_details(rule.details))
+    ]
+    for last in standing[-1:]:
+        if last not in ended and _takes_back_the_last(sentence, turn, last):
+            ended.append(last)
     return ended
 
 

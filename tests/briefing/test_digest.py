@@ -35,14 +35,14 @@ def test_the_digest_is_dated_and_every_line_ends_in_its_ref():
 
 def test_notes_are_pinned_even_without_a_log():
     assert digest(notes="# Notes\r\n\r\n- Staging is down\r\n:\r\nAsk Ana\r\n") == (
-        "## Pinned notes\n- Staging is down\n- Ask Ana\n"
+        "## Pinned notes\n- Staging is down\n- Ask Ana"
     )
 
 
 def test_git_is_shown_unless_it_is_turned_off():
     state = GitState(("a.py | +1 -0", "1 file changed"), ("abc1234 Start",))
     assert section(digest(work(), git=lambda: state), "Git") == (
-        "- Uncommitted: 1 file changed; a.py | +1 -0\n- Recent commits: abc1234 Start\n"
+        "- Uncommitted: 1 file changed; a.py | +1 -0\n- Recent commits: abc1234 Start"
     )
     assert "Git" not in digest(work(), git=lambda: state, config=Config(include_git=False))
 

@@ -1,5 +1,14 @@
-from recall_memory.briefing.tasks import finished_tasks, open_tasks
+from recall_memory.briefing import remembered
+from recall_memory.memory.fold import folded
 from support.turns import event, texts, turn
+
+
+def open_tasks(turns):
+    return remembered.open_tasks(folded(turns), "one")
+
+
+def finished_tasks(turns):
+    return remembered.finished_tasks(folded(turns), "one")
 
 
 def task(text, status="pending"):
