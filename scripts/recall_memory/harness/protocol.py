@@ -1,16 +1,14 @@
 """What a harness offers, and the one kind of hook event and of reply that the rest sees."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Optional, Protocol
 
 from recall_memory.base.project import Project
 from recall_memory.base.turn import Turn
 
 Json = dict[str, Any]
 Cursor = Json  # Opaque to all but its reader. It is stored, so it holds no conversation text.
-Unwritten = Callable[[Cursor], "Turn | None"]  # What a hook knows and a transcript may yet lack.
+Unwritten = Callable[[Cursor], Optional[Turn]]  # What a hook knows and a transcript may yet lack.
 
 
 class Source(NamedTuple):
@@ -41,19 +39,19 @@ class HookEvent(NamedTuple):
     name: str  # The harness's own name for the event.
     folder: str  # Where the session was launched.
     session: str = ""
-    source: Source | None = None
+    source: Optional[Source] = None
     unknown_transcript: str = ""  # The path of a transcript that no reader knows.
     window: str = ""  # Names the terminal or panel, which outlasts a /clear.
     cause: str = ""  # startup, reopen, resume, fork, clear or compact; or the harness's own word.
     is_fork: bool = False
     is_headless: bool = False  # Nobody is there to answer a question.
-    idle_seconds: float | None = None  # How long ago a resumed session last replied.
+    idle_seconds: Optional[float] = None  # How long ago a resumed session last replied.
     command: str = ""  # One of Recall's commands that the user typed, without its prefix.
     arguments: str = ""
     tool: str = ""  # One of Recall's own tools that is about to be called.
-    tool_input: Json | None = None
+    tool_input: Optional[Json] = None
     shell_command: str = ""
-    unwritten: Unwritten | None = None
+    unwritten: Optional[Unwritten] = None
     summary: str = ""  # The harness's own, after a compaction.
 
 
@@ -62,8 +60,8 @@ class Reply(NamedTuple):
     notice: str = ""  # For the user.
     command_output: str = ""  # It takes the place of the model's answer.
     approval: str = ""  # Why a tool call needs no permission prompt.
-    tool_input: Json | None = None  # It replaces the call's arguments.
-    commands: Json | None = None  # The description of each command that a hook answers.
+    tool_input: Optional[Json] = None  # It replaces the call's arguments.
+    commands: Optional[Json] = None  # The description of each command that a hook answers.
 
 
 class Health(NamedTuple):
@@ -76,7 +74,7 @@ class Reader(Protocol):
     def home(self) -> str:
         """Return the harness's own folder, which exists once it has been used."""
 
-    def identify(self, path: str) -> Source | None:
+    def identify(self, path: str) -> Optional[Source]:
         """Return the source in this file, if it is in the harness's format."""
 
     def sources(self, folders: Sequence[str] | None) -> Iterator[Source]:
@@ -125,7 +123,7 @@ class Installer(Protocol):
     def uninstall(self, folder: str) -> list[str]:
         """Undo that, and return what to tell the user."""
 
-    def health(self, project: Project) -> Health | None:
+    def health(self, project: Project) -> Optional[Health]:
         """Say whether the installation works, or return None if there is none."""
 
 
@@ -135,7 +133,9 @@ class Harness(NamedTuple):
     hooks: Hooks
     command_prefix: str  # What a user types before `save` or `doctor` in a session.
     context_cap: int  # The UTF-16 units of a reply's context that reach the model whole.
-    load_installer: Callable[[], Installer] | None = None  # Its imports are too slow for a hook.
+    load_installer: Optional[Callable[[], Installer]] = (
+        None  # A hook must not wait for its imports.
+    )
     compaction_drops_digest: bool = False
     starts_after_prompt: bool = False  # At its start, the first prompt is already on record.
     announces_end: bool = True

@@ -30,7 +30,12 @@ _CAUSE_KEYS = {Moment.START: "source", Moment.END: "reason"}  # In events.jsonl.
 
 
 def main(expected: str) -> None:
-    sys.stdout.buffer.write(respond(sys.stdin.buffer.read(), expected).encode("utf-8", "replace"))
+    output = respond(sys.stdin.buffer.read(), expected)
+    try:
+        sys.stdout.buffer.write(output.encode("utf-8", "replace"))
+        sys.stdout.buffer.flush()
+    finally:
+        os._exit(0)  # Tidying up the interpreter would take a seventh of a Stop.
 
 
 def respond(stdin: bytes, expected: str) -> str:

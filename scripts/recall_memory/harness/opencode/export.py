@@ -20,7 +20,6 @@ class Export:
     def __init__(self, export: Json) -> None:
         self.info = object_at(export, "info")
         self.id, self.folder = text_at(self.info, "id"), text_at(self.info, "directory")
-        self.parent = text_at(self.info, "parentID")
         self.started = _time(self.info, "created")
         everything = objects_at(export, "messages")
         # A fork copies its parent's messages under new ids. Only their times give them away.
