@@ -23,13 +23,13 @@ with atheris.instrument_imports(include=["recall_memory"]):
     from recall_memory.base.errors import RecallError
     from recall_memory.briefing import todo
     from recall_memory.briefing.digest import compose
-    from recall_memory.memory.fold import folded
     from recall_memory.cli.console import Console
     from recall_memory.history import capture, format
     from recall_memory.history.gate import Gate
     from recall_memory.history.log import Log
     from recall_memory.mcp.server import serve
     from recall_memory.mcp.tools import Tools
+    from recall_memory.memory.fold import folded
     from support.world import World
 
     for name in harness.HARNESSES:

@@ -17,6 +17,7 @@ from recall_memory.memory import rules
 from recall_memory.memory.item import ItemKind
 from recall_memory.memory.state import Memory
 
+_RECENT_SESSIONS = 5
 _NOTES = 200
 _NOTE_CHARS = 1000
 
@@ -51,7 +52,10 @@ def compose(
     withdrawn = memory.quotes(session, standing=False)
     work = [_without_moot_reply(turn, withdrawn) for turn in work if turn.events]
 
-    decided = memory.standing(ItemKind.DECISION, session)
+    # A choice that the user typed lasts. An answer or a plan matters while its session is recent.
+    recent = {session, *(outline.session for outline in outlines[:_RECENT_SESSIONS])}
+    standing = memory.standing(ItemKind.DECISION, session)
+    decided = [decision for decision in standing if decision.quote or decision.session in recent]
     # A sentence such as "keep logs short" reads as both a rule and a choice.
     choices = {(decision.ref, decision.quote) for decision in decided}
     holding = [r for r in rules.holding_in(memory, session) if (r.ref, r.quote) not in choices]
