@@ -21,6 +21,7 @@ _VERSION_MARK = b"<!-- recall-format "
 HEADER = b"%s%d -->\n# Recall history\n\n" % (_VERSION_MARK, VERSION)
 _OPENING, _CLOSING = b"<!-- turn ", b"<!-- end "
 _CONFLICT_MARKER = ">>>>>>>"
+_RESERVED = frozenset("% =<>")
 _EVENT_START = r"\n(?=(?:- )?\*\*.* -->)"
 
 _PROSE_LABELS = {
@@ -197,7 +198,9 @@ def _parse_fields(comment: str) -> tuple[str, dict[str, str]]:
 
 def _escape(value: str) -> str:
     """Percent-encode only what would break a comment, so that the rest stays readable."""
-    return "".join(c if c.isprintable() and c not in "% =<>" else _percent(c) for c in value)
+    if value.isprintable() and _RESERVED.isdisjoint(value):
+        return value
+    return "".join(c if c.isprintable() and c not in _RESERVED else _percent(c) for c in value)
 
 
 def _percent(char: str) -> str:
