@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from copy import copy
 
 from recall_memory import harness
 from recall_memory.base.project import Project
@@ -26,6 +25,8 @@ class Gate:
 
     def skipping(self, kinds: frozenset[str]) -> Gate:
         """Return the same gate for a caller that has no use for these kinds of event."""
+        from copy import copy  # Stop has no need of it, and no time to spare.
+
         gate = copy(self)
         gate.skipped = kinds
         return gate
@@ -33,7 +34,7 @@ class Gate:
     def read(self, source: Source, cursor: Cursor | None = None) -> Iterator[tuple[Turn, Cursor]]:
         """Yield the entries after `cursor`. One that is kept out comes without its events."""
         reader = harness.reader(source.harness)
-        for entry, after in reader.read(source, cursor or {}, logged_only=self.skipped >= UNLOGGED):
+        for entry, after in reader.read(source, cursor or {}):
             yield self.admit(entry), after
 
     def entries(self, source: Source) -> Iterator[Turn]:
