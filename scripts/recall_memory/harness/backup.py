@@ -28,9 +28,7 @@ def identify(path: str) -> Source | None:
     return Source(NAME, first.session, path) if first else None
 
 
-def read(
-    source: Source, cursor: Cursor, *, logged_only: bool = False
-) -> Iterator[tuple[Turn, Cursor]]:
+def read(source: Source, cursor: Cursor) -> Iterator[tuple[Turn, Cursor]]:
     return ((entry, {}) for entry in entries(source.path))
 
 

@@ -92,14 +92,11 @@ class Reader(Protocol):
     def modified(self, source: Source) -> float:
         """Return when it last changed, in seconds since 1970."""
 
-    def read(
-        self, source: Source, cursor: Cursor, *, logged_only: bool = False
-    ) -> Iterator[tuple[Turn, Cursor]]:
+    def read(self, source: Source, cursor: Cursor) -> Iterator[tuple[Turn, Cursor]]:
         """Yield the entries after `cursor`, which is {} at first, each with the next cursor.
 
         Events may come again, with the same ids. An entry may have none, to move the cursor.
         Text is whole and unredacted, and none of it is Recall's own output.
-        With `logged_only`, it may save time by leaving out the kinds that the log does not keep.
         """
 
 

@@ -20,11 +20,9 @@ from recall_memory.harness.protocol import Cursor, Json, Source
 class Conversation(Grouping):
     OWN_FIELDS = ("prompt_id", "lineage", "background", "cause")
 
-    def __init__(
-        self, source: Source, cursor: Cursor, logged_only: bool, turn_at: Callable[[str], list[Any]]
-    ) -> None:
+    def __init__(self, source: Source, cursor: Cursor, turn_at: Callable[[str], list[Any]]) -> None:
         """`turn_at` gives the head of the parent session's turn at a time, for a subagent."""
-        self.logged_only, self.turn_at = logged_only, turn_at
+        self.turn_at = turn_at
         super().__init__(source, cursor)
         self.prompt_id: str = cursor.get("prompt_id", "")
         self.lineage: str = cursor.get("lineage", "")
@@ -63,9 +61,8 @@ class Conversation(Grouping):
             kind = block.get("type")
             if kind == "tool_use" and not tools.is_own(block):
                 self.calls[text_at(block, "id")] = block
-                if not self.logged_only:
-                    events.append(tools.call_event(record_id, block))
-            elif kind == "thinking" and not self.logged_only:
+                events.append(tools.call_event(record_id, block))
+            elif kind == "thinking":
                 events.append(Event(Kind.REASONING, record_id, text_at(block, "thinking")))
             elif kind == "text" and message.get("model") != "<synthetic>":
                 events.append(Event(Kind.REPLY, record_id, text_at(block, "text").strip()))
@@ -97,8 +94,6 @@ class Conversation(Grouping):
                     self.background = lineage.launched(
                         self.background, text_at(call, "id"), Turn(*self.head)
                     )
-        if self.logged_only and events and events[-1].kind == Kind.OUTPUT:
-            events.pop()
         self._add(record, events)
 
     def _said(self, record: Json, text: str) -> None:

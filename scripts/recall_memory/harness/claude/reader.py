@@ -65,14 +65,12 @@ def launch_folder(source: Source) -> str:
     return parents or jsonl.text_at(jsonl.first_with(source.path, "cwd"), "cwd")
 
 
-def read(
-    source: Source, cursor: Cursor, *, logged_only: bool = False
-) -> Iterator[tuple[Turn, Cursor]]:
+def read(source: Source, cursor: Cursor) -> Iterator[tuple[Turn, Cursor]]:
     with jsonl.open_transcript(source.path) as file:
         if cursor.get("offset") and cursor["mark"] != jsonl.mark(file, cursor["offset"]):
             cursor = {}
         turn_at = partial(grouping.head_at, read, _parent(source))
-        conversation = Conversation(source, cursor, logged_only, turn_at)
+        conversation = Conversation(source, cursor, turn_at)
         for entry, after in conversation.entries(jsonl.records(file, cursor.get("offset", 0))):
             yield entry, {**after, "mark": jsonl.mark(file, after["offset"])}
 

@@ -37,9 +37,7 @@ def launch_folder(source: Source) -> str:
     return text_at(rollouts.about(source.path), "cwd")
 
 
-def read(
-    source: Source, cursor: Cursor, *, logged_only: bool = False
-) -> Iterator[tuple[Turn, Cursor]]:
+def read(source: Source, cursor: Cursor) -> Iterator[tuple[Turn, Cursor]]:
     if cursor.get("file") == source.path:
         stretches = [rollouts.Stretch(source.path)]
     else:

@@ -77,9 +77,7 @@ def modified(source: Source) -> float:
     return files.modified(source.path)
 
 
-def read(
-    source: Source, cursor: Cursor, *, logged_only: bool = False
-) -> Iterator[tuple[Turn, Cursor]]:
+def read(source: Source, cursor: Cursor) -> Iterator[tuple[Turn, Cursor]]:
     session = load(source)
     if not source.subagent:
         return session.entries(cursor)
