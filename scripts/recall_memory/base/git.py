@@ -1,4 +1,4 @@
-"""Runs git so that a repository can never start a program. No other module runs it.
+"""Runs git so that a repository can never start a program. All who run it use `Run`.
 
 No git, no repository, no commits and a git that hangs are all ordinary: they give empty results.
 """
@@ -10,7 +10,7 @@ import re
 import subprocess  # nosec B404
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from recall_memory.base import programs
@@ -56,29 +56,35 @@ def start_reading(checkout: str) -> Callable[[], GitState]:
     """Set git to work beside the caller. The function returned waits for its answer."""
     if not programs.repository_folders(checkout):
         return GitState
-    log = _Run(checkout, _LOG)
-    config = _filters_off(checkout)
+    log = Run(checkout, _LOG.split())
+    config = filters_off(checkout)
     if config is None:
         return lambda: GitState(commits=_commits(log))
-    diff = _Run(checkout, _DIFF, config)
+    diff = Run(checkout, _DIFF.split(), config)
     return lambda: GitState(
         _describe(_changes(diff, checkout, config), diff.was_cut), _commits(log)
     )
 
 
 def author_name(checkout: str) -> str:
-    names = _Run(checkout, "config -z --get user.name").records()
+    names = Run(checkout, ["config", "-z", "--get", "user.name"]).records()
     return _one_line(names[0]) if names else ""
 
 
-class _Run:
-    """One git process, which starts at once and prints NUL-terminated records."""
+class Run:
+    """One git process, which starts at once and works beside the caller.
 
-    def __init__(self, checkout: str, command: str, config: dict[str, str] | None = None) -> None:
+    A command that reads the working tree needs `filters_off` as its `config`, and one that
+    compares contents needs `--no-ext-diff --no-textconv`.
+    """
+
+    def __init__(
+        self, checkout: str, arguments: Sequence[str], config: dict[str, str] | None = None
+    ) -> None:
         self.output = b""
         self.was_cut = self._succeeded = False
         self._deadline = time.monotonic() + TIMEOUT_SECONDS
-        self._process = _start(checkout, command, config or {})
+        self._process = _start(checkout, arguments, config or {})
         self._reader = threading.Thread(target=self._collect, daemon=True)
         self._reader.start()
 
@@ -94,22 +100,29 @@ class _Run:
         self._succeeded = self.was_cut or self._process.returncode in (0, 1)
 
     def records(self) -> list[str] | None:
-        """Wait for the whole records, and return None if git failed or ran out of time."""
+        """Wait for the whole NUL-terminated records, or for None as `text` does."""
+        text = self.text()
+        return None if text is None else text.split("\0")[:-1]
+
+    def text(self) -> str | None:
+        """Wait for the output, and return None if git failed or ran out of time."""
         self._reader.join(self._deadline - time.monotonic())
         if self._succeeded:
-            return self.output.decode("utf-8", "surrogateescape").split("\0")[:-1]
+            return self.output.decode("utf-8", "surrogateescape")
         if self._process:
             self._process.kill()
         return None
 
 
-def _start(checkout: str, command: str, config: dict[str, str]) -> subprocess.Popen[bytes] | None:
+def _start(
+    checkout: str, arguments: Sequence[str], config: dict[str, str]
+) -> subprocess.Popen[bytes] | None:
     program = programs.find("git", checkout)
     if not program:
         return None
     try:
         return subprocess.Popen(  # nosec B603
-            [program, "--no-pager", *command.split()],
+            [program, "--no-pager", *arguments],
             cwd=checkout,
             env=_environment(checkout, config | _OVERRIDES),
             stdin=subprocess.DEVNULL,
@@ -121,9 +134,9 @@ def _start(checkout: str, command: str, config: dict[str, str]) -> subprocess.Po
         return None
 
 
-def _filters_off(checkout: str) -> dict[str, str] | None:
+def filters_off(checkout: str) -> dict[str, str] | None:
     """Return the settings that turn every filter off, or None if that cannot be done."""
-    filters, version = _Run(checkout, _FILTERS), _Run(checkout, "version")
+    filters, version = Run(checkout, _FILTERS.split()), Run(checkout, ["version"])
     keys = filters.records()
     if version.records() is None or keys is None or filters.was_cut:
         return None
@@ -133,15 +146,15 @@ def _filters_off(checkout: str) -> dict[str, str] | None:
     return {key: "false" if key.endswith(".required") else "" for key in keys}
 
 
-def _commits(log: _Run) -> tuple[str, ...]:
+def _commits(log: Run) -> tuple[str, ...]:
     return tuple(_one_line(record) for record in log.records() or ())
 
 
-def _changes(diff: _Run, checkout: str, config: dict[str, str]) -> list[_Change]:
+def _changes(diff: Run, checkout: str, config: dict[str, str]) -> list[_Change]:
     changes = [_Change(*record.split("\t", 2)) for record in diff.records() or ()]
     if any(change.added == change.removed in ("-", "0") for change in changes):
         # With no lines to count, diff-index cannot tell a changed file from a touched one.
-        status = _Run(checkout, _STATUS, config)
+        status = Run(checkout, _STATUS.split(), config)
         entries = status.records()
         if entries is not None and not status.was_cut:
             changed = {entry[3:] for entry in entries}
