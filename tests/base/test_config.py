@@ -121,6 +121,7 @@ def test_the_project_overrides_the_user(world):
         ("capture_history", False, True),
         ("redact", True, False),
         ("include_git", False, True),
+        ("reminders", False, True),
         ("on_start", "off", "ask"),
         ("search_mode", "ephemeral", "indexed"),
         ("search_scope", "cwd", "project"),

@@ -24,6 +24,7 @@ class Config(NamedTuple):
     search_mode: str = "indexed"
     search_scope: str = "project"
     allow_global_search: bool = False
+    reminders: bool = True
 
 
 class Settings(NamedTuple):
@@ -45,6 +46,7 @@ _NARROWEST_FIRST: dict[str, tuple[object, ...]] = {
     "capture_history": (False, True),
     "redact": (True, False),
     "include_git": (False, True),
+    "reminders": (False, True),
     **{key: CHOICES[key] for key in ("on_start", "search_mode", "search_scope")},
 }
 # A misspelling of one of these, if ignored, could store what the user meant to keep out.
