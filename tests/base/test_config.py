@@ -72,7 +72,7 @@ def test_a_file_that_cannot_be_read_names_the_cause(world, content, cause):
 @pytest.mark.parametrize(
     "key",
     [
-        *("theme", "reminders", "search_limit", "capture_tools", "capture_history_days"),
+        *("theme", "greetings", "search_limit", "capture_tools", "capture_history_days"),
         *("redact_patterns", "include_diff", "output_format"),
         *("sumary_sentences", "on_strat", "search_scoep"),  # These limit nothing that is stored.
     ],
