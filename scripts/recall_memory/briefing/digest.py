@@ -14,6 +14,7 @@ from recall_memory.briefing.reports import Reports
 from recall_memory.history.notes import items as note_items
 from recall_memory.language import prompts, prose
 from recall_memory.memory import rules
+from recall_memory.memory.fold import folded
 from recall_memory.memory.item import ItemKind
 from recall_memory.memory.state import Memory
 
@@ -88,6 +89,12 @@ def compose(
     by_ref = {turn.ref: turn for turn in work}
     sections = [_attributed(section, by_ref) for section in sections]
     return Digest(fit(sections, budget, _opening(work)), reports.engine)
+
+
+def of_session(turns: Sequence[Turn], config: Config, budget: int) -> str:
+    """Write the digest of one session as it stood at its end, from its turns alone."""
+    alone = config._replace(include_git=False)
+    return compose(folded(turns), lambda _: turns, config=alone, budget=budget).text
 
 
 def pinned(notes: str) -> Section:

@@ -22,7 +22,9 @@ _ACTIONS = (Kind.COMMAND, Kind.READ, Kind.TASK, Kind.TASKS)
 class Outline(NamedTuple):
     session: str
     author: str
+    began: str = ""
     latest: str = ""  # When its last turn began.
+    turns: int = 0
     branch: str = ""  # That of its last turn.
     branches: tuple[str, ...] = ()
     prompters: tuple[str, ...] = ()
@@ -70,6 +72,15 @@ class Outlines(dict[tuple[str, str], Outline]):
         return next((o for o in older if latest.get(o.branch) is not o), older[0])
 
 
+def of_turns(turns: Iterable[Turn]) -> Outline:
+    """Outline one session from its turns, oldest first, whether or not memory still holds it."""
+    outline = Outline("", "")
+    for turn in turns:
+        if turn.events and not turn.undone:
+            outline = _extended(outline._replace(session=turn.session, author=turn.author), turn)
+    return outline
+
+
 def is_real_work(turns: Iterable[Turn]) -> bool:
     """Say whether any session among these turns is more than a question or a scripted run."""
     outlines = Outlines()
@@ -84,7 +95,9 @@ def _extended(outline: Outline, turn: Turn) -> Outline:
         outline = _titled(outline, turn)
     opening = replies.statements(replies.closing(turn)[:_OPENING_CHARS])[:2]
     return outline._replace(
+        began=outline.began or turn.time,
         latest=turn.time,
+        turns=outline.turns + 1,
         branch=turn.branch,
         branches=tuple(sorted({*outline.branches, turn.branch})),
         prompters=tuple(sorted({*outline.prompters, turn.by})),
