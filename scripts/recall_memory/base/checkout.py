@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from recall_memory.base import files
+from recall_memory.base import files, user
 from recall_memory.base.errors import RecallError
 
 _REFLOG_BYTES = 256_000
@@ -20,7 +20,7 @@ class Switch(NamedTuple):
 
 def upwards(start: str) -> Iterator[str]:
     """Yield `start` and the folders above it, stopping short of the home folder and the root."""
-    home = os.path.realpath(os.path.expanduser("~"))
+    home = os.path.realpath(user.home())
     folder = start
     while True:
         yield folder

@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterable
 from typing import IO, cast
 
+from recall_memory.base import user
 from recall_memory.base.errors import RecallError
 from recall_memory.base.text import with_lf
 
@@ -18,12 +19,7 @@ _NO_LINKS = getattr(os, "O_NOFOLLOW", 0)
 _NO_WAITING = getattr(os, "O_NONBLOCK", 0)  # Opening a FIFO would hang.
 
 
-def user_folder(variable: str, *default: str) -> str:
-    """Return Recall's folder under an XDG variable, or under its default in the home folder."""
-    base = os.environ.get(variable, "")
-    if not os.path.isabs(base):
-        base = os.path.join(os.path.expanduser("~"), *default)
-    return os.path.join(base, "recall")
+user_folder = user.xdg_folder
 
 
 def open_regular(

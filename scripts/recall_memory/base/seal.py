@@ -2,7 +2,7 @@
 
 import os
 
-from recall_memory.base import files
+from recall_memory.base import files, user
 
 try:
     from _blake2 import blake2s  # hashlib would load OpenSSL on every turn.
@@ -13,7 +13,7 @@ KEY_BYTES = 32
 
 
 def state_folder() -> str:
-    return files.user_folder("XDG_STATE_HOME", ".local", "state")
+    return user.state_folder()
 
 
 def fingerprint(content: "str | bytes", key: bytes = b"") -> str:
