@@ -25,6 +25,14 @@ def event(kind, text="", detail="", status=""):
     return Event(kind, f"e{next(_numbers)}", text, detail, status)
 
 
+def pasted(text):
+    return event("pasted", text)
+
+
+def picked(question, answer):
+    return event("answer", answer, question, "picked")
+
+
 def edit(path):
     return event("changed", path)
 

@@ -11,17 +11,21 @@ Fields = tuple[tuple[str, str], ...]
 class Kind:
     """Kinds of event. Plain strings, because a log may hold kinds that this version lacks."""
 
-    PROMPT = "prompt"  # The user's own words: typed, queued, or given with a refusal.
+    PROMPT = "prompt"  # The user's own words. `PASTE_MARK` stands where they pasted something.
+    PASTED = "pasted"  # What they pasted. It has the `record` of its prompt, if there is one.
+    SENT = "sent"  # What a timer, a hook, a client or another agent put in the user's role.
     ANSWER = "answer"  # The user's answer; `detail` is the agent's question.
     REPLY = "reply"
     PLAN = "plan"  # One that the user approved.
     READ = "read"  # A path.
-    CHANGED = "changed"  # A path.
+    CHANGED = "changed"  # A path. Its status is `REMOVED` if it was deleted or moved away.
     COMMAND = "command"  # `detail` is what it printed, if that tells of a failure.
+    FAILURE = "failure"  # Any other tool's name and subject; `detail` is its telling line.
     TASK = "task"  # "#3 Subject", or "#3" alone when only the status changes.
     TASKS = "tasks"  # A Markdown checklist that replaces the whole task list.
-    COMMIT = "commit"  # "abc1234 Subject"
-    PULL_REQUEST = "pull-request"  # Its URL, then its title if that is known.
+    COMMIT = "commit"  # "abc1234 Subject"; `detail` is the body.
+    PULL_REQUEST = "pull-request"  # Its URL, then any title; `detail` is the body.
+    TITLE = "title"  # The session's. Its status is `NAMED` if the user chose it.
     INTERRUPT = "interrupt"
     ERROR = "error"  # The harness's or the model provider's.
     UNDONE = "undone"
@@ -37,6 +41,7 @@ UNLOGGED = frozenset({Kind.REASONING, Kind.CALL, Kind.OUTPUT, Kind.SUBAGENT})
 CAUSE = "cause"  # An extra field, "REF@TIME": the turn whose background task this one reports on.
 MARKS = frozenset({Kind.UNDONE, Kind.RESTORED})
 USERS_WORDS = frozenset({Kind.PROMPT, Kind.ANSWER})
+PASTE_MARK = "[Pasted text]"
 
 
 class Status:
@@ -44,14 +49,37 @@ class Status:
     FAILED = "failed"
     STOPPED = "stopped"  # Refused, interrupted or sent to the background: the outcome is unknown.
     AMENDED = "amended"
+    REMOVED = "removed"
+    PICKED = "picked"  # An answer that is one of the agent's own options.
+    NAMED = "named"
+
+
+class Origin:
+    """Where a text came from."""
+
+    TYPED = "typed"
+    PASTED = "pasted"
+    PICKED = "picked"
+    AGENT = "agent"
+    PROGRAM = "program"
+
+
+_ORIGINS = {
+    Kind.PROMPT: Origin.TYPED,
+    Kind.ANSWER: Origin.TYPED,
+    Kind.PASTED: Origin.PASTED,
+    Kind.SENT: Origin.PROGRAM,
+    Kind.OUTPUT: Origin.PROGRAM,
+    Kind.ERROR: Origin.PROGRAM,
+}
 
 
 class By:
     """Who set a turn going."""
 
     PERSON = "person"
-    SCRIPT = "script"
-    HARNESS = "harness"  # A notification, say. Such a turn has no prompt.
+    SCRIPT = "script"  # A headless run, whose instructions are its prompt; or a timer.
+    HARNESS = "harness"  # A notification or another agent. Such a turn opens with no prompt.
 
 
 class Event(NamedTuple):
@@ -93,6 +121,25 @@ class Turn(NamedTuple):
                 return event.kind == Kind.UNDONE
         return False
 
+    @property
+    def automated(self) -> bool:
+        """Whether a program, a timer or another agent set it going, and no person joined in."""
+        return self.by != By.PERSON and not self.typed
+
+    @property
+    def typed(self) -> list[Event]:
+        """The prompts and answers that a person typed."""
+        return [e for e in self.of(*USERS_WORDS) if self.origin(e) == Origin.TYPED]
+
+    def origin(self, event: Event) -> str:
+        if event.status == Status.PICKED:
+            return Origin.PICKED
+        if event.status == Status.NAMED:
+            return Origin.TYPED
+        if event.kind in USERS_WORDS and self.by == By.SCRIPT:
+            return Origin.PROGRAM
+        return _ORIGINS.get(event.kind, Origin.AGENT)
+
     def of(self, *kinds: str) -> list[Event]:
         return [event for event in self.events if event.kind in kinds]
 
@@ -115,7 +162,7 @@ def numbered(events: list[Event]) -> list[Event]:
 
 def as_subagents(events: Iterable[Event]) -> list[Event]:
     """Keep a subagent's work for search alone. Its prompts are not the user's words."""
-    messages = (Kind.PROMPT, Kind.REPLY)
+    messages = (Kind.PROMPT, Kind.PASTED, Kind.SENT, Kind.REPLY)
     marked = (e._replace(kind=Kind.SUBAGENT) if e.kind in messages else e for e in events)
     return [event for event in marked if event.kind in UNLOGGED]
 

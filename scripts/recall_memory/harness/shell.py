@@ -3,17 +3,16 @@
 import re
 
 from recall_memory.base.turn import Event, Kind, Status
+from recall_memory.language.verdict import hidden_failure
 
 _COMMIT = r"(?m)^\[[^\]\n]* ([0-9a-f]{7,40})\] (.*)"
 _PULL_REQUEST = r"https?://[^\s/]+/\S{1,200}/(?:pull|merge_requests)/\d+"
 _TITLE = r"""\s(?:--title|-t)[ =](?:"([^"\n]+)"|'([^'\n]+)')"""
-_VERDICT = r"(?m)\b[1-9]\d{0,5} (?:fail(?:ed|ing|ures?)?|errors?)\b|^(?:--- )?FAIL(?:ED)?\b"
-_VERDICT_WITHIN = 1000
 
 
 def command_events(record_id: str, command: str, output: str, status: str) -> list[Event]:
     """The command itself, then the commits and the pull request that it made."""
-    failed = status == Status.FAILED or (status == Status.OK and _hides_failure(command, output))
+    failed = status == Status.FAILED or (status == Status.OK and hidden_failure(command, output))
     events = [Event(Kind.COMMAND, record_id, command, output if failed else "", status)]
     if "git " in command and any(verb in command for verb in ("commit", "cherry-pick", "revert")):
         how = Status.AMENDED if "--amend" in command else ""
@@ -25,8 +24,3 @@ def command_events(record_id: str, command: str, output: str, status: str) -> li
         text = f"{url[0]} {title[1] or title[2]}" if title else url[0]
         events.append(Event(Kind.PULL_REQUEST, record_id, text))
     return events
-
-
-def _hides_failure(command: str, output: str) -> bool:
-    """`make test | tail` succeeds whatever the tests do, so their verdict has to be read."""
-    return "|" in command and bool(re.search(_VERDICT, output[-_VERDICT_WITHIN:]))

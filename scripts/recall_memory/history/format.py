@@ -26,6 +26,8 @@ _EVENT_START = r"\n(?=(?:- )?\*\*.* -->)"
 
 _PROSE_LABELS = {
     Kind.PROMPT: "User",
+    Kind.PASTED: "Pasted",
+    Kind.SENT: "Sent by a program",
     Kind.ANSWER: "User answered",
     Kind.REPLY: "Agent",
     Kind.PLAN: "Approved plan",
@@ -35,9 +37,11 @@ _ACTION_LABELS = {
     Kind.READ: "Read",
     Kind.CHANGED: "Changed",
     Kind.COMMAND: "Ran",
+    Kind.FAILURE: "Call failed",
     Kind.TASK: "Task",
     Kind.COMMIT: "Committed",
     Kind.PULL_REQUEST: "Opened",
+    Kind.TITLE: "Title",
     Kind.INTERRUPT: "Interrupted",
     Kind.ERROR: "Error",
     Kind.UNDONE: "Undone",
@@ -130,6 +134,8 @@ def require_known_version(name: str, start: bytes) -> None:
 
 def _render_prose(event: Event) -> list[str]:
     label = _PROSE_LABELS.get(event.kind) or _label(event.kind)
+    if event.status == Status.PICKED:
+        label = "User picked"
     question = [*_quoted(event.detail, ">>", _PROSE_PAD), ""] if event.detail else []
     text = _quoted(event.text, ">", _PROSE_PAD)
     return [f"**{label}** {_event_comment(event)}", *question, *text]
