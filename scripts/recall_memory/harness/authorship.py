@@ -17,13 +17,17 @@ _WRAPPERS = (
     "environment_context",
     fence.TAG,
 )
-_OWN_TOOLS = ("recall", "recall_get", "recall_context", "recall_messages", "recall_sessions")
+_OWN_TOOLS = (
+    *("recall", "recall_get", "recall_context", "recall_messages"),
+    *("recall_sessions", "recall_why"),
+)
 _OWN_SIGNS = (f"<{fence.TAG}-", "<!-- recall-", ".recall/history.md:", ".recall/context.md:")
 _LOG_SIGN = "<!-- turn ref="
 _OWN_COMMAND = (
     r"""(?:(?:^|[;&|(\n/\\]) {0,4}recall(?:\.exe)?|\brecall\.py|__main__\.py)["']? +"""
     r"""(?:--cwd +(?:"[^"]{0,500}"|\S{1,500}) +)?"""
-    r"(?:save|show|log|note|pause|unpause|search|import|forget|share|view|doctor|get|sessions)\b"
+    r"(?:save|show|log|note|pause|unpause|search|import|forget|share|view|doctor|get|sessions"
+    r"|recap|why)\b"
     r"|make_context\.py"
 )
 _OWN_FILES = r"""(?:^|[\s/\\"'=])\.recall[/\\][\w.*]"""
