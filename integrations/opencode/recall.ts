@@ -85,6 +85,27 @@ export const Recall = async ({ client, directory }) => {
     if (until === moment) contexts.delete(id)
   }
 
+  // By the id of a prompt or of a tool's part. They are added to each request, and never stored.
+  const reminders = new Map()
+  const askAboutResult = ({ id, sessionID, tool, state }) => {
+    const failed = state.status === "error" || Boolean(state.metadata?.exit)
+    const isCommand = state.status === "completed" && tool === "bash"
+    if (reminders.has(id) || !(failed || isCommand)) return
+    const output = state.error ?? state.output
+    reminders.set(id, call("result", sessionID, { tool, command: state.input?.command, output, failed }))
+  }
+  const addReminders = async ({ info, parts }) => {
+    for (const [at, part] of parts.entries()) {
+      const { text } = (await reminders.get(part.id)) ?? {}
+      if (!text) continue
+      const field = part.state.status === "error" ? "error" : "output"
+      parts[at] = { ...part, state: { ...part.state, [field]: `${part.state[field]}\n\n${text}` } }
+    }
+    const { text } = (await reminders.get(info.id)) ?? {}
+    const place = { id: `${info.id}-recall`, sessionID: info.sessionID, messageID: info.id }
+    if (text) parts.push({ ...place, type: "text", text, synthetic: true })
+  }
+
   return guarded({
     config: async (config) => {
       const { server, commands } = await call("config", "")
@@ -93,7 +114,17 @@ export const Recall = async ({ client, directory }) => {
       config.command = { ...commands, ...config.command }
       config.instructions = (config.instructions ?? []).filter((it) => it !== INSTALLED.fallback)
     },
-    "chat.message": async ({ sessionID }) => void (await call("prompt", sessionID)),
+    "chat.message": async ({ sessionID }, { message, parts }) => {
+      const typed = parts.filter((part) => part.type === "text" && !part.synthetic)
+      const prompt = typed.map((part) => part.text).join("\n")
+      reminders.set(message.id, await call("prompt", sessionID, { prompt }))
+    },
+    // Unlike "tool.execute.after", this also sees the tools that threw.
+    "experimental.chat.messages.transform": async (_, { messages }) => {
+      const latest = messages.at(-1)?.parts ?? []
+      latest.filter((part) => part.type === "tool").forEach(askAboutResult)
+      for (const message of messages) await addReminders(message)
+    },
     "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
       if (!sessionID || system[0]?.startsWith("You are a title generator")) return
       const isNew = !contexts.has(sessionID)

@@ -154,18 +154,15 @@ def test_compaction_after_a_rewind_and_a_fork_sees_the_whole_conversation(
     assert len(json.loads(recall("search", "quokka", "--json"))) == 1
 
 
-def test_the_approval_hook_runs_before_every_command_and_changes_nothing(installed, project):
-    """Codex ignores the `if` that narrows it in Claude Code."""
+def test_one_hook_runs_for_a_command_and_changes_nothing(installed, project):
     with installed.app_server() as server:
         installed.model.script(call("exec_command", cmd="echo $((6*7))quokka"))
         send(server, new_thread(server, project), "Count them.", until=None)
         runs = []
         while "turn/completed" not in (line := server.read_line()):
             runs += [json.loads(line)["params"]["run"]] if "hook/completed" in line else []
-    approvals = [
-        (run["status"], run["entries"]) for run in runs if run["eventName"] == "preToolUse"
-    ]
-    assert approvals == [("completed", [])]
+    found = [(run["eventName"], run["status"], run["entries"]) for run in runs]
+    assert [run for run in found if "ToolUse" in run[0]] == [("postToolUse", "completed", [])]
     assert "42quokka" in installed.model.turns[-1].text
 
 

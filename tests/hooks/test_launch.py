@@ -42,10 +42,21 @@ def launch(world):
     return run
 
 
-def test_every_declared_event_has_a_handler():
-    moments = claude.hooks.MOMENTS | codex.hooks.MOMENTS
-    assert set(HOOKS) == set(moments)
-    assert set(moments.values()) <= set(HANDLERS)
+def test_claude_code_is_given_only_its_own_events():
+    """Older versions load none of a plugin's hooks if one event is unknown to them."""
+    assert set(HOOKS) == set(claude.hooks.MOMENTS)
+    assert "Interrupt" not in HOOKS
+
+
+def test_codex_has_a_hooks_file_of_its_own():
+    manifest = json.loads((ROOT / ".codex-plugin/plugin.json").read_text())
+    declared = json.loads((ROOT / manifest["hooks"]).read_text())
+    assert list(declared) == ["hooks"]  # Any other key costs every hook.
+    assert set(declared["hooks"]) == set(codex.hooks.MOMENTS)
+
+
+def test_every_moment_has_a_handler():
+    assert set((claude.hooks.MOMENTS | codex.hooks.MOMENTS).values()) <= set(HANDLERS)
 
 
 @pytest.mark.parametrize("python3", [None, "exit 9009"], ids=["absent", "a store stub"])

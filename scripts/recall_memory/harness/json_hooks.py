@@ -8,9 +8,10 @@ from recall_memory.harness.jsonl import text_at
 from recall_memory.harness.protocol import HookEvent, Json, Moment, Reply, Source
 
 MOMENTS = {
-    "Setup": Moment.SETUP,
     "SessionStart": Moment.START,
     "UserPromptSubmit": Moment.PROMPT,
+    "PostToolUse": Moment.TOOL_RESULT,
+    "SubagentStart": Moment.SUBAGENT_START,
     "Stop": Moment.STOP,
     "PreCompact": Moment.PRE_COMPACT,
     "PostCompact": Moment.POST_COMPACT,
@@ -36,6 +37,8 @@ def parse(payload: Json, expected: str, moments: dict[str, str], launched_in: st
         session=transcript(payload, "").session,
         cause=cause[:40],
         is_fork=cause == "fork",
+        agent=text_at(payload, "agent_id"),
+        prompt=text_at(payload, "prompt"),
     )
 
 

@@ -28,10 +28,19 @@ class Moment:
     START = "SessionStart"
     PROMPT = "UserPromptSubmit"
     TOOL_USE = "PreToolUse"
+    TOOL_RESULT = "PostToolUse"  # Whether the call passed or failed.
+    SUBAGENT_START = "SubagentStart"  # The reply's context goes to the subagent alone.
     STOP = "Stop"
     PRE_COMPACT = "PreCompact"
     POST_COMPACT = "PostCompact"
     END = "SessionEnd"
+
+
+class ToolResult(NamedTuple):
+    tool: str  # The harness's name for it.
+    command: str  # The command line, if the tool is a shell.
+    output: str
+    failed: Optional[bool]  # None if the harness does not say.
 
 
 class HookEvent(NamedTuple):
@@ -46,6 +55,9 @@ class HookEvent(NamedTuple):
     is_fork: bool = False
     is_headless: bool = False  # Nobody is there to answer a question.
     idle_seconds: Optional[float] = None  # How long ago a resumed session last replied.
+    agent: str = ""  # The id of the subagent that the event is about. `session` is its parent's.
+    prompt: str = ""
+    result: Optional[ToolResult] = None
     command: str = ""  # One of Recall's commands that the user typed, without its prefix.
     arguments: str = ""
     tool: str = ""  # One of Recall's own tools that is about to be called.

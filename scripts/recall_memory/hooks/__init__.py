@@ -21,11 +21,14 @@ HANDLERS = {
     Moment.START: "start",
     Moment.PROMPT: "prompt",
     Moment.TOOL_USE: "tool_use",
+    Moment.TOOL_RESULT: "tool_result",
+    Moment.SUBAGENT_START: "subagent",
     Moment.STOP: "stop",
     Moment.PRE_COMPACT: "pre_compact",
     Moment.POST_COMPACT: "post_compact",
     Moment.END: "end",
 }
+_TOO_FREQUENT_TO_NOTE = (Moment.TOOL_USE, Moment.TOOL_RESULT)
 _CAUSE_KEYS = {Moment.START: "source", Moment.END: "reason"}  # In events.jsonl.
 
 
@@ -81,7 +84,7 @@ def handle(call: HookCall) -> Reply:
 
 def _note_outcome(call: HookCall) -> None:
     event = call.event
-    if event.moment == Moment.TOOL_USE or not call.may_store():  # That fires too often to note.
+    if event.moment in _TOO_FREQUENT_TO_NOTE or not call.may_store():
         return
     record = {"event": event.name, "outcome": "failed" if call.failures else call.outcome}
     if event.cause:

@@ -11,13 +11,15 @@ from recall_memory.harness import json_hooks
 from recall_memory.harness.claude import reader
 from recall_memory.harness.grouping import entry_for
 from recall_memory.harness.jsonl import object_at, text_at
-from recall_memory.harness.protocol import Cursor, HookEvent, Json, Moment, Reply
+from recall_memory.harness.protocol import Cursor, HookEvent, Json, Moment, Reply, ToolResult
 
 COMMAND_PREFIX = "/recall:"
 MOMENTS = {
     **json_hooks.MOMENTS,
+    "Setup": Moment.SETUP,
     "UserPromptExpansion": Moment.PROMPT,
     "PreToolUse": Moment.TOOL_USE,
+    "PostToolUseFailure": Moment.TOOL_RESULT,
     "StopFailure": Moment.STOP,
 }
 
@@ -45,6 +47,7 @@ def parse(payload: Json, expected: str) -> HookEvent:
         tool=_after("mcp__plugin_recall_recall__", tool),
         tool_input=tool_input,
         shell_command=text_at(tool_input, "command") if tool == "Bash" else "",
+        result=_result(payload) if event.moment == Moment.TOOL_RESULT else None,
         unwritten=partial(_last_reply, payload) if event.name == "Stop" else None,
         summary=text_at(payload, "compact_summary"),
     )
@@ -64,6 +67,19 @@ def render(event: HookEvent, reply: Reply) -> str:
 def _after(prefix: str, name: str) -> str:
     """Return "" for another plugin's command or tool, even if that is also called "recall"."""
     return name.removeprefix(prefix) if name.startswith(prefix) else ""
+
+
+def _result(payload: Json) -> ToolResult | None:
+    """Return None for a call that the user stopped, which neither passed nor failed."""
+    if payload.get("is_interrupt"):
+        return None
+    tool = text_at(payload, "tool_name")
+    command = text_at(object_at(payload, "tool_input"), "command")
+    if error := text_at(payload, "error"):
+        return ToolResult(tool, command, error, failed=True)
+    response = object_at(payload, "tool_response")
+    output = f"{text_at(response, 'stdout')}\n{text_at(response, 'stderr')}"
+    return ToolResult(tool, command, output, failed=False)
 
 
 def _last_reply(payload: Json, cursor: Cursor) -> Turn | None:

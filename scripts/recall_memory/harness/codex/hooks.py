@@ -5,8 +5,8 @@ import os
 from recall_memory.harness import json_hooks
 from recall_memory.harness.codex import reader, rollouts
 from recall_memory.harness.codex.conversation import NAME
-from recall_memory.harness.jsonl import text_at
-from recall_memory.harness.protocol import HookEvent, Json, Moment
+from recall_memory.harness.jsonl import object_at, text_at
+from recall_memory.harness.protocol import HookEvent, Json, Moment, ToolResult
 
 COMMAND_PREFIX = "$recall:"
 MOMENTS = {**json_hooks.MOMENTS, "Interrupt": Moment.STOP}
@@ -29,6 +29,11 @@ def parse(payload: Json, expected: str) -> HookEvent:
         word = prompt.split()[0]
         command, arguments = word.removeprefix(COMMAND_PREFIX), prompt.removeprefix(word).strip()
         event = event._replace(command=command, arguments=arguments)
+    if event.moment == Moment.TOOL_RESULT:
+        command = text_at(object_at(payload, "tool_input"), "command")
+        output = text_at(payload, "tool_response")
+        result = ToolResult(text_at(payload, "tool_name"), command, output, failed=None)
+        event = event._replace(result=result)
     if event.moment == Moment.POST_COMPACT:
         event = event._replace(summary=reader.summary(source))
     return event._replace(source=source, is_headless=meta.get("source") == "exec")

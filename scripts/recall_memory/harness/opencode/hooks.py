@@ -9,7 +9,7 @@ from recall_memory.base.fence import fence
 from recall_memory.harness.jsonl import text_at
 from recall_memory.harness.opencode import client, ledger, reader
 from recall_memory.harness.opencode.export import Export
-from recall_memory.harness.protocol import HookEvent, Json, Moment, Reply, Source
+from recall_memory.harness.protocol import HookEvent, Json, Moment, Reply, Source, ToolResult
 
 COMMAND_PREFIX = "/recall-"
 _MOMENTS = {
@@ -17,6 +17,7 @@ _MOMENTS = {
     "context": Moment.START,
     "prompt": Moment.PROMPT,
     "command": Moment.PROMPT,
+    "result": Moment.TOOL_RESULT,
     "idle": Moment.STOP,
     "compacting": Moment.PRE_COMPACT,
     "compacted": Moment.POST_COMPACT,
@@ -40,16 +41,20 @@ def parse(payload: Json, expected: str) -> HookEvent:
     event = HookEvent(_MOMENTS.get(name, ""), name, folder, text_at(payload, "session_id"))
     if not event.session:
         return event
+    if name == "result":  # It comes too often to be noted, and the turn's other reports are.
+        event = event._replace(result=_result(payload))
+        return _from(reader.source_for(ledger.name_for(folder), event.session), event)
     source = _note_change(event)
-    event = event._replace(source=source)
+    event = _from(source, event)
     if source.subagent:
-        return event._replace(moment="")
+        return event._replace(moment=Moment.SUBAGENT_START if name == "context" else "")
     if name == "context":
         return _start(event, reader.load(source))
     if name == "compacted":
         return event._replace(summary=reader.load(source).summary())
     command = text_at(payload, "command").removeprefix("recall-")
-    return event._replace(command=command, arguments=text_at(payload, "arguments"))
+    arguments, prompt = text_at(payload, "arguments"), text_at(payload, "prompt")
+    return event._replace(command=command, arguments=arguments, prompt=prompt)
 
 
 def render(event: HookEvent, reply: Reply) -> str:
@@ -60,11 +65,24 @@ def render(event: HookEvent, reply: Reply) -> str:
         answer["text"] = f"{COMMAND_PREFIX}{event.command}\n{_SHOW}\n{fence(reply.command_output)}"
     elif event.moment in (Moment.START, Moment.PRE_COMPACT):
         answer = {"text": reply.context, "notice": "" if event.cause == "reopen" else reply.notice}
+    elif reply.context:
+        answer["text"] = reply.context
     if event.name == "context":
         answer["until"] = _lifetime(event)
     if event.name == "searching" and event.source:
         answer["session"] = event.source.session
     return json.dumps(answer)
+
+
+def _from(source: Source, event: HookEvent) -> HookEvent:
+    """To OpenCode a subagent is a session of its own, and to Recall a part of its parent's."""
+    agent = event.session if source.subagent else ""
+    return event._replace(source=source, session=source.session, agent=agent)
+
+
+def _result(payload: Json) -> ToolResult:
+    tool, command = text_at(payload, "tool"), text_at(payload, "command")
+    return ToolResult(tool, command, text_at(payload, "output"), bool(payload.get("failed")))
 
 
 def _start(event: HookEvent, export: Export) -> HookEvent:

@@ -1,0 +1,8 @@
+"""A subagent starts."""
+
+from recall_memory.harness.protocol import Reply
+from recall_memory.hooks.call import HookCall
+
+
+def handle(call: HookCall) -> Reply:
+    return Reply()
