@@ -148,3 +148,6 @@ class Harness(NamedTuple):
     compaction_drops_digest: bool = False
     starts_after_prompt: bool = False  # At its start, the first prompt is already on record.
     announces_end: bool = True
+    resume_command: str = ""  # Followed by a session's id, it takes that session up again.
+    session_variable: str = ""  # In the environment of a command or a server that it starts.
+    folder_variable: str = ""  # Likewise, for the folder in which it was launched.

@@ -4,7 +4,7 @@ from recall_memory.harness.protocol import Reply
 from recall_memory.hooks.call import HookCall
 
 _SCOPED = ("recall", "recall_sessions")
-_LOOK_UPS = ("recall_get", "recall_context", "recall_messages")
+_LOOK_UPS = ("recall_get", "recall_context", "recall_messages", "recall_why")
 
 
 def handle(call: HookCall) -> Reply:
