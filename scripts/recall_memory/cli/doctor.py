@@ -3,12 +3,14 @@
 import os
 from argparse import Namespace
 
+from recall_memory.base import user
 from recall_memory.base.redact import redact
 from recall_memory.cli import checks
+from recall_memory.cli.checks.finding import NOTE, OK, PROBLEM, Finding
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser
 
-_COLOURS = {checks.OK: "green", checks.NOTE: "yellow", checks.PROBLEM: "red"}
+_COLOURS = {OK: "green", NOTE: "yellow", PROBLEM: "red"}
 
 
 def add_arguments(parser: Parser) -> None:
@@ -16,8 +18,8 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(args: Namespace, out: Console) -> int:
-    findings = [checks.Finding(*map(_public, f)) for f in checks.examine(args.cwd, out.command)]
-    is_well = all(finding.status != checks.PROBLEM for finding in findings)
+    findings = [Finding(*map(_public, f)) for f in checks.examine(args.cwd, out.command)]
+    is_well = all(finding.status != PROBLEM for finding in findings)
     if args.json:
         out.json({"ok": is_well, "findings": [finding._asdict() for finding in findings]})
     else:
@@ -30,7 +32,7 @@ def run(args: Namespace, out: Console) -> int:
 
 def _public(text: str) -> str:
     """Fit for a bug report: without the user's name in a path."""
-    home = os.path.expanduser("~")
+    home = user.home()
     for path in (os.path.realpath(home), home):
         text = text.replace(path, "~") if len(path) > 1 else text
     return redact(text)

@@ -6,9 +6,9 @@ import json
 import os
 from collections.abc import Iterator
 
-from recall_memory.base import clock
+from recall_memory.base import clock, user
 from recall_memory.base.errors import RecallError
-from recall_memory.base.seal import fingerprint, state_folder
+from recall_memory.base.seal import fingerprint
 from recall_memory.base.store import LOCAL, Store, session_folder
 
 Record = dict[str, str]
@@ -76,7 +76,7 @@ def unresolved(root: str, store: Store | None) -> list[Record]:
 
 
 def _places(root: str, store: Store | None) -> list[tuple[Store, str]]:
-    fallback = Store(state_folder()), f"errors/{fingerprint(root)}.jsonl"
+    fallback = Store(user.state_folder()), f"errors/{fingerprint(root)}.jsonl"
     return [(store, _ERRORS), fallback] if store else [fallback]
 
 

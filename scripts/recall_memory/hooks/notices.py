@@ -19,8 +19,7 @@ _EXPOSED = (
 
 
 def at_start(call: HookCall) -> list[str]:
-    checks = (_pause, _settings, _first_start, _failure)
-    return [call.attempt(partial(check, call)) or "" for check in checks]
+    return [call.attempt(partial(notice, call)) or "" for notice in _NOTICES]
 
 
 def _pause(call: HookCall) -> str:
@@ -65,3 +64,12 @@ def _failure(call: HookCall) -> str:
     failures = trace.unresolved(call.project.root, call.project.store)
     count = sum(failure["event"] in _CAPTURING_EVENTS for failure in failures)
     return f"Recall's capture has failed {count} times. See /recall:doctor." if count > 1 else ""
+
+
+# Each returns a sentence or two, or "". `_failure` comes last, to tell of the others' failures.
+_NOTICES = [
+    _pause,
+    _settings,
+    _first_start,
+    _failure,
+]
