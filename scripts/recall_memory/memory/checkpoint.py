@@ -17,8 +17,10 @@ from recall_memory.base.installation import PACKAGE
 from recall_memory.base.project import Project
 from recall_memory.base.seal import fingerprint
 from recall_memory.base.store import CHECKPOINTS, Store
+from recall_memory.history import corrections
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.history.log import Log
+from recall_memory.memory import corrected
 from recall_memory.memory.fold import fold_in, folded
 from recall_memory.memory.state import Memory
 
@@ -29,15 +31,18 @@ _BATCH_TURNS = 400
 
 
 def recalled(project: Project, patience: float = math.inf) -> Memory:
-    """Return what the log gives to remember.
+    """Return what the log gives to remember, as the user has corrected it.
 
     If a replay takes longer than `patience` seconds, the next call carries it on. This one then
     answers from the latest turns alone, since the half-replayed past may no longer be true.
     """
     checkpoint = _advanced(project, patience)
-    if not checkpoint.pending:
-        return checkpoint.memory
-    return folded(checkpoint.log.proved_turns(checkpoint.pending[-_BATCH_TURNS:]))
+    memory = checkpoint.memory
+    if checkpoint.pending:
+        latest = checkpoint.log.proved_turns(checkpoint.pending[-_BATCH_TURNS:])
+        memory = folded(latest, checkpoint.corrections)
+    corrected.apply_until(memory, checkpoint.corrections, corrected.END_OF_TIME)
+    return memory
 
 
 def advance(project: Project, patience: float = math.inf) -> bool:
@@ -50,6 +55,8 @@ class _Checkpoint:
 
     def __init__(self, log: Log, basis: str) -> None:
         self.log, self.basis = log, basis
+        self.corrections_version = corrections.version(log.store)
+        self.corrections = corrections.load(log.store)
         self.memory = Memory()
         self.through = ""  # When the last turn that was folded in began.
         self.lag = 0  # Turns folded in since the earlier copy was saved.
@@ -63,7 +70,7 @@ class _Checkpoint:
         except (OSError, RecallError):
             return False
         added = self.log.refs_since(saved["position"]) if saved.get("basis") == self.basis else None
-        if added is None:
+        if added is None or saved["corrections"] != self._corrections_before(saved["through"]):
             return False
         began = self.log.timeline({*saved["pending"], *added})
         is_late = any(began[ref] <= saved["through"] for ref in added)
@@ -84,6 +91,7 @@ class _Checkpoint:
             batch = self.pending[: min(len(self.pending) - leaving, _BATCH_TURNS)]
             turns = {turn.ref: turn for turn in self.log.proved_turns(batch)}
             for done, ref in enumerate(batch, 1):  # noqa: B007
+                corrected.apply_until(self.memory, self.corrections, self.began[ref])
                 if ref in turns:
                     fold_in(self.memory, turns[ref])
                 if time.monotonic() >= deadline:
@@ -97,11 +105,17 @@ class _Checkpoint:
         if self.log.current.read_only or not self.began:
             return
         state = {"basis": self.basis, "position": position, "pending": self.pending}
+        state["corrections"] = self._corrections_before(self.through)
         progress = {"through": self.through, "lag": self.lag, "memory": self.memory.as_json()}
         # A busy store or a full disk only costs the next call time.
         with suppress(OSError, RecallError), store.lock(patience=0.1):
-            if _basis(store) == self.basis and Log(store).refs_since(position) is not None:
+            found = (_basis(store), corrections.version(store))
+            is_same = found == (self.basis, self.corrections_version)
+            if is_same and Log(store).refs_since(position) is not None:
                 store.save(name, {**state, **progress})
+
+    def _corrections_before(self, time: str) -> str:
+        return fingerprint(repr([tuple(made) for made in self.corrections if made.time < time]))
 
 
 def _advanced(project: Project, patience: float) -> _Checkpoint:

@@ -1,9 +1,10 @@
 """The fold from turns to memory. Each turn is folded in once, in order of time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from recall_memory.base.turn import Turn
-from recall_memory.memory import decisions, failures, rules, tasks
+from recall_memory.history.corrections import Correction
+from recall_memory.memory import corrected, decisions, failures, rules, tasks
 from recall_memory.memory.state import Memory
 
 _EXTRACTORS = (rules, decisions, failures, tasks)
@@ -19,8 +20,10 @@ def fold_in(memory: Memory, turn: Turn) -> None:
     memory.last_ref = turn.ref
 
 
-def folded(turns: Iterable[Turn]) -> Memory:
+def folded(turns: Iterable[Turn], corrections: Sequence[Correction] = ()) -> Memory:
     memory = Memory()
     for turn in sorted(turns, key=lambda turn: turn.time):
+        corrected.apply_until(memory, corrections, turn.time)
         fold_in(memory, turn)
+    corrected.apply_until(memory, corrections, corrected.END_OF_TIME)
     return memory

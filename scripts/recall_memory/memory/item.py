@@ -8,18 +8,22 @@ from recall_memory.base.seal import fingerprint
 class ItemKind:
     RULE = "rule"
     DECISION = "decision"
+    LESSON = "lesson"  # What failed, and what works.
     THREAD = "thread"  # Unfinished work.
+    ALL = (RULE, DECISION, LESSON, THREAD)
 
 
 class State:
     IN_FORCE = "in-force"
     SUGGESTED = "suggested"  # Perhaps lasting.
     ENDED = "ended"  # By a later turn.
+    DROPPED = "dropped"  # By the user.
 
 
 class Scope:
     PROJECT = "project"
     BRANCH = "branch"
+    PERSONAL = "personal"  # All of this user's projects.
 
 
 class Item(NamedTuple):
@@ -39,6 +43,8 @@ class Item(NamedTuple):
     scope: str = Scope.PROJECT
     state: str = State.IN_FORCE
     ended_by: str = ""  # A ref.
+    confirmed: bool = False  # The user kept, reworded or added it.
+    written: bool = False  # Its text is the user's or an agent's, and no extractor's.
 
     @property
     def stands(self) -> bool:
@@ -48,3 +54,8 @@ class Item(NamedTuple):
 def id_for(ref: str, kind: str, words: str) -> str:
     """Derive an id from where something was said, so that a replay gives the same one."""
     return fingerprint(f"{ref} {kind} {words}")[:7]
+
+
+def letters(text: str) -> str:
+    """Reduce a text to what stays when it is wrapped, escaped or punctuated differently."""
+    return "".join(filter(str.isalnum, text.casefold()))
