@@ -36,6 +36,8 @@ def compose(
     budget: int,
     notes: str = "",
     branch: str = "",
+    worktree: str = "",
+    folder: str = "",
     git: Callable[[], GitState] = GitState,
     engine: str = "auto",
     without: str = "",

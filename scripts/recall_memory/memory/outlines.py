@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from recall_memory.base.turn import By, Kind, Turn
 from recall_memory.language import prompts, prose, replies
@@ -36,6 +36,10 @@ class Outline(NamedTuple):
     has_results: bool = False
     actions: int = 0
     requests: float = 0
+
+    @classmethod
+    def from_json(cls, row: list[Any]) -> Outline:
+        return cls._make(row)
 
     @property
     def key(self) -> tuple[str, str]:
