@@ -1,14 +1,18 @@
-"""Reads what a checkout's `.git` files tell, without running git."""
+"""Reads what a checkout's `.git` files tell. Git is run only where it keeps a reftable."""
 
 import os
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-from recall_memory.base import files, user
+from recall_memory.base import files, paths, user
 from recall_memory.base.errors import RecallError
 
 _REFLOG_BYTES = 256_000
+_BARE_PARTS = ("worktrees", "objects", "HEAD")
+_REFTABLE_HEAD = "refs/heads/.invalid"
+_LIST_REFLOG = "log -g -2000 --no-show-signature --date=unix --format=%H%x20%gd%x20%gs HEAD --"
 _SWITCH = r"(?m)^(\w+) (\w+) .* (\d{1,12}) \S+\tcheckout: moving from (\S+) to (\S+)"
 
 
@@ -20,7 +24,7 @@ class Switch(NamedTuple):
 
 def upwards(start: str) -> Iterator[str]:
     """Yield `start` and the folders above it, stopping short of the home folder and the root."""
-    home = os.path.realpath(user.home())
+    home = paths.real(user.home())
     folder = start
     while True:
         yield folder
@@ -35,55 +39,79 @@ def top(folder: str) -> str:
     return next((up for up in upwards(folder) if os.path.lexists(os.path.join(up, ".git"))), "")
 
 
-def in_main_checkout(folder: str) -> str:
-    """Return the same place in the main checkout, if `folder` is in a linked worktree."""
-    worktree = top(folder)
-    if not worktree:
-        return folder
-    git_dir = _git_dir(worktree)
-    common = _pointer(git_dir, "commondir")
+def git_dir(checkout: str) -> str:
+    path = os.path.join(checkout, ".git")
+    return path if os.path.isdir(path) else _pointer(checkout, ".git") or path
+
+
+def repository(checkout: str) -> str:
+    """Return the git folder that the checkout shares with the other worktrees."""
+    return repository_of_linked(checkout) or git_dir(checkout)
+
+
+def repository_of_linked(checkout: str) -> str:
+    """Return the repository of which `checkout` is a linked worktree, or ""."""
+    own = git_dir(checkout)
+    common = _pointer(own, "commondir")
     # Anyone can ship a `.git` file; a real worktree is also named by its repository.
-    if not common or os.path.dirname(_pointer(git_dir, "gitdir")) != worktree:
-        return folder
-    main = os.path.dirname(common)
-    if _git_dir(main) != common:
-        return folder  # A bare repository has no main checkout.
-    return os.path.normpath(os.path.join(main, os.path.relpath(folder, worktree)))
+    is_registered = os.path.dirname(own) == os.path.join(common, "worktrees")
+    if common and is_registered and os.path.dirname(_pointer(own, "gitdir")) == checkout:
+        return common
+    return ""
 
 
-def linked_worktrees(folder: str) -> list[str]:
-    """Return the same place as `folder` in each linked worktree."""
-    main = top(folder)
-    registry = os.path.join(_git_dir(main), "worktrees")
-    if not main or not os.path.isdir(registry):
+def linked(repository: str) -> list[str]:
+    """List a repository's linked worktrees."""
+    registry = os.path.join(repository, "worktrees")
+    if not repository or not os.path.isdir(registry):
         return []
-    links = (_pointer(os.path.join(registry, name), "gitdir") for name in os.listdir(registry))
-    inside = os.path.relpath(folder, main)
-    return [os.path.normpath(os.path.join(os.path.dirname(link), inside)) for link in links if link]
+    names = sorted(os.listdir(registry))
+    links = (_pointer(os.path.join(registry, name), "gitdir") for name in names)
+    return [os.path.dirname(link) for link in links if link]
+
+
+def is_bare(folder: str) -> bool:
+    """Tell whether `folder` is itself a repository with linked worktrees."""
+    return all(os.path.exists(os.path.join(folder, name)) for name in _BARE_PARTS)
+
+
+def is_vacated(folder: str) -> bool:
+    """Tell whether `folder` is gone, or holds only hidden files that some tool left there."""
+    if not os.path.isdir(folder) or os.path.islink(folder):
+        return True
+    try:
+        return all(name[0] == "." and name != ".git" for name in os.listdir(folder))
+    except OSError:
+        return False
+
+
+def creation_mark(folder: str) -> str:
+    """Return a mark of the repository and the place in it that a rename keeps, or ""."""
+    checkout = top(folder)
+    # Git writes this file once, when it creates the repository.
+    created = files.version(_git_file(folder, "description"))
+    return f"{created} {os.path.relpath(folder, checkout)}" if created else ""
 
 
 def branch(folder: str) -> str:
     """Return the branch that is checked out, or ""."""
-    return _first_line(_git_file(folder, "HEAD")).partition("ref: refs/heads/")[2]
+    head = _first_line(_git_file(folder, "HEAD")).removeprefix("ref: ")
+    if head == _REFTABLE_HEAD:
+        head = _ask_git(folder, head_version(folder), "symbolic-ref", "--quiet", "HEAD").strip()
+    return head.partition("refs/heads/")[2] if head.isprintable() else ""
 
 
 def switches(folder: str) -> list[Switch]:
     """List the latest changes of branch, oldest first."""
-    try:
-        with files.open_regular(_git_file(folder, "logs", "HEAD")) as file:
-            file.seek(max(os.fstat(file.fileno()).st_size - _REFLOG_BYTES, 0))
-            reflog = file.read().decode("utf-8", "replace")
-    except (OSError, ValueError, RecallError):
-        return []
     return [
         Switch(int(seconds), _branch_named(old, commits), _branch_named(new, commits))
-        for *commits, seconds, old, new in re.findall(_SWITCH, reflog)
+        for *commits, seconds, old, new in re.findall(_SWITCH, _reflog(folder))
     ]
 
 
 def head_version(folder: str) -> str:
     """Return a mark that changes with each commit, checkout, reset or merge."""
-    return files.version(_git_file(folder, "logs", "HEAD"))
+    return files.version(_git_file(folder, "logs", "HEAD")) or _reftable_version(folder)
 
 
 def tracks(path: str) -> bool:
@@ -99,6 +127,39 @@ def tracks(path: str) -> bool:
         return False
 
 
+def _reflog(folder: str) -> str:
+    if version := _reftable_version(folder):
+        return _reflog_from_git(folder, version)
+    try:
+        with files.open_regular(_git_file(folder, "logs", "HEAD")) as file:
+            file.seek(max(os.fstat(file.fileno()).st_size - _REFLOG_BYTES, 0))
+            return file.read().decode("utf-8", "replace")
+    except (OSError, ValueError, RecallError):
+        return ""
+
+
+def _reflog_from_git(folder: str, version: str) -> str:
+    """Return the reflog in the form of its file."""
+    listed = _ask_git(folder, version, *_LIST_REFLOG.split())
+    lines, previous = [], "0"
+    for commit, seconds, message in reversed(re.findall(r"(\w+) HEAD@\{(\d+)\} (.*)", listed)):
+        lines.append(f"{previous} {commit} - {seconds} +0000\t{message}")
+        previous = commit
+    return "\n".join(lines)
+
+
+def _reftable_version(folder: str) -> str:
+    return files.version(_git_file(folder, "reftable", "tables.list"))
+
+
+@lru_cache(maxsize=16)
+def _ask_git(folder: str, version: str, *arguments: str) -> str:
+    """Run git, once for each `version` of a reftable, which only git can read."""
+    from recall_memory.base import git
+
+    return git.Run(folder, arguments).text() or ""
+
+
 def _branch_named(name: str, commits: list[str]) -> str:
     """Return `name`, or "" if it names a commit and not a branch."""
     is_hash = len(name) >= 7 and any(commit.startswith(name) for commit in commits)
@@ -108,17 +169,12 @@ def _branch_named(name: str, commits: list[str]) -> str:
 def _git_file(folder: str, *name: str) -> str:
     """Return the path of one of git's own files, or "" outside a checkout."""
     checkout = top(folder)
-    return os.path.join(_git_dir(checkout), *name) if checkout else ""
-
-
-def _git_dir(checkout: str) -> str:
-    path = os.path.join(checkout, ".git")
-    return path if os.path.isdir(path) else _pointer(checkout, ".git") or path
+    return os.path.join(git_dir(checkout), *name) if checkout else ""
 
 
 def _pointer(folder: str, name: str) -> str:
     target = _first_line(os.path.join(folder, name)).removeprefix("gitdir: ")
-    return os.path.realpath(os.path.join(folder, target)) if target else ""
+    return paths.real(os.path.join(folder, target)) if target else ""
 
 
 def _first_line(path: str) -> str:

@@ -71,6 +71,14 @@ def author_name(checkout: str) -> str:
     return _one_line(names[0]) if names else ""
 
 
+def is_refused(checkout: str) -> bool:
+    """Tell whether git refuses the repository as another user's, by `safe.directory`."""
+    if not programs.repository_folders(checkout):
+        return False
+    run = Run(checkout, ["rev-parse", "--git-dir"], errors=subprocess.STDOUT)
+    return run.text() is None and b"safe.directory" in run.output
+
+
 class Run:
     """One git process, which starts at once and works beside the caller.
 
@@ -79,12 +87,17 @@ class Run:
     """
 
     def __init__(
-        self, checkout: str, arguments: Sequence[str], config: dict[str, str] | None = None
+        self,
+        checkout: str,
+        arguments: Sequence[str],
+        config: dict[str, str] | None = None,
+        *,
+        errors: int = subprocess.DEVNULL,
     ) -> None:
         self.output = b""
         self.was_cut = self._succeeded = False
         self._deadline = time.monotonic() + TIMEOUT_SECONDS
-        self._process = _start(checkout, arguments, config or {})
+        self._process = _start(checkout, arguments, config or {}, errors)
         self._reader = threading.Thread(target=self._collect, daemon=True)
         self._reader.start()
 
@@ -115,7 +128,7 @@ class Run:
 
 
 def _start(
-    checkout: str, arguments: Sequence[str], config: dict[str, str]
+    checkout: str, arguments: Sequence[str], config: dict[str, str], errors: int
 ) -> subprocess.Popen[bytes] | None:
     program = programs.find("git", checkout)
     if not program:
@@ -127,7 +140,7 @@ def _start(
             env=_environment(checkout, config | _OVERRIDES),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=errors,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
     except (OSError, ValueError):

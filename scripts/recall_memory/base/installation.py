@@ -4,9 +4,16 @@ import os
 import shlex
 import sys
 
+from recall_memory.base import files
+
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 MAIN = os.path.join(PACKAGE, "__main__.py")
 _BUNDLED = os.path.join(PACKAGE, "plugin")  # A wheel's copy of the manifests and templates.
+
+
+def version_on_disk() -> str:
+    """Return a mark that changes when this copy is removed, or replaced by an update."""
+    return files.version(os.path.join(PACKAGE, "__init__.py"))
 
 
 def is_wheel() -> bool:

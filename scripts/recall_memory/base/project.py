@@ -1,37 +1,101 @@
 """The project around a folder: its root, its settings and its store."""
 
 import os
+from contextlib import suppress
+from functools import cached_property
 
-from recall_memory.base import checkout, config
+from recall_memory.base import checkout, config, identity, paths, worktrees
 from recall_memory.base.errors import RecallError
-from recall_memory.base.store import Store
+from recall_memory.base.paths import is_within as is_within
+from recall_memory.base.store import HISTORY, LOCAL, Store
 
-_MARKERS = (".recall", config.FILE_NAME, ".git")
+_DEFAULT_FOLDER = config.Config().output_dir
+_MARKERS = (_DEFAULT_FOLDER, config.FILE_NAME, ".git")
 _RESERVED = frozenset({".git", ".claude", ".codex", ".opencode", ".agents", "git~1"})
 
 
 class Project:
-    """Finds the project around `start`, writing nothing. Bad settings raise `RecallError`."""
+    """Finds the project around `start`, and follows it if it has moved.
+
+    Bad settings raise `RecallError`.
+    """
 
     def __init__(self, start: str) -> None:
-        self.start = os.path.realpath(start)
+        self.start = paths.real(start)
         self.worktree = nearest_marked(self.start)  # The root, unless this is a linked worktree.
-        self.root = checkout.in_main_checkout(self.worktree)
-        self.settings = config.load(self.root, self.worktree)
+        self.root = worktrees.shared_root(self.worktree)
+        self._is_bare = bool(worktrees.bare_repository(self.root))
+        self.settings = config.load(self.worktree if self._is_bare else self.root, self.worktree)
         self.config = self.settings.config
-        self.store = Store(_output_folder(self.root, self.config.output_dir), self.root)
+        self.store = self._find_store()
+        if self.config.capture_history or os.path.isdir(self.store.folder):
+            with suppress(OSError, RecallError):  # Tried again each time; the doctor tells why.
+                self.settle()
+
+    def settle(self) -> None:
+        """Take in the stores of single worktrees, and note the project's place."""
+        if repository := worktrees.repository_apart(self.worktree):
+            worktrees.note_main_checkout(self.worktree, repository)
+            self._absorb_strays(repository)
+        identity.settle(self.store, self.worktree)
 
     def owns(self, folder: str) -> bool:
         """Tell whether a session that was launched in `folder` belongs here."""
-        return os.path.isabs(folder) and "\0" not in folder and root_of(folder) == self.root
+        if not os.path.isabs(folder) or "\0" in folder:
+            return False
+        return root_of(folder) == self.root or root_of(self._present(folder)) == self.root
 
     def folders(self) -> list[str]:
-        """List the folders that this project's sessions are launched in or below."""
-        return [self.root, *checkout.linked_worktrees(self.root)]
+        """List the folders that this project's sessions are or were launched in or below."""
+        return list(dict.fromkeys([*self._checkouts(), *self._aliases]))
+
+    def _checkouts(self) -> list[str]:
+        linked = worktrees.linked(self.root)
+        return [*linked, self.root] if self._is_bare else [self.root, *linked]
+
+    @cached_property
+    def _aliases(self) -> list[str]:
+        """The vacant paths that stand for this project: former ones, and other spellings."""
+        known = [*self._checkouts(), *identity.former_folders(self.root)]
+        spellings = (spelling for folder in known for spelling in paths.spellings(folder))
+        return [path for path in spellings if checkout.is_vacated(path) or self._is_root(path)]
+
+    def _is_root(self, path: str) -> bool:
+        return os.path.isdir(self.root) and os.path.samefile(path, self.root)
+
+    def _present(self, folder: str) -> str:
+        """Return where `folder` is now, if it lay in one of the project's aliases."""
+        folder = paths.real(folder)
+        for above in checkout.upwards(folder):
+            if above in self._aliases:
+                return paths.moved(folder, above, self.worktree)
+            if identity.is_known(above):
+                break
+        return folder
+
+    def _find_store(self) -> Store:
+        if not self._is_bare:
+            return Store(_output_folder(self.root, self.config.output_dir), self.root)
+        own = Store(_output_folder(self.worktree, self.config.output_dir), self.root)
+        if own.is_tracked:
+            return own
+        # A cloned `output_dir` must not choose a folder among git's own.
+        return worktrees.BareStore(_output_folder(self.root, _DEFAULT_FOLDER), self.root, own)
+
+    def _absorb_strays(self, repository: str) -> None:
+        """Take in stores that were made before the worktrees shared this one."""
+        for folder in (repository, *worktrees.linked(self.root)):
+            with suppress(RecallError):  # One worktree's bad settings must not hold up the rest.
+                stray = Store(_output_folder(folder, config.load(folder).config.output_dir))
+                is_used = any(map(stray.exists, (LOCAL, HISTORY, ".capture-paused", "excluded")))
+                if is_used and stray.folder != self.store.folder and not stray.is_tracked:
+                    from recall_memory.base import merge
+
+                    merge.absorb(self.store, stray)
 
 
 def root_of(folder: str) -> str:
-    return checkout.in_main_checkout(nearest_marked(os.path.realpath(folder)))
+    return worktrees.shared_root(nearest_marked(paths.real(folder)))
 
 
 def nearest_marked(start: str) -> str:
@@ -41,20 +105,16 @@ def nearest_marked(start: str) -> str:
     return start
 
 
-def is_within(path: str, folder: str) -> bool:
-    return os.path.join(path, "").startswith(os.path.join(folder, ""))
-
-
 def _output_folder(root: str, output_dir: str) -> str:
     written = output_dir.replace("\\", "/")
-    folder = os.path.realpath(os.path.join(root, written))
+    folder = paths.real(os.path.join(root, written))
     if written.startswith(("/", "~")) or ":" in written or ".." in written.split("/"):
         fault = "is absolute or has `..` in it"
     elif folder == root or not is_within(folder, root):
         fault = "does not lead to a folder inside the project"
     elif _RESERVED & {part.lower().rstrip(". ") for part in folder[len(root) :].split(os.sep)}:
         fault = "lies in git's or a harness's own folder"
-    elif output_dir != ".recall" and _has_other_uses(folder):
+    elif output_dir != _DEFAULT_FOLDER and _has_other_uses(folder):
         fault = "holds other files, which Recall would hide from git"
     else:
         return folder

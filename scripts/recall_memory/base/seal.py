@@ -33,6 +33,10 @@ def machine_key(*, create: bool = False) -> bytes:
         return b""
 
 
+def machine_name(key: bytes) -> str:
+    return fingerprint("machine", key)[:6]
+
+
 def sealed(content: "str | bytes", *, create: bool = False) -> str:
     """Sign `content` with the machine key or, lacking one, this installation's inode and time."""
     key = machine_key(create=create)

@@ -7,6 +7,10 @@ _ESCAPES = (
     r"|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)"  # Titles, links and the clipboard.
     r"|[\x00-\x08\x0b-\x1f\x7f-\x9f]"
 )
+# These reorder or hide what is shown: direction marks, separators, annotations and tags.
+_LAYOUT_CONTROLS = (
+    "[\u061c\u200e\u200f\u2028-\u202e\u2066-\u206f\ufff9-\ufffb\U000e0000-\U000e007f]"
+)
 
 
 def plain(text: str) -> str:
@@ -14,6 +18,11 @@ def plain(text: str) -> str:
     if text.replace("\n", "").isprintable():  # Most text is, and this is quicker than the pattern.
         return text
     return re.sub(_ESCAPES, "", with_lf(text).encode("utf-8", "replace").decode())
+
+
+def displayable(text: str) -> str:
+    """Return `plain` text without the invisible characters that could make it read as another."""
+    return plain(text if text.isascii() else re.sub(_LAYOUT_CONTROLS, "", text))
 
 
 def with_lf(text: str) -> str:

@@ -4,7 +4,7 @@ import json
 import os
 from typing import TextIO
 
-from recall_memory.base.text import plain
+from recall_memory.base.text import displayable
 
 _STYLES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "match": "1;33"}
 _BAR_WIDTH = 24
@@ -27,11 +27,12 @@ class Console:
         """Print one line from texts and (text, style) pairs. No escape in them gets through."""
         self._close_bar()
         pairs = ((part, "") if isinstance(part, str) else part for part in parts)
-        print("".join(self._styled(plain(text), style) for text, style in pairs), file=self.out)
+        styled = (self._styled(displayable(text), style) for text, style in pairs)
+        print("".join(styled), file=self.out)
 
     def notice(self, text: str) -> None:
         self._close_bar()
-        print(plain(text), file=self.err)
+        print(displayable(text), file=self.err)
 
     def json(self, value: object) -> None:
         self._close_bar()

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from typing import IO
 
 from recall_memory import __version__
+from recall_memory.base import installation
+from recall_memory.base.errors import RecallError
 from recall_memory.harness.jsonl import object_at, text_at
 from recall_memory.harness.protocol import Json
 from recall_memory.history.trace import describe
@@ -16,6 +18,8 @@ from recall_memory.mcp.tools import Tools
 MAX_REQUEST_BYTES = 1_000_000
 _VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
 _PARSE_ERROR, _INVALID_REQUEST, _NO_SUCH_METHOD, _INVALID_PARAMS = -32700, -32600, -32601, -32602
+_STARTED_FROM = installation.version_on_disk()
+_RESTART = "Recall was updated or removed while this session ran. Please restart the session."
 
 
 def serve(requests: IO[bytes], answers: IO[bytes], tools: Tools) -> None:
@@ -91,8 +95,14 @@ def _call(params: Json, tools: Tools) -> Json:
     try:
         text, failed = tools.call(params["name"], params.get("arguments") or {}, thread), False
     except Exception as error:
-        text, failed = describe(error), True
+        text, failed = _explained(error), True
     return {"content": [{"type": "text", "text": text}], "isError": failed}
+
+
+def _explained(error: Exception) -> str:
+    """Modules are loaded as they are needed, so an update can pull them from under a server."""
+    is_replaced = installation.version_on_disk() != _STARTED_FROM
+    return _RESTART if is_replaced and not isinstance(error, RecallError) else describe(error)
 
 
 def _error(request_id: object, code: int, message: str) -> Json:
