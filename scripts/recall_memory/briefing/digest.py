@@ -35,6 +35,7 @@ def compose(
     config: Config,
     budget: int,
     notes: str = "",
+    bound: Set[str] = frozenset(),
     branch: str = "",
     worktree: str = "",
     folder: str = "",
@@ -62,6 +63,9 @@ def compose(
     # A sentence such as "keep logs short" reads as both a rule and a choice.
     choices = {(decision.ref, decision.quote) for decision in decided}
     holding = [r for r in rules.holding_in(memory, session) if (r.ref, r.quote) not in choices]
+    given = {(item.ref, item.quote) for item in memory.items.values() if item.id in bound}
+    holding = [rule for rule in holding if rule.id not in bound]
+    decided = [d for d in decided if (d.ref, d.quote) not in given and not d.confirmed]
     listed = withdrawn | memory.quotes(session, standing=True)
 
     reports = Reports(work, config.max_input_chars, engine)
@@ -70,6 +74,7 @@ def compose(
     others = [outline for outline in outlines if outline is not leading]
     sections = [
         pinned(notes),
+        Section("Kept by the user", remembered.kept(memory, bound), exact=True),
         Section("Goal", requests.goal(work, withdrawn)[:1] + requests.goal(work, listed)[1:]),
         Section("Latest request", requests.latest_request(work)),
         Section("Rules", remembered.rules(holding), exact=True),

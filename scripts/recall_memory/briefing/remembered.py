@@ -1,7 +1,7 @@
 """How much a successor needs each remembered item."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from recall_memory.briefing.budget import Fact, by_worth
 from recall_memory.memory import failures, tasks
@@ -28,6 +28,12 @@ def decisions(items: Sequence[Item]) -> list[Fact]:
         as_fact(decision, decision.weight / (1 + age / 8), -age)
         for age, decision in enumerate(reversed(items))
     )
+
+
+def kept(memory: Memory, bound: Set[str]) -> list[Fact]:
+    """Return what the user accepted, other than rules. It outranks whatever is inferred."""
+    items = [i for i in memory.confirmed() if i.kind != ItemKind.RULE and i.id not in bound]
+    return [as_fact(item, 3.5 / (1 + age / 30), -age) for age, item in enumerate(reversed(items))]
 
 
 def open_failures(memory: Memory, session: str) -> list[Fact]:
