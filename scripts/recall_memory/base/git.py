@@ -44,6 +44,7 @@ _STATUS = "status -z --porcelain --no-renames --untracked-files=no --ignore-subm
 class GitState(NamedTuple):
     diff_stat: tuple[str, ...] = ()  # "path | +3 -1" for each file, then the totals
     commits: tuple[str, ...] = ()  # "abc1234 subject", newest first
+    changed: frozenset[str] = frozenset()  # Every tracked file that differs from HEAD.
 
 
 class _Change(NamedTuple):
@@ -61,9 +62,19 @@ def start_reading(checkout: str) -> Callable[[], GitState]:
     if config is None:
         return lambda: GitState(commits=_commits(log))
     diff = Run(checkout, _DIFF.split(), config)
-    return lambda: GitState(
-        _describe(_changes(diff, checkout, config), diff.was_cut), _commits(log)
-    )
+
+    def state() -> GitState:
+        changes = _changes(diff, checkout, config)
+        changed = frozenset(change.path for change in changes)
+        return GitState(_describe(changes, diff.was_cut), _commits(log), changed)
+
+    return state
+
+
+def untracked(checkout: str, paths: Sequence[str]) -> list[str]:
+    """Return those of `paths` that git neither tracks nor ignores."""
+    listing = ["--literal-pathspecs", "ls-files", "-z", "--others", "--exclude-standard", "--"]
+    return (Run(checkout, [*listing, *paths]).records() or []) if paths else []
 
 
 def author_name(checkout: str) -> str:
