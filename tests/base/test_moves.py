@@ -112,6 +112,7 @@ def test_a_project_gets_nothing_from_the_next_one_in_its_old_folder(world):
     successor = World(world.home)
     successor.init_git()
     successor.hook("Stop", built(successor, "heron"))
+    assert moved.project.has_left(str(world.root))
     successor.root.rename(world.home / "third")
     assert not finds(moved, "heron")
 
@@ -121,6 +122,7 @@ def test_a_copy_does_not_take_the_originals_sessions(world):
     world.hook("Stop", built(world, "pelican"))
     copy = shutil.copytree(world.root, world.home / "copy")
     assert not Project(str(copy)).owns(str(world.root))
+    assert not Project(str(copy)).has_left(str(world.root))
 
 
 def test_a_log_that_git_brought_names_no_former_folder(world):

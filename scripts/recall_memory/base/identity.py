@@ -50,6 +50,13 @@ def former_folders(root: str) -> list[str]:
     return [folder for folder in _unclaimed(_load(root)) if checkout.is_vacated(folder)]
 
 
+def replaced_folders(root: str) -> list[str]:
+    """List the folders that the project has left, and that now hold something else."""
+    others = _load(root).others.items()
+    left = ((folder, mark) for folder, mark in others if mark and os.path.isdir(folder))
+    return [folder for folder, mark in left if _birthmark(folder) != mark]
+
+
 def is_known(folder: str) -> bool:
     """Tell whether a project has been in `folder`."""
     return bool(_load(folder).mark)
@@ -73,6 +80,8 @@ def _origins(store: Store, mark: str) -> dict[str, str]:
     for folder in folders:
         place = _load(folder)
         origins |= place.others | {folder: place.mark}
+    if last_seen:
+        origins[last_seen] = mark  # Another project may have moved in since.
     origins.pop(store.root, None)
     return origins
 

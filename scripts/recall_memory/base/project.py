@@ -45,6 +45,10 @@ class Project:
             return False
         return root_of(folder) == self.root or root_of(self._present(folder)) == self.root
 
+    def has_left(self, folder: str) -> bool:
+        """Tell whether `folder` was this project's once, though something else is there now."""
+        return any(is_within(folder, old) for old in identity.replaced_folders(self.root))
+
     def folders(self) -> list[str]:
         """List the folders that this project's sessions are or were launched in or below."""
         return list(dict.fromkeys([*self._checkouts(), *self._aliases]))
