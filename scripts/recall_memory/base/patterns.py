@@ -20,10 +20,11 @@ PATIENCE_SECONDS = 4.0
 _CHARS_PER_EXTRA_SECOND = 2_000_000
 
 Spans = list[Optional[tuple[int, int]]]
+Matcher = Callable[[Sequence[str]], Spans]
 
 
 @contextmanager
-def matcher(pattern: str) -> Iterator[Callable[[Sequence[str]], Spans]]:
+def matcher(pattern: str) -> Iterator[Matcher]:
     """Yield a function that finds the first match in each text, or raises `TimeoutError`."""
     command = [sys.executable, "-I", "-S", __file__, str(PATIENCE_SECONDS)]
     worker = subprocess.Popen(  # nosec B603
