@@ -110,21 +110,16 @@ def switches(folder: str) -> list[Switch]:
 
 
 def head_version(folder: str) -> str:
-<<<<<<< ours
-    """Return a mark that changes with each commit, checkout, reset or merge."""
-    return files.version(_git_file(folder, "logs", "HEAD")) or _reftable_version(folder)
-=======
     """Return a mark that changes with each commit, checkout, push, fetch or deleted branch."""
-    git_dir = _git_file(folder)
-    if not git_dir:
+    own = _git_file(folder)
+    if not own:
         return ""
-    common = _pointer(git_dir, "commondir") or git_dir
-    paths = [os.path.join(git_dir, "logs", "HEAD"), os.path.join(git_dir, "index")]
-    paths += [os.path.join(common, name) for name in ("packed-refs", "reftable")]
+    common = _pointer(own, "commondir") or own
+    watched = [os.path.join(own, "logs", "HEAD"), os.path.join(own, "index")]
+    watched += [os.path.join(common, name) for name in ("packed-refs", "reftable")]
     # Git writes a ref by renaming a file, which changes the time of its folder.
-    paths += sorted(place for place, _, _ in os.walk(os.path.join(common, "refs")))
-    return " ".join(map(files.version, paths))
->>>>>>> theirs
+    watched += sorted(place for place, _, _ in os.walk(os.path.join(common, "refs")))
+    return " ".join(map(files.version, watched))
 
 
 def tracks(path: str) -> bool:
