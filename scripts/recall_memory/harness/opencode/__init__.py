@@ -21,4 +21,5 @@ HARNESS = Harness(
     compaction_drops_digest=True,
     starts_after_prompt=True,
     announces_end=False,
+    resume_command="opencode --session",
 )
