@@ -82,4 +82,5 @@ def test_names_in_other_scripts_are_not_cut(names):
 
 @given(st.text(st.characters(max_codepoint=0x2FFF) | st.sampled_from("設定を語 _")))
 def test_search_finds_a_text_by_each_word_that_memory_takes_from_it(text):
-    assert {term for term in terms(text) if len(term) > 1} <= search_terms(text)
+    found = search_terms(text)
+    assert all(any(f.startswith(term) for f in found) for term in terms(text) if len(term) > 1)

@@ -6,6 +6,7 @@ import pytest
 
 from recall_memory.base.errors import RecallError
 from recall_memory.mcp import schemas, tools
+from recall_memory.mcp.answer import PAGE_CHARS
 from recall_memory.mcp.tools import Tools
 from support.searching import log, run
 from support.world import ROOT, World
@@ -55,7 +56,7 @@ def test_pages_of_get_join_to_the_exact_text(world, call):
     ref, offset, pages = refs(call("recall", query="almond"))[0], 0, []
     while offset is not None:
         answer = call("recall_get", ref=ref, offset=offset)
-        assert len(answer) < tools.PAGE_CHARS + 500
+        assert len(answer) < PAGE_CHARS + 500
         pages.append(inside_fence(answer).partition("\n")[2])
         offset = next(iter(re.findall(r"offset=(\d+)$", answer)), None)
     assert "\n".join(pages) == output
@@ -82,7 +83,7 @@ def test_messages_page_through_the_current_session(world, call):
     offset, seen = 0, []
     while offset is not None:
         answer = call("recall_messages", offset=offset, current_session=session.session)
-        assert len(answer) < tools.PAGE_CHARS + 500
+        assert len(answer) < PAGE_CHARS + 500
         seen += map(int, re.findall(r"step (\d+)", answer))
         offset = next(iter(re.findall(r"offset=(\d+)$", answer)), None)
     assert seen == list(range(40))
@@ -145,3 +146,22 @@ def test_a_running_server_obeys_forget(world, call, mode):
     assert refs(call("recall", query="almond"))
     assert run(world, "forget", "--match", "almond", "--yes")[0] == 0
     assert "Nothing found" in call("recall", query="almond")
+
+
+def test_a_turn_opens_on_what_was_said_and_lists_its_output_by_ref(world, call):
+    session = world.session().prompt("Why is the export slow?")
+    for number in range(60):
+        session.run(f"cat part{number}.py", f"# part {number}\n" + "x = 1\n" * 900)
+    log(session.reply("Each row opened its own connection."))
+    answer = call("recall_get", ref=f"[{world.turns()[0].ref}]")
+    assert len(answer) < 4000
+    assert answer.index("export slow") < answer.index("own connection") < answer.index("part0.py")
+    dump = re.search(r"^\[(\S+)\] output: # part 0 .* \(5,40\d characters\)$", answer, re.M)[1]
+    assert call("recall_get", ref=dump).count("x = 1") == 900
+    offset = re.search(r"offset=(\d+)$", answer)[1]
+    assert "part59.py" in call("recall_get", ref=dump[:8], offset=offset)
+
+
+def test_a_long_prompt_does_not_push_the_reply_off_the_first_page(world, call):
+    log(world.session().turn("Read this. " + "word " * 9000, "Verdict. " * 500 + "Ship it."))
+    assert "Ship it." in call("recall_get", ref=world.turns()[0].ref)

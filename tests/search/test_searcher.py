@@ -3,9 +3,7 @@ import io
 import pytest
 
 from recall_memory import cli
-from recall_memory.base import clock
 from recall_memory.cli.console import Console
-from recall_memory.search.filters import moment
 from support.searching import listed, log, run, search, snippets
 from support.world import World
 
@@ -70,15 +68,6 @@ def test_filters(world, expired):
     assert found("--file", "./src/app.py") == found("--file", "app.py") == {"old", "answer"}
     assert found("--file", "src") == {"old", "answer", "new"}
     assert len(found("--limit", "1")) == 1
-
-
-@pytest.mark.parametrize(
-    ("age", "seconds"), [("90min", 5400), ("3d", 259200), ("1 week ago", 604800)]
-)
-def test_an_age_counts_back_from_now(age, seconds):
-    assert clock.to_epoch(clock.now()) - clock.to_epoch(moment(age)) == pytest.approx(
-        seconds, abs=60
-    )
 
 
 @pytest.mark.parametrize(

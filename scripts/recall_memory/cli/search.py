@@ -36,6 +36,8 @@ def run(args: Namespace, out: Console) -> int:
     hits = searcher.search([query], filters, args.limit, regex=args.regex)
     for notice in searcher.notices:
         out.notice(notice)
+    if searcher.warning:
+        out.notice(searcher.warning)
     if args.json:
         out.json([{**present.message_fields(h.message), "snippet": h.snippet.text} for h in hits])
         return 0

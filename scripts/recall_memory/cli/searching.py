@@ -8,7 +8,8 @@ from recall_memory.base.project import Project
 from recall_memory.base.text import plain
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser, positive
-from recall_memory.search.filters import Filters, moment
+from recall_memory.language import days
+from recall_memory.search.filters import Filters
 from recall_memory.search.refresh import Effort
 from recall_memory.search.searcher import SCOPES, Searcher
 
@@ -32,7 +33,7 @@ def add_filters(parser: Parser, limit: int) -> None:
 
 
 def filters(args: Namespace) -> Filters:
-    return Filters(since=moment(args.since), until=moment(args.until), file=args.file)
+    return Filters(*days.between(args.since, args.until), file=args.file)
 
 
 def searcher(args: Namespace, out: Console) -> Searcher:

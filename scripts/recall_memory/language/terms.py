@@ -80,10 +80,10 @@ def search_terms(text: str) -> set[str]:
 
 @lru_cache(maxsize=50_000)
 def word_terms(word: str) -> tuple[str, ...]:
-    """Returns the stem of a word and then those of its parts, or an unspaced run's pairs."""
+    """Returns the search term of a word and its parts', or an unspaced run's pairs."""
     if is_unspaced(word[0]):
         return (*parts(word), word[-1])  # So every character begins a term.
-    return tuple(dict.fromkeys(stem(piece) for piece in (word, *parts(word))))
+    return tuple(dict.fromkeys(search_term(piece) for piece in (word, *parts(word))))
 
 
 def folded(text: str) -> str:
@@ -106,12 +106,18 @@ def is_unspaced(character: str) -> bool:
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """Returns what the forms of a word share, so `order_totals` and `orderTotal` are one term."""
+    term = search_term(word)
+    if term.isascii() or re.search(r"[\d_]", word):
+        return term
+    return term[:_FOREIGN_STEM_CHARS]  # Cutting is the one stemmer that suits any language.
+
+
+def search_term(word: str) -> str:
+    """Returns an English word's stem, and any other word whole: search looks up its forms."""
     joined = word.replace("_", "").casefold()[:MAX_WORD_CHARS]
     if joined.isascii() and joined.isalpha() and len(joined) > 3:
         return _english_stem(joined)
-    if joined.isascii() or re.search(r"[\d_]", word):
-        return joined
-    return joined[:_FOREIGN_STEM_CHARS]  # Cutting is the one stemmer that suits any language.
+    return joined
 
 
 def _english_stem(word: str) -> str:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
 
 from recall_memory import harness
 from recall_memory.base.errors import RecallError
@@ -14,23 +13,19 @@ from recall_memory.base.fence import fence
 from recall_memory.base.project import Project
 from recall_memory.base.text import one_line, plain, shortened
 from recall_memory.harness.protocol import Json
+from recall_memory.language import days
+from recall_memory.mcp.answer import PAGE_CHARS, Answer, fitting
 from recall_memory.mcp.schemas import CURRENT_SESSION, checked
-from recall_memory.search import present
-from recall_memory.search.filters import Filters, moment
+from recall_memory.search import overview, present
+from recall_memory.search.filters import Filters
 from recall_memory.search.index import Message
 from recall_memory.search.refresh import Effort
 from recall_memory.search.searcher import Searcher
 from recall_memory.search.storage import Storage
 
-PAGE_CHARS = 12_000
 INDEXING_SECONDS = 5
 _MAX_WORDINGS = 6
 _MESSAGE_CHARS = 1_000
-
-
-class Answer(NamedTuple):
-    stored: str  # Goes inside the fence.
-    advice: str = ""
 
 
 class Tools:
@@ -48,9 +43,9 @@ class Tools:
         session = plain(thread or arguments.get(CURRENT_SESSION) or self.session)
         effort = Effort(deadline=time.monotonic() + INDEXING_SECONDS, session=session)
         searcher = Searcher(project, _scope(project, name, arguments), effort, self._storage)
-        stored, advice = _HANDLERS[name](searcher, arguments)
+        stored, advice, warning = _HANDLERS[name](searcher, arguments)
         notices = [one_line(plain(notice), 400) for notice in searcher.notices[:5]]
-        return "\n".join(filter(None, [stored and fence(stored), advice, *notices]))
+        return "\n".join(filter(None, [warning, stored and fence(stored), advice, *notices]))
 
     def _folder_of(self, thread: str) -> str:
         """Finds a session's project. Codex starts the server in the plugin's own folder."""
@@ -92,7 +87,7 @@ def _scope(project: Project, name: str, arguments: Json) -> str:
 
 def _filters(arguments: Json) -> Filters:
     given = Filters(**{key: arguments[key] for key in Filters._fields if key in arguments})
-    return given._replace(since=moment(given.since), until=moment(given.until))
+    return given._replace(**days.between(given.since, given.until)._asdict())
 
 
 def _limit(arguments: Json, usual: int, most: int) -> int:
@@ -103,17 +98,24 @@ def _search(searcher: Searcher, arguments: Json) -> Answer:
     wordings = list(dict.fromkeys([arguments["query"], *arguments.get("also", ())]))
     hits = searcher.search(wordings[:_MAX_WORDINGS], _filters(arguments), _limit(arguments, 8, 25))
     if not hits:
-        return Answer("", f"Nothing found in the {searcher.scope} scope. Try other words.")
+        advice = f"Nothing found in the {searcher.scope} scope. Try other words."
+        return Answer("", advice, searcher.warning)
     shown = (f"{present.heading(h.message, h.project)}\n{h.snippet.text}" for h in hits)
-    return Answer("\n\n".join(_fitting(shown)), "recall_get(ref) gives the full text.")
+    advice = "recall_get(ref) gives the full text."
+    return Answer("\n\n".join(fitting(shown)), advice, searcher.warning)
 
 
 def _get(searcher: Searcher, arguments: Json) -> Answer:
-    text = present.transcript(searcher.get(arguments["ref"]))
+    messages = searcher.get(arguments["ref"])
+    if "." in arguments["ref"]:
+        text, opening = present.transcript(messages), PAGE_CHARS
+    else:
+        text, opening = overview.of(messages)
     start = arguments.get("offset", 0)
     if start >= len(text):
         raise RecallError(f"`offset` is past the end: there are {len(text)} characters.")
-    end, lead = start + PAGE_CHARS, "[continued]\n" if start else ""
+    end = start + PAGE_CHARS if start else min(opening, PAGE_CHARS)
+    lead = "[continued]\n" if start else ""
     if end >= len(text):
         return Answer(lead + text[start:])
     end = text.rfind("\n", end - 500, end) + 1 or end
@@ -130,7 +132,7 @@ def _messages(searcher: Searcher, arguments: Json) -> Answer:
     start, count = arguments.get("offset", 0), _limit(arguments, 30, 100)
     session, role = arguments.get("session", ""), arguments.get("role", "")
     found = [_cut(m, _MESSAGE_CHARS) for m in searcher.messages(session, role, start, count + 1)]
-    fit = len(_fitting(present.transcript([message]) for message in found[:count]))
+    fit = len(fitting(present.transcript([message]) for message in found[:count]))
     advice = f"More: offset={start + fit}" if fit < len(found) else "End of the session."
     return Answer(present.transcript(found[:fit]), advice)
 
@@ -142,22 +144,11 @@ def _sessions(searcher: Searcher, arguments: Json) -> Answer:
         if name == searcher.effort.session:
             name += " (this session)"
         lines.append(f"{name} · {present.about(session, searcher.scope)}\n  {session.title}")
-    return Answer("\n".join(_fitting(lines)), "" if lines else "There are no sessions in scope.")
+    return Answer("\n".join(fitting(lines)), "" if lines else "There are no sessions in scope.")
 
 
 def _cut(message: Message, limit: int) -> Message:
-    text = shortened(message.record.text, limit)
-    return message._replace(record=message.record._replace(text=text))
-
-
-def _fitting(pieces: Iterable[str]) -> list[str]:
-    kept, room = [], PAGE_CHARS
-    for piece in pieces:
-        room -= len(piece) + 2
-        if room < 0:
-            break
-        kept.append(piece)
-    return kept
+    return message.saying(shortened(message.record.text, limit))
 
 
 _HANDLERS: dict[str, Callable[[Searcher, Json], Answer]] = {

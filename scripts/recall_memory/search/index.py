@@ -8,7 +8,7 @@ import json
 import sqlite3
 import zlib
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from recall_memory.base.errors import RecallError
 from recall_memory.search import records
 from recall_memory.search.records import Record
 
-FORMAT = 6  # Raise it with any change to the tables, the terms or the passages.
+FORMAT = 7  # Raise it with any change to the tables, the terms or the passages.
 _SETTINGS = """
 PRAGMA page_size=2048; PRAGMA cache_size=256; PRAGMA temp_store=MEMORY;
 PRAGMA synchronous=OFF; PRAGMA secure_delete=ON
@@ -31,6 +31,7 @@ CREATE TABLE sources(id INTEGER PRIMARY KEY, harness, session, path, folder, ver
 CREATE TABLE turns(id INTEGER PRIMARY KEY, ref TEXT UNIQUE, time TEXT, session TEXT, harness,
     branch, folder, author, undone DEFAULT 0, awaits_log DEFAULT 0);
 CREATE TABLE files(turn INTEGER, path TEXT, PRIMARY KEY(turn, path)) WITHOUT ROWID;
+CREATE TABLE changes(turn INTEGER, path TEXT, PRIMARY KEY(turn, path)) WITHOUT ROWID;
 CREATE TABLE holds(turn INTEGER, source INTEGER, whole, PRIMARY KEY(turn, source)) WITHOUT ROWID;
 CREATE TABLE blocks(first INTEGER PRIMARY KEY, turn INTEGER, logged, text);
 CREATE INDEX turns_awaiting_log ON turns(time) WHERE awaits_log;
@@ -61,6 +62,11 @@ class Message(NamedTuple):
     @property
     def ref(self) -> str:
         return f"{self.turn.ref}.{self.record.tag}"
+
+    def saying(self, text: str) -> "Message":
+        """Returns the message with a shorter text, under the same ref."""
+        record = self.record
+        return self._replace(record=record._replace(id=record.id or record.text, text=text))
 
 
 class Passage(NamedTuple):
@@ -116,13 +122,22 @@ class Index:
         """Returns the numbers of the passages that match an FTS5 expression."""
         return self.column("SELECT rowid FROM words WHERE words MATCH ?", expression)
 
+    def each_matching(self, expression: str) -> Iterator[int]:
+        """Yields the same, for a caller that needs only the first few."""
+        query = "SELECT rowid FROM words WHERE words MATCH ?"
+        return (number for (number,) in self.db.execute(query, (expression,)))
+
+    def count(self, expression: str, most: int = -1) -> int:
+        query = "SELECT count(*) FROM (SELECT 1 FROM words WHERE words MATCH ? LIMIT ?)"
+        return int(self.value(query, expression, most))
+
     def frequency(self, term: str) -> int:
         return self.value("SELECT doc FROM vocabulary WHERE term = ?", term) or 0
 
-    def completion(self, start: str) -> str:
-        """Returns the commonest longer term that begins with `start`, if there is one."""
-        query = "SELECT term FROM vocabulary WHERE term > ? AND term < ? ORDER BY doc DESC LIMIT 1"
-        return self.value(query, start, start + "\U0010ffff") or ""
+    def terms_from(self, start: str) -> list[str]:
+        """Returns the terms that begin with `start`, the commonest first."""
+        query = "SELECT term FROM vocabulary WHERE term >= ? AND term < ? ORDER BY doc DESC"
+        return self.column(query, start, start + "\U0010ffff")
 
     def turns(self, condition: str = "1", values: Sequence[object] = ()) -> list[TurnInfo]:
         """Returns the turns that meet `condition`, oldest first. Outside text goes in `values`."""

@@ -37,12 +37,13 @@ class Postings:
         rare = [term for term, used in zip(present, spent) if used <= budget]
         limits = [_quoted(role_term(role))] if role else []
         if not query.phrases:
-            limits += map(_either_spelling, query.required[:MAX_TERMS])
-        leads = list(map(_quoted, rare)) or [_all(map(_quoted, present))]
+            limits += (expression(query, word) for word in query.required[:MAX_TERMS])
+        spelled = {term: _any_form(query, term) for term in present}
+        leads = [spelled[term] for term in rare] or [_all(spelled.values())]
         promising = _any([*leads, *(_quoted(role_term(role)) for role in DIALOGUE)])
         self.of: dict[str, list[int]] = {}
         for term in present[: None if query.required else len(rare) + _COMMON_TERMS]:
-            conditions = [_quoted(term), *limits]
+            conditions = [spelled[term], *limits]
             if term not in rare and not query.required:
                 conditions.append(promising)
             self.of[term] = index.matching(_all(conditions))
@@ -62,15 +63,25 @@ class Postings:
         """Returns the passages that hold all quoted words, alone or with the next passage."""
         allowed = None
         for terms in self.query.required[:MAX_TERMS] if self.query.phrases else ():
-            found = set(self.index.matching(_either_spelling(terms)))
+            found = set(self.index.matching(expression(self.query, terms)))
             found |= {passage - 1 for passage in found}
             allowed = found if allowed is None else allowed & found
         return allowed
 
     def _count(self, term: str) -> int:
-        if _is_prefix(term):
-            return len(self.index.matching(_quoted(term)))
+        if _is_prefix(term) or term in self.query.forms:
+            return self.index.count(_any_form(self.query, term))
         return self.index.frequency(term)
+
+
+def expression(query: Query, word: list[str]) -> str:
+    """Asks FTS5 for a word, given as its whole term and then its parts, which may stand in."""
+    whole, *parts = (_any_form(query, term) for term in word)
+    return _any([whole, _all(parts)]) if parts else whole
+
+
+def _any_form(query: Query, term: str) -> str:
+    return _any(map(_quoted, [term, *query.forms.get(term, ())]))
 
 
 def _quoted(term: str) -> str:
@@ -81,11 +92,6 @@ def _quoted(term: str) -> str:
 
 def _is_prefix(term: str) -> bool:
     return len(term) == 1 and is_unspaced(term)
-
-
-def _either_spelling(terms: list[str]) -> str:
-    whole, *parts = map(_quoted, terms)
-    return _any([whole, _all(parts)]) if parts else whole
 
 
 def _all(expressions: Iterable[str]) -> str:

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from recall_memory.base import clock
 from recall_memory.base.text import counted, one_line
+from recall_memory.base.turn import Kind
+from recall_memory.language import days
 from recall_memory.search.browse import SessionSummary
 from recall_memory.search.index import Message, TurnInfo
 
@@ -14,6 +15,8 @@ def speaker(message: Message) -> str:
     """Says who wrote a record. A teammate's words are never shown as the user's."""
     turn, record = message
     name = f"{record.role} {record.kind}" if record.role == "tool" else record.role
+    if record.kind == Kind.PASTED:
+        name = "pasted by user"
     if turn.author:
         author = f"teammate {_field(turn.author)}"
         name = author if record.role == "user" else f"{name} for {author}"
@@ -67,7 +70,7 @@ def message_fields(message: Message) -> dict[str, Any]:
 
 
 def _line(time: str, *facts: str) -> str:
-    when = time and clock.readable(time)
+    when = time and days.readable(time)
     return " · ".join(_field(fact) for fact in (when, *facts) if fact)
 
 

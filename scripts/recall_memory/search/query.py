@@ -18,6 +18,7 @@ class Query(NamedTuple):
     phrases: list[str]  # Folded.
     literal: str  # All of it, folded.
     text: str
+    forms: dict[str, list[str]]  # By term, the others that count as it.
 
 
 def parse(typed: str) -> Query:
@@ -32,14 +33,15 @@ def parse(typed: str) -> Query:
     is_one_name = len(text.split()) == 1 and not any(terms.is_unspaced(w[0]) for w in found)
     needed = found if is_one_name else terms.words(" ".join(quoted))
     required = [need for word in needed if word.strip("_") for need in _needs(word)]
-    return Query(weights, required, list(map(terms.folded, quoted)), terms.folded(text), text)
+    phrases = [terms.folded(phrase) for phrase in quoted]
+    return Query(weights, required, phrases, terms.folded(text), text, forms={})
 
 
 def respelled(query: Query, index: Index) -> Query:
     """Replaces each word that the index lacks by the commonest that is near it, if any."""
     text = query.text
     for word in list(dict.fromkeys(terms.words(text)))[:8]:
-        if 4 <= len(word) <= 40 and not index.frequency(terms.stem(word)):
+        if 4 <= len(word) <= 40 and not index.frequency(terms.search_term(word)):
             text = text.replace(word, _nearest(word.casefold(), index) or word)
     return parse(text)
 
@@ -47,11 +49,12 @@ def respelled(query: Query, index: Index) -> Query:
 def _nearest(word: str, index: Index) -> str:
     """Returns a word one slip of the keyboard away, or else a longer one, such as a full hash."""
     if len(word) >= _SHORTEST_MISSPELT and word.isalpha() and not terms.is_unspaced(word[0]):
-        spellings = {terms.stem(edit): edit for edit in _edits(word)}
+        spellings = {terms.search_term(edit): edit for edit in _edits(word)}
         count, nearest = max((index.frequency(term), edit) for term, edit in spellings.items())
         if count:
             return nearest
-    return index.completion(word.replace("_", ""))
+    start = word.replace("_", "")
+    return next((term for term in index.terms_from(start) if term != start), "")
 
 
 def _edits(word: str) -> Iterator[str]:

@@ -36,6 +36,8 @@ class Match(NamedTuple):
     turn: int
     passage: Passage
     query: Query
+    share: float  # Of the query's weight, in this passage.
+    turn_share: float  # And anywhere in its turn.
 
 
 def rank(index: Index, query: Query, candidates: Candidates, limit: int) -> list[Match]:
@@ -52,7 +54,7 @@ class _Ranking:
         self.query, self.candidates = query, candidates
         self.postings = Postings(index, query, candidates.role, candidates.turns)
         self.shares = self.postings.shares
-        coverage = self.postings.coverage()
+        self.coverage = coverage = self.postings.coverage()
         self.scores = {
             passage: share * self._weight(passage) for passage, share in coverage.items()
         }
@@ -60,6 +62,7 @@ class _Ranking:
         self.complete = {passage for passage, share in coverage.items() if share > whole}
         self.by_turn: dict[int, list[int]] = {}
         self.support: dict[int, float] = {}
+        self.held: dict[int, float] = {}  # By turn, its share of the query.
 
     def best_turns(self, count: int) -> list[int]:
         """Returns the `count` turns with the best passages and some with every term, best first."""
@@ -109,7 +112,7 @@ class _Ranking:
         score += _TOGETHER_BONUS * self._together(text) * self._weight(number)
         if turn == self.candidates.running_turn and passage.record.role == "user":
             score *= _OWN_QUESTION_WEIGHT
-        return Match(score, turn, passage, self.query)
+        return Match(score, turn, passage, self.query, self.coverage[number], self.held[turn])
 
     def _support(self, turns: list[int]) -> dict[int, float]:
         """Returns BM25 of each turn and its session. A passage of dialogue counts twice."""
@@ -118,7 +121,7 @@ class _Ranking:
         for session, size in zip(session_of, size_of):
             session_sizes[session] += size
         total = sum(size_of) or 1
-        support = dict.fromkeys(turns, 0.0)
+        support, self.held = dict.fromkeys(turns, 0.0), dict.fromkeys(turns, 0.0)
         for term, passages in self.postings.of.items():
             in_dialogue = [p for p in passages if ROLES[self.layout.role_of[p]] in DIALOGUE]
             holders = [self.layout.turn_of[passage] for passage in passages + in_dialogue]
@@ -130,6 +133,8 @@ class _Ranking:
                     in_session[session], session_sizes[session] * len(session_sizes) / total
                 )
                 support[turn] += self.shares[term] * (own + _SESSION_WEIGHT * near)
+                if in_turn[turn]:
+                    self.held[turn] += self.shares[term]
         return support
 
     def _together(self, text: str) -> float:

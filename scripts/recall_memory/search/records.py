@@ -18,6 +18,7 @@ ROLES = (*DIALOGUE, "reasoning", "tool", "subagent")
 _ROLE_OF = {
     Kind.PROMPT: "user",
     Kind.ANSWER: "user",
+    Kind.PASTED: "user",
     Kind.REPLY: "assistant",
     Kind.PLAN: "assistant",
     Kind.REASONING: "reasoning",

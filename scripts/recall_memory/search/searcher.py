@@ -10,7 +10,7 @@ from recall_memory import harness
 from recall_memory.base import config
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project, root_of
-from recall_memory.search import browse, find
+from recall_memory.search import browse, find, misses
 from recall_memory.search.browse import SessionSummary
 from recall_memory.search.filters import Filters, quoted
 from recall_memory.search.find import Found, Hit
@@ -33,6 +33,7 @@ class Searcher:
         self.storage = storage or Storage(project)
         self.storage.project = project
         self.notices: list[str] = []
+        self.warning = ""  # Why the last search's hits may not be what was asked for.
 
     def search(
         self, wordings: Sequence[str], filters: Filters, limit: int, *, regex: bool = False
@@ -43,10 +44,12 @@ class Searcher:
                 return find.by_pattern(index, wordings[0], narrowed, limit)
             return find.by_words(index, wordings, narrowed, limit, self.effort.session)
 
-        answers = [(root, found) for root, found in self._each(ask) if found.hits]
+        every = list(self._each(ask))
+        answers = [(root, found) for root, found in every if found.hits]
         answers = [(root, found) for root, found in answers if not found.instead] or answers
         for instead in dict.fromkeys(found.instead for _, found in answers if found.instead):
             self.notices.append(f"Nothing matched as typed. These match {quoted(instead)}.")
+        self.warning = _warning([found for _, found in every], [found for _, found in answers])
         hits = [hit._replace(project=root) for root, found in answers for hit in found.hits]
         return find.page(hits, limit)
 
@@ -121,6 +124,14 @@ class Searcher:
                 self.notices.append(f"The sessions of {name} could not be listed: {error}")
         usable = (f for f in folders if os.path.isabs(f) and "\0" not in f)
         return sorted(set(map(root_of, usable)) - {self.project.root})
+
+
+def _warning(every: list[Found], shown: list[Found]) -> str:
+    if any(found.instead for found in shown):
+        return ""  # A notice has said so.
+    nowhere = [w for w in every[0].unmatched if all(w in found.unmatched for found in every)]
+    is_weak = bool(shown) and all(found.is_weak for found in shown)
+    return misses.warning(nowhere, is_weak=is_weak)
 
 
 def _uses_recall(project: Project) -> bool:

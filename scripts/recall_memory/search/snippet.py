@@ -71,5 +71,5 @@ def _marks(token: re.Match[str], query: Query) -> Iterator[tuple[Span, str]]:
         at = token[0].lower().find(term) if is_unspaced else -1
         if at >= 0 and (term in held or terms.is_unspaced(term[0])):
             yield (token.start() + at, token.start() + at + len(term)), term
-        elif term in held:
+        elif term in held or not held.isdisjoint(query.forms.get(term, ())):
             yield token.span(), term
