@@ -9,6 +9,7 @@ from recall_memory import harness
 from recall_memory.base import files
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import root_of
+from recall_memory.base.text import displayable
 from recall_memory.harness.jsonl import text_at
 from recall_memory.harness.protocol import HookEvent, Json, Moment, Reply
 from recall_memory.history import trace
@@ -45,7 +46,7 @@ def respond(stdin: bytes, expected: str) -> str:
     """Handle a payload, and return what to print. `expected` is the moment if it names none."""
     call = receive(stdin, expected)
     reply = handle(call) if call.event.moment else Reply()
-    notice = reply.notice.replace("/recall:", call.harness.command_prefix)
+    notice = displayable(reply.notice).replace("/recall:", call.harness.command_prefix)
     return call.harness.hooks.render(call.event, reply._replace(notice=notice))
 
 

@@ -11,9 +11,9 @@ import tempfile
 from recall_memory.base import files, installation, programs
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
-from recall_memory.base.seal import state_folder
 from recall_memory.base.store import SMALL_FILE
 from recall_memory.base.text import one_line
+from recall_memory.base.user import state_folder
 from recall_memory.harness.codex import rollouts
 from recall_memory.harness.protocol import Health
 
