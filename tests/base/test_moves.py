@@ -190,6 +190,7 @@ def test_a_store_that_a_worktree_had_to_itself_is_taken_in(world, checkouts):
     log = world.recall("log", cwd=main)
     assert [log.count(f"Request {number}") for number in (0, 1)] == [1, 1]
     assert sorted(store.read("notes.md").splitlines()) == ["- Note 0", "- Note 1"]
+    assert Project(str(main)).owns(str(linked))
     assert store.read("excluded").count("turn ") == 2
 
 
@@ -203,6 +204,18 @@ def test_a_bare_repositorys_worktree_keeps_its_settings_and_shares_where_git_see
     world.hook("Stop", built(world, "pelican", folder=main))
     world.recall("share", "--author", "Test", cwd=main)
     assert "refs/team/" in world.git("status", "--porcelain", "-uall", cwd=main)
+
+
+def test_shared_memory_is_never_moved_beside_a_log_that_git_tracks(world):
+    world.init_git()
+    main, public = bare(world), world.home / "public"
+    world.git("worktree", "add", "-q", "-b", "public", public, cwd=main)
+    world.hook("Stop", built(world, "pelican", folder=main))
+    (public / ".recall").mkdir()
+    (public / ".recall/history.md").touch()
+    world.git("add", ".recall", cwd=public)
+    assert Project(str(public)).store.names() == ["history.md"]
+    assert RULE in world.recall("log", cwd=main)
 
 
 def test_a_folder_with_decomposed_accents_owns_sessions_that_compose_them(home):

@@ -116,6 +116,7 @@ def head_version(folder: str) -> str:
         return ""
     common = _pointer(own, "commondir") or own
     watched = [os.path.join(own, "logs", "HEAD"), os.path.join(own, "index")]
+    watched.append(os.path.join(own, "reftable", "tables.list"))
     watched += [os.path.join(common, name) for name in ("packed-refs", "reftable")]
     # Git writes a ref by renaming a file, which changes the time of its folder.
     watched += sorted(place for place, _, _ in os.walk(os.path.join(common, "refs")))

@@ -92,10 +92,13 @@ class Project:
             with suppress(RecallError):  # One worktree's bad settings must not hold up the rest.
                 stray = Store(_output_folder(folder, config.load(folder).config.output_dir))
                 is_used = any(map(stray.exists, (LOCAL, HISTORY, ".capture-paused", "excluded")))
-                if is_used and stray.folder != self.store.folder and not stray.is_tracked:
+                if not is_used or stray.folder == self.store.folder:
+                    continue
+                if not (stray.is_tracked or self.store.is_tracked):
                     from recall_memory.base import merge
 
                     merge.absorb(self.store, stray)
+                    identity.settle(self.store, folder)
 
 
 def root_of(folder: str) -> str:

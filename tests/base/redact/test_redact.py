@@ -15,7 +15,8 @@ from hypothesis import strategies as st
 import recall_memory
 from recall_memory.base.redact import redact
 from recall_memory.base.redact.names import CUES
-from recall_memory.base.redact.rules import CJK_RULES, RULES, SHAPES
+from recall_memory.base.redact.rules import CJK_RULES, RULES
+from recall_memory.base.redact.shapes import SHAPES
 
 ALPHABETS = {
     "": string.ascii_letters + string.digits,

@@ -10,13 +10,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from recall_memory.base.redact.names import CUES, Name, name_at
-from recall_memory.base.redact.rules import CJK_RULES, RULES, SHAPES, Rule
-from recall_memory.base.redact.values import MARK, NAME_CHARS, Span, compiled, is_stand_in
+from recall_memory.base.redact.names import CUES, TRANSLATIONS, Name, name_at, translated_name_at
+from recall_memory.base.redact.rules import CJK_RULES, RULES, Rule
+from recall_memory.base.redact.shapes import SHAPES
+from recall_memory.base.redact.values import MARK, NAME_CHARS, Span, compiled, looks_random
 
 _SHORTEST_SECRET_WITH_NAME = 7
 _MAX_PASSES = 8
 _CONTEXT_CHARS = 300
+_LONGEST_NAME = 100
 
 _TOKEN_MASK = bytes(ord("x" if chr(byte) in NAME_CHARS else " ") for byte in range(256))
 _SHORTEST_TOKEN = "x" * 20
@@ -51,20 +53,27 @@ def _secrets(text: str) -> list[Span]:
                 spans += _named_values(text, lowered, gate)
             for rule in RULES.get(gate, ()):
                 spans += _placed_values(text, lowered, rule)
-    if not text.isascii():
-        for rule in CJK_RULES:
-            if rule.cue[0] in text:
-                spans += _placed_values(text, text, rule)
+    spans += _in_other_languages(text)
     mask = narrow.translate(_TOKEN_MASK).decode()
     if _SHORTEST_TOKEN in mask:
         spans += _tokens(text, mask + " ")
     return spans
 
 
+def _in_other_languages(text: str) -> Iterator[Span]:
+    lowered = text.replace("İ", "i").lower()  # The one letter that would change the length.
+    for word in TRANSLATIONS:
+        if word in lowered:
+            yield from _named_values(text, lowered, word)
+    if not text.isascii():
+        for rule in CJK_RULES:
+            yield from _placed_values(text, text, rule)
+
+
 def _named_values(text: str, lowered: str, cue: str) -> Iterator[Span]:
     at = lowered.find(cue)
     while at >= 0:
-        name = name_at(text, lowered, at, cue)
+        name = name_at(text, lowered, at, cue) if cue in CUES else translated_name_at(text, at, cue)
         span = _value_finder()(name) if name else None
         if span:
             yield span
@@ -90,7 +99,7 @@ def _placed_values(text: str, lowered: str, rule: Rule) -> Iterator[Span]:
             parts = compiled(rule.each).finditer(text, *match.span(1)) if rule.each else [match]
             for part in parts:
                 group = part.lastindex or 0
-                if not is_stand_in(part[group]):
+                if rule.accepts(part[group]):
                     yield part.span(group)
         at = lowered.find(rule.cue, resume)
 
@@ -99,6 +108,9 @@ def _start_of(rule: Rule, lowered: str, at: int) -> int:
     """Where the rule's pattern is to match for the cue at this position, or -1."""
     if rule.then and not any(lowered.find(word, at, at + _CONTEXT_CHARS) > 0 for word in rule.then):
         return -1
+    if rule.from_name:
+        behind = lowered[max(at - _LONGEST_NAME, 0) : at]
+        return at - len(behind) + len(behind.rstrip(NAME_CHARS + "*+"))
     if not rule.after:
         return at
     window = max(at - _CONTEXT_CHARS, 0)
@@ -120,8 +132,8 @@ def _tokens(text: str, mask: str) -> Iterator[Span]:
             start += _escape_length(text[start - 1 : start + 8])
         taken = 0
         for part in text[start:end].replace("_", ".").replace("-", ".").split("."):
-            if part[:2] in _PREFIXES and start >= taken:
-                taken = _token_end(text, start, _PREFIXES[part[:2]])
+            if (head := text[start : start + 2]) in _PREFIXES and start >= taken:
+                taken = _token_end(text, start, _PREFIXES[head])
                 if taken:
                     yield start, taken
             start += len(part) + 1
@@ -141,7 +153,8 @@ def _token_end(text: str, start: int, prefixes: tuple[str, ...]) -> int:
     for prefix in prefixes:
         if text.startswith(prefix, start):
             match = compiled(_BODIES[prefix]).match(text, start + len(prefix))
-            if match:
+            is_attribute = match and prefix[1:] == "." and not looks_random(match[0])
+            if match and not is_attribute:
                 return match.end()
     return 0
 

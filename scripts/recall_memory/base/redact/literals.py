@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from recall_memory.base.redact import values
+from recall_memory.base.redact.expressions import is_expression
 from recall_memory.base.redact.names import ANYTHING, PASSWORD, Name
 from recall_memory.base.redact.values import DIGITS, NAME_CHARS, Span, compiled
 
@@ -39,6 +40,8 @@ def read(name: Name, start: int, need: int, *, is_config: bool = False) -> Span 
 def is_secret(name: Name, value: str, need: int) -> bool:
     if len(value) < 3 or values.is_stand_in(value) or values.is_location(value):
         return False
+    if name.spelling.lower() == "pwd" and value.count("/") + value.count("\\") > 1:
+        return values.looks_random(value)  # More often it is the working directory.
     if need == ANYTHING:
         is_message = values.is_sentence(value) and (value[0].isupper() or name.noun in value)
         is_count = value.isdigit() and len(value) < (9 if name.noun == "token" else 4)
@@ -49,7 +52,7 @@ def is_secret(name: Name, value: str, need: int) -> bool:
         return values.looks_like_password(value.replace("; ", ";"))
     is_plain_key = name.spelling.lower() == "key" and not name.before.endswith(("?", "&"))
     if is_plain_key and values.is_digest_or_uuid(value):
-        return False
+        return name.follows_private_word
     if len(value) < 16 or value.strip(NAME_CHARS + "+/=,") or not values.looks_random(value):
         return False
     parts = value.replace("_", "-").replace(".", "-").replace("/", "-").split("-")
@@ -95,12 +98,10 @@ def _bare(name: Name, start: int, need: int, is_config: bool) -> Span | None:
     is_env_line = is_config and name.spelling.isupper() and text[start - 1] == "="
     if is_env_line and value.istitle() and values.is_dotted_name(value):
         return start, end
-    if values.is_code(value) or values.is_code(text[start : end + 1].rstrip().removesuffix("\\")):
+    if is_expression(text, start):
         return None
     is_type = value[0].isupper() and "Key" in value and value.isalnum() and value[-1].isalpha()
     if name.spelling.endswith(value) or (is_type and not is_config):
-        return None
-    if value[0] in "[{(" and not values.looks_random(value):
         return None
     rest = (
         text[end : end + 80].replace("\\n", "\n").replace("\\r", "\n").partition("\n")[0].rstrip()

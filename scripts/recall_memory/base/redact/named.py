@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from recall_memory.base.redact import values
+from recall_memory.base.redact.expressions import is_expression
 from recall_memory.base.redact.literals import bare_end, is_secret, read
-from recall_memory.base.redact.names import ANYTHING, PASSWORD, PRIVATE, RANDOM, Name
+from recall_memory.base.redact.names import ANYTHING, PASSWORD, RANDOM, Name
 from recall_memory.base.redact.values import BREAK, Span, compiled
 
 _QUOTE = r"""\\{0,7}["']"""
@@ -25,10 +26,11 @@ _ELEMENT = (
 _ARGUMENT = rf"(?:{_QUOTE},|\(|(?:{_QUOTE}\]?\)?)? (?:or|\|\||\?\?|[=!]==?)) ?(?={_QUOTE})"
 _BLOCK = rf"[|>][+-]? {{0,9}}{BREAK}( {{1,80}})([^\s\\][^\r\n\\]*(?:{BREAK}\1[^\r\n\\]+)*)"
 _BELOW = rf"[\\(]?{BREAK}[ \t]{{0,80}}(?={_QUOTE}|[^\s:=\\]{{6,999}}={{0,2}}(?:{BREAK}|\Z))"
+_GROUPS = r"""(?:[:=] ?|\bis |^ )[ ("'`*\\]{0,4}((?:[A-Za-z0-9]{4} ){3,5}[A-Za-z0-9]{4})(?![\w-])"""
 
 _LINKING_WORDS = (
     "is", "was", "to", "be", "as", "=", "-", "->", "now", "still", "just", "currently", "actually",
-    "--body", "--value",
+    "--body", "--value", "es", "é", "è", "est", "ist", "är", "—",
 )  # fmt: skip
 _QUALIFYING_WORDS = ("for", "of", "on", "i", "we", "you", "has", "will", "should", "set", "here")
 
@@ -37,6 +39,8 @@ def value_of(name: Name) -> Span | None:
     """The secret that belongs to a name. Plain tests come first: prose compiles no pattern."""
     text, end = name.text, name.end
     ahead = text[end : end + 120]
+    if name.noun.startswith("pass") and (groups := _in_groups(name, ahead.partition("\n")[0])):
+        return groups
     link = ahead.lstrip("\"'`\\]* \t")
     field = link.lstrip(",\r\n \t\\rn\"'")[:7].lower()
     if field.startswith(("value", "default")) and (m := compiled(_VALUE_FIELD).match(text, end)):
@@ -59,6 +63,24 @@ def value_of(name: Name) -> Span | None:
         return None
     words = spaced.partition("\n")[0].partition("\\n")[0].split(None, 8)[:8]
     return (_after_keyword(name, words) or _stated(name, words)) if words else None
+
+
+def _in_groups(name: Name, line: str) -> Span | None:
+    """An app password, which providers show as groups of four letters with spaces between."""
+    lengths = [len(word) for word in line.split()]
+    if (4, 4) not in zip(lengths, lengths[1:]):
+        return None
+    match = compiled(_GROUPS).search(line)
+    if not match:
+        return None
+    letters = match[1].lower()
+    lacks_vowel = any(set(group).isdisjoint("aeiouy") for group in letters.split())
+    is_unpronounceable = lacks_vowel or sum(map(letters.count, "jqxz")) > 1
+    is_for_app = "app" in (name.before[-12:] + name.spelling).lower() or name.spelling.isupper()
+    is_quoted = line.startswith(('"', "'", '\\"'), match.end())
+    if is_unpronounceable or ((is_for_app or is_quoted) and not values.is_sentence(letters)):
+        return name.end + match.start(1), name.end + match.end(1)
+    return None
 
 
 def _starts_sentence(name: Name, link: str) -> bool:
@@ -144,10 +166,10 @@ def _stated_value(name: Name, start: int, word: str, distance: int) -> Span | No
         return None
     start += len(word) - len(core)
     value = name.text[start : bare_end(name.text, start, "{1,200}")].rstrip("*.,:”’")
-    if values.is_code(value):
+    if is_expression(name.text, start):
         return None
     if need == RANDOM and values.is_digest_or_uuid(value):
-        is_found = name.before.lower().rstrip().endswith(PRIVATE) or name.noun == "token"
+        is_found = name.follows_private_word or name.noun == "token"
     elif name.is_password and distance and not values.is_stand_in(value):
         phrase = value.split("-")
         is_phrase = len(phrase) > 2 and len(value) >= 20 and all(map(str.isalpha, phrase))

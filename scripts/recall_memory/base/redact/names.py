@@ -21,6 +21,12 @@ CUES = {
     "sig": (("nature",), "https://example.com/file?sv=2024&sig={44}"),
     "cookie": ((), '{"Cookie": "sid={32}"}'),
 }
+# "Password" in other languages that put spaces between words.
+TRANSLATIONS = (
+    "contraseña", "contrasena", "senha", "palavra-passe", "mot de passe", "kennwort", "wachtwoord",
+    "lösenord", "adgangskode", "passord", "salasana", "hasło", "heslo", "jelszó", "parola", "şifre",
+    "пароль", "kata sandi", "mật khẩu",
+)  # fmt: skip
 PRIVATE = (
     "api", "access", "secret", "private", "signing", "encryption", "master", "license", "account",
     "auth", "subscription", "app", "admin", "preshared", "role", "jwt", "hmac",
@@ -51,6 +57,11 @@ class Name:
         return self.noun.startswith("pass") and self.noun != "pass"
 
     @property
+    def follows_private_word(self) -> bool:
+        """Tell whether the name is the second word of one such as "API key"."""
+        return self.before.lower().rstrip().endswith(PRIVATE)
+
+    @property
     def begins_line(self) -> bool:
         line = self.before.rpartition("\n")[2].rpartition("\\n")[2]
         return not line.strip(" \t-+→" + DIGITS)
@@ -77,6 +88,18 @@ def name_at(text: str, lowered: str, at: int, cue: str) -> Name | None:
     if need == NEVER:
         return None
     return Name(text, at - len(prefix), noun_end + len(suffix), noun, need)
+
+
+def translated_name_at(text: str, at: int, word: str) -> Name | None:
+    """Sentences are only known in English, so among more words a value must look like a secret."""
+    end = at + len(word)
+    behind = text[max(at - _LIMIT, 0) : at].rpartition("\\n")[2]
+    if text[end : end + 1].isalpha() or (behind[-1:].islower() and text[at].islower()):
+        return None
+    start = at - len(behind) + len(behind.rstrip(NAME_CHARS))
+    following = text[end : end + _LIMIT].partition("\n")[0].partition("\\n")[0]
+    is_alone = len(following.lstrip("\"' :=").split()) == 1
+    return Name(text, start, end, "password", ANYTHING if is_alone else PASSWORD)
 
 
 def _need(before: str, prefix: str, noun: str, suffix: str) -> int:

@@ -1,4 +1,4 @@
-"""The tables of secrets known by their shape or their place.
+"""The tables of secrets known by their place.
 
 In an example, {24} stands for a secret of 24 letters and digits, {x24} for hexadecimal digits and
 {U24} for capitals. The tests fill them in, so that no file holds anything a scanner would report.
@@ -6,83 +6,7 @@ In an example, {24} stands for a secret of 24 letters and digits, {x24} for hexa
 
 from __future__ import annotations
 
-from recall_memory.base.redact.values import BREAK
-
-# A long unbroken stretch sets a token apart from a hyphenated name with the same beginning.
-_MIXED = r"(?=[\w-]{0,60}?[A-Za-z0-9]{16})(?=[\w-]{0,60}?[A-Z0-9])[\w-]{16,}"
-_DOTTED = r"(?=[\w.-]{0,60}?[A-Za-z0-9]{16})(?=[\w.-]{0,60}?\d)[\w.~+/=-]{19,}[\w=-]"
-_PLAIN = r"(?=[A-Za-z]{0,40}\d|[A-Za-z]{30})[A-Za-z0-9]{20,}"
-_HEX = r"[0-9a-f]{32,}(?:-\d+)?(?![A-Za-z0-9])"
-
-# Name, prefixes, pattern of what follows the prefix, example.
-SHAPES = (
-    ("Anthropic, OpenAI and the like", "sk-", _MIXED, "sk-ant-api03-{93}"),
-    ("Other model providers", "xai- pplx- nvapi- csk- tvly- lsv2_ pcsk_", _MIXED, "xai-{80}"),
-    ("Model hosts", "hf_ gsk_ r8_ fw_", _PLAIN, "hf_{34}"),
-    ("GitHub", "ghp_ gho_ ghu_ ghs_ ghr_", r"[A-Za-z0-9]{16}\w*", "ghp_{36}"),
-    ("GitHub, fine-grained", "github_pat_", _MIXED, "github_pat_{22}_{59}"),
-    (
-        "GitLab",
-        "glpat- gldt- glrt- glptt- glcbt- gloas- glsoat- glft- glagent- GR1348941",
-        r"(?=[\w-]{0,30}[A-Z0-9])[\w-]{20,}(?:\.\w\w\.\w{9,})?",
-        "glpat-{20}",
-    ),
-    ("Atlassian", "ATATT ATCTT ATBB", r"[\w=-]{24,}", "ATATT3{80}"),
-    (
-        "AWS key id, and the secret key beside it",
-        "AKIA ASIA ABIA ACCA",
-        r"[A-Z0-9]{16}(?![A-Za-z0-9])(?:[,:\s]{1,4}[A-Za-z0-9/+]{40}(?![\w/+=]))?",
-        "AKIA{U16},{40}",
-    ),
-    ("AWS session and Bedrock", "IQoJb3 FwoGZX ABSK", r"[A-Za-z0-9/+]{60,}=*", "IQoJb3{200}"),
-    ("Google API key", "AIza", r"[\w-]{30,}", "AIza{35}"),
-    ("Google OAuth", "ya29. GOCSPX-", r"[\w.-]{19,}[\w-]", "ya29.{80}"),
-    ("Alibaba Cloud", "LTAI", r"[A-Za-z0-9]{16,}", "LTAI{20}"),
-    ("DigitalOcean", "dop_v1_ doo_v1_ dor_v1_", _HEX, "dop_v1_{x64}"),
-    ("Databricks", "dapi", _HEX, "dapi{x32}"),
-    ("Hosting", "nfp_ rnd_ vcp_ sbp_ fo1_ napi_ HRKU-", _MIXED, "nfp_{36}"),
-    ("Databases", "sb_secret_ pscale_tkn_ pscale_pw_ AVNS_", _MIXED, "pscale_tkn_{43}"),
-    ("Fly.io", "fm2_ fm1r_", r"[\w+/=]{40,}", "fm2_{100}"),
-    ("Tailscale", "tskey-", _MIXED, "tskey-auth-{12}-{32}"),
-    (
-        "Slack",
-        "xoxb- xoxp- xoxa- xoxr- xoxs- xoxc- xoxd- xoxe- xapp-",
-        r"(?=[\w-]{0,40}\d)[\w%-]{15,}",
-        "xoxb-1234567890-{24}",
-    ),
-    (
-        "Discord bot",
-        "MT Mj Mz ND NT Nj Nz OD OT",
-        r"[\w-]{21,26}\.[\w-]{6}\.[\w-]{27,}",
-        "MT{24}.{6}.{38}",
-    ),
-    ("Telegram bot", "AA", r"(?<=\d{6}:AA)[\w-]{30,}", "123456789:AA{33}"),
-    ("Meta", "EAA", r"(?<![+/]EAA)(?![A-Z]{8})[A-Za-z0-9]{80,600}(?![\w+/=])", "EAAb{120}"),
-    ("Stripe", "sk_live_ sk_test_ rk_live_ rk_test_", r"[A-Za-z0-9]{12,}", "sk_live_{24}"),
-    ("Webhook signing", "whsec_", r"[A-Za-z0-9+/]{20,}=*", "whsec_{32}"),
-    ("Square", "sq0atp- sq0csp-", r"[\w-]{20,}", "sq0csp-{43}"),
-    ("Shopify", "shpat_ shpss_ shpca_ shppa_", _PLAIN, "shpat_{x32}"),
-    ("Twilio", "SK", _HEX, "SK{x32}"),
-    ("SendGrid", "SG.", r"[\w-]{16,64}\.[\w-]{16,}", "SG.{22}.{43}"),
-    ("Mailgun", "key-", r"(?<![a-z][_.-]key-)[0-9a-z]{32}(?![\w-])", "key-{x32}"),
-    ("Brevo", "xkeysib- xsmtpsib-", _MIXED, "xkeysib-{x64}-{16}"),
-    ("Resend", "re_", r"(?=\w{0,40}\d)[A-Za-z0-9]{8}_?[A-Za-z0-9]{16,}", "re_{8}_{24}"),
-    ("npm, RubyGems, NuGet, Artifactory", "npm_ rubygems_ oy2 AKCp cmVmdGtu", _PLAIN, "npm_{36}"),
-    ("PyPI", "pypi-", _MIXED, "pypi-AgEIcHlwaS5vcmc{70}"),
-    ("crates.io", "cio", r"(?=[A-Za-z]{0,31}\d)[A-Za-z0-9]{32}\b", "cio{32}"),
-    ("Docker Hub", "dckr_pat_ dckr_oat_", r"[\w-]{20,}", "dckr_pat_{27}"),
-    ("Docker config in base64", "eyJhdXRocyI6 ewoJImF1dGhz", r"[\w+/=]{20,}", "eyJhdXRocyI6{80}"),
-    ("Vault", "hvs. hvb. hvr.", _MIXED, "hvs.{90}"),
-    ("Doppler, Terraform", "dp.pt. dp.st. dp.ct. dp.sa. atlasv1.", _DOTTED, "dp.st.dev.{43}"),
-    ("1Password", "ops_eyJ", r"[\w+/=-]{30,}", "ops_eyJ{120}"),
-    ("age", "AGE-SECRET-KEY-1", r"[A-Z0-9]{40,}", "AGE-SECRET-KEY-1{U58}"),
-    ("Monitoring", "sntrys_ sntryu_ glsa_ glc_ NRAK- phx_ dt0c01.", _DOTTED, "glsa_{32}_{x8}"),
-    ("Work tools", "lin_api_ ntn_ figd_ PMAK- pul- sqp_ squ_ CCIPAT_ bkua_", _MIXED, "ntn_{46}"),
-    ("Notion, ElevenLabs", "secret_ sk_", r"(?=[A-Za-z]{0,40}\d)[A-Za-z0-9]{32,}", "secret_{43}"),
-    ("JWT", "eyJ", r"[\w-]{8,1000}\.[\w-]{0,4}(?:[\w=-]|\.[\w-]){8,}", "eyJ{30}.eyJ{60}.{43}"),
-    ("Private key in base64", "LS0tLS1CRUdJTiBSU0EgUFJJ LS0tLS1CRUdJTiBQUklW", r"[\w+/=]{20,}",
-     "LS0tLS1CRUdJTiBQUklW{200}"),
-)  # fmt: skip
+from recall_memory.base.redact.values import BREAK, is_location, is_stand_in, looks_like_password
 
 
 class Rule:
@@ -92,6 +16,8 @@ class Rule:
     `then`: one of these must come shortly after it.
     `from_word`: the pattern starts at that word, not at the cue.
     `in_word`: the same, and no space may lie between the two.
+    `from_name`: the pattern starts at the host or user name that ends at the cue.
+    `is_unsure`: other things stand in this place too, so the value must look like a password.
     `each`: the secrets are this pattern's matches inside the first group.
     """
 
@@ -105,10 +31,18 @@ class Rule:
         then: tuple[str, ...] = (),
         from_word: bool = False,
         in_word: bool = False,
+        from_name: bool = False,
+        is_unsure: bool = False,
         each: str = "",
     ) -> None:
         self.cue, self.pattern, self.example, self.each = cue, pattern, example, each
         self.after, self.then, self.from_word, self.in_word = after, then, from_word, in_word
+        self.from_name, self.is_unsure = from_name, is_unsure
+
+    def accepts(self, value: str) -> bool:
+        if is_stand_in(value):
+            return False
+        return not self.is_unsure or (looks_like_password(value) and not is_location(value))
 
 
 _ARGUMENT = r"""(?:\\?"([^"\n]{1,256}?)\\?"|'([^'\n]{1,256})'|(?!-)([^\s"'`\\;|]+))"""
@@ -135,6 +69,36 @@ _IN_URL = (
 )
 _COOKIES = r"""([\w.-]{1,99}=(?:[^\s"'\\]|(?<=;) |(?<==)"[^\s"]{1,999}")+)"""
 _COOKIE = r"""(?<![\w-])(?!(?i:path|domain|expires|max-age|samesite)=)[\w-]+="?([^;\s"]+)"""
+_EMAIL = r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,4}"
+_PAIRED = rf"""[`"'*]{{0,2}}(?!{_EMAIL})([^\s`"'\\]{{3,99}}?)(?=[.,;)*]{{0,3}}(?:[\s`"'\\]|\Z))"""
+_SLASH = r"""[`"'*]{0,2} / """
+_PGPASS = (
+    r"(?:(?<![:\w.*/-])|(?<=pgpass:))[\w.*-]{1,99}:(?:\d{4,5}|\*):(?![0-9a-f]{1,4}:[0-9a-f]{1,4}:)"
+    r"""[\w*-]{1,63}:[\w*.@-]{1,63}:((?:\\{1,2}:|[^\s:"'`\\]){1,256})(?![^\s"'`\\])"""
+)
+_CALL_ARGUMENT = r"""(?:"[^"\n]{0,300}"|'[^'\n]{0,300}'|[^,()"']){1,99},"""
+
+
+def _parameter(position: int, *functions: str) -> dict[str, tuple[Rule, ...]]:
+    """Functions that take a password at this position, counted from 0."""
+    literal = r"""\s{0,40}\\?(?:"([^"\n]{3,256}?)\\?"|'([^'\n]{3,256})')(?=\s{0,40}[,).])"""
+    pattern = rf"[^(]{{1,30}}\((?:{_CALL_ARGUMENT}){{{position}}}{literal}"
+    return {
+        f"{name}(": (Rule(f"{name}(", pattern, f"{name}(" + "'ana', " * position + "'{12}')"),)
+        for name in functions
+    }
+
+
+def _login(cue: str) -> tuple[Rule, ...]:
+    """A user's name and a password as a pair, shortly after a word that announces them."""
+    lead = r"(?i:[a-z ]{5,12}?)\b[^\n/]{0,40}?[ `\"'*]"
+    named = rf"(?:[\w.-]{{2,40}}{_SLASH}|(?:admin|root|test|demo|{_EMAIL})[/:])"
+    return (
+        Rule(cue, lead + _EMAIL + _SLASH + _PAIRED, cue + " ana@example.com / «swordfish»",
+             then=(" / ",)),
+        Rule(cue, lead + named + _PAIRED, cue + " admin / {12}", is_unsure=True,
+             then=(" / ", "@", "admin", "root", "test/", "test:", "demo")),
+    )  # fmt: skip
 
 
 def _flag(flag: str, programs: str, example: str, value: str = " ?" + _ARGUMENT) -> Rule:
@@ -206,7 +170,7 @@ RULES: dict[str, tuple[Rule, ...]] = {
             "auth",
             r"""(?i)auth ?=? ?\(["'][^"'\n]{0,99}["'], ?["']([^"'\n]{1,256})["']\)""",
             "requests.get(url, auth=('ana', '{12}'))",
-            after=("requests.", "httpx.", "session.", "basic"),
+            after=("requests.", "httpx.", "session."),
         ),
     ),
     "cookie": (
@@ -228,8 +192,26 @@ RULES: dict[str, tuple[Rule, ...]] = {
     "@": (
         Rule("@", _IN_URL, "postgres://app:{12}@db.example.com/app",
              after=("://", ":\\/\\/", "thin:"), in_word=True),
+        Rule("@", _EMAIL + _SLASH + _PAIRED, "ana@example.com / {12}",
+             then=(" / ",), from_name=True, is_unsure=True),
         Rule("@tcp(", r":(\S{1,128})@tcp\(", "app:{12}@tcp(db:3306)/app",
              after=(":",), in_word=True),
+    ),
+    **{cue: _login(cue) for cue in ("login", "log in", "sign in", "credentials", "creds")},
+    **{
+        port: (Rule(port, _PGPASS, f"db.example.com:{example}:shop:ana:{{12}}", from_name=True),)
+        for port, example in ((":543", 5432), (":6432", 6432), (":6543", 6543), (":*:", "*"))
+    },
+    "pgpass": (
+        Rule("pgpass", r"(?s)(.{1,999})", "cat .pgpass\ndb:25060:shop:ana:{12}", each=_PGPASS),
+    ),
+    **_parameter(1, ".login", "credential", "credentials", "passwordauthentication", "basicauth",
+                 "emailandpassword"),
+    **_parameter(2, "getconnection", "mysqli", "mysqli_connect", "mysql_connect", "new pdo"),
+    "vault ": (
+        Rule("vault ",
+             r"vault (?:login|operator unseal) (?:-\S{1,99} ){0,5}([\w.+/-]{16,}=*)(?!\S*=\w)",
+             "vault login {24}", then=("login ", "unseal ")),
     ),
     " -p": (
         _flag(" -p", "mysql|mariadb", "mysql -u root -p{12} app", _ARGUMENT),
@@ -251,10 +233,6 @@ RULES: dict[str, tuple[Rule, ...]] = {
     "sudo -s": (
         Rule("sudo -s", r"echo (?:-n )?" + _ARGUMENT + r" ?\| ?sudo -S", "echo {12} | sudo -S true",
              after=("echo ",), from_word=True),
-    ),
-    ".login(": (
-        Rule(".login(", r"""\.login\([^,()\n]{1,99}, ?["']([^"'\n]{4,256})["']\)""",
-             "server.login('ana', '{12}')"),
     ),
     "mnemonic": (
         Rule("mnemonic",

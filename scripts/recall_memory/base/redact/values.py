@@ -88,29 +88,6 @@ def is_location(value: str) -> bool:
     return "/" in value and value.islower() and not looks_random(value)
 
 
-def is_code(value: str) -> bool:
-    """A call, a lookup, an attribute or a generic type."""
-    head = value.lstrip("&*!@({")
-    rest = head.lstrip(LETTERS + DIGITS + "_.?:$")
-    name = head[: len(head) - len(rest)].rstrip(".")
-    if not is_dotted_name(name.replace("$", "")):
-        return False
-    if rest == "(" or rest.startswith(('("', "('", '["', "['", '(b"', "(b'")):
-        return True
-    if "_" not in name.partition(".")[0] and any(map(looks_random, name.split("."))):
-        return False
-    if rest.startswith(("&&", "||")) and not any(char in DIGITS for char in value):
-        return True
-    if rest[:1] in ("(", "[", "<", "{") or rest.startswith(("!(", "->")):
-        closed = any(closer in rest for closer in ")]>") and rest[-1] not in DIGITS
-        return closed or not any(char in DIGITS for char in value) or len(rest) == 1
-    if rest not in ("", "!"):
-        return False
-    if head != value:
-        return not any(char in DIGITS for char in name)
-    return ("." in name or "::" in name) and name[-1] not in DIGITS
-
-
 def is_sentence(value: str) -> bool:
     words = value.lower().split()
     return len(words) > 1 and any(f" {word.strip('.,:!')} " in _FUNCTION_WORDS for word in words)

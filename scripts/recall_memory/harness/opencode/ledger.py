@@ -12,8 +12,9 @@ from functools import lru_cache
 
 from recall_memory.base import files
 from recall_memory.base.project import root_of
-from recall_memory.base.seal import fingerprint, state_folder
+from recall_memory.base.seal import fingerprint
 from recall_memory.base.store import STATE_FILE
+from recall_memory.base.user import state_folder
 from recall_memory.harness.jsonl import object_at, text_at
 from recall_memory.harness.protocol import Json
 
