@@ -7,7 +7,7 @@ can that is said nowhere else in the brief, and favour what the last summary alr
 from collections import Counter
 from math import sqrt
 
-from recall_memory.briefing.textrank import idf
+from recall_memory.language.textrank import idf
 from recall_memory.language import prose
 from recall_memory.language.terms import subject
 

@@ -66,6 +66,8 @@ def build(
         budget=min(config.max_context_chars - _FRAME_CHARS, limit or config.max_context_chars),
         notes=notes.pinned(project),
         branch=checkout.branch(project.worktree),
+        worktree=project.worktree,
+        folder=_launch_folder(project),
         git=git_state,
         engine=engine,
         without=without,
@@ -153,9 +155,14 @@ def _inputs(project: Project) -> str:
     store, worktree = project.store, project.worktree
     versions = [files.version(store.path(name)) for name in (NOTES, EXCLUDED)]
     git_place = [worktree, checkout.branch(worktree), checkout.head_version(worktree)]
+    git_place.append(_launch_folder(project))
     return fingerprint(
         repr([__version__, project.config, _log(project).version(), versions, git_place])
     )
+
+
+def _launch_folder(project: Project) -> str:
+    return project.start.removeprefix(project.worktree).replace("\\", "/").strip("/")
 
 
 def _within(text: str, max_context_chars: int) -> str:

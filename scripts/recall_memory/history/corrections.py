@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 
 from recall_memory.base import checkout, files
 from recall_memory.base.errors import RecallError
-from recall_memory.base.seal import fingerprint, machine_key, state_folder
+from recall_memory.base.seal import fingerprint, machine_key
 from recall_memory.base.store import STATE_FILE, Store
 from recall_memory.base.turn import Turn
+from recall_memory.base.user import state_folder
 from recall_memory.history.exclusions import Exclusions
 
 CORRECTIONS = "corrections.jsonl"

@@ -30,13 +30,13 @@ _LEAST_LAG, _MOST_LAG = 40, 200  # How many turns the earlier copy is behind.
 _BATCH_TURNS = 400
 
 
-def recalled(project: Project, patience: float = math.inf) -> Memory:
+def recalled(project: Project, patience: float = math.inf, *, read_only: bool = False) -> Memory:
     """Return what the log gives to remember, as the user has corrected it.
 
     If a replay takes longer than `patience` seconds, the next call carries it on. This one then
     answers from the latest turns alone, since the half-replayed past may no longer be true.
     """
-    checkpoint = _advanced(project, patience)
+    checkpoint = _advanced(project, patience, read_only=read_only)
     memory = checkpoint.memory
     if checkpoint.pending:
         latest = checkpoint.log.proved_turns(checkpoint.pending[-_BATCH_TURNS:])
@@ -118,9 +118,9 @@ class _Checkpoint:
         return fingerprint(repr([tuple(made) for made in self.corrections if made.time < time]))
 
 
-def _advanced(project: Project, patience: float) -> _Checkpoint:
+def _advanced(project: Project, patience: float, *, read_only: bool = False) -> _Checkpoint:
     deadline, store = time.monotonic() + patience, project.store
-    log = Log(store, read_only=not project.config.capture_history)
+    log = Log(store, read_only=read_only or not project.config.capture_history)
     checkpoint = _Checkpoint(log, _basis(store))
     if not checkpoint.resume(_LATEST):
         if not checkpoint.resume(_EARLIER):

@@ -23,7 +23,10 @@ class Memory:
         self.outlines = Outlines()
         self.last_ref = ""  # The turn that was folded in last.
         self.working_turns = 0  # How many turns have run a command or changed a file.
+        self.interrupted: list[str] = []  # The sessions whose last turn the user cut short.
         self.corrections_applied = 0
+        self.routines: dict[str, Any] = {}  # Rows of `routines.Routine`, by name.
+        self.findings: list[Any] = []  # Rows of `findings.Finding`.
         self._index = _Index()
 
     def of_kind(self, kind: str) -> list[Item]:
@@ -125,7 +128,7 @@ class Memory:
         memory.items = {item.id: item for item in map(Item._make, saved["items"])}
         for item in memory.items.values():
             memory._index.put(item, None)
-        memory.outlines = Outlines((o.key, o) for o in map(Outline._make, saved["outlines"]))
+        memory.outlines = Outlines((o.key, o) for o in map(Outline.from_json, saved["outlines"]))
         return memory
 
     def _about(self, kind: str, terms: Iterable[str]) -> list[Item]:
