@@ -5,7 +5,8 @@ from unittest import mock
 import pytest
 
 from recall_memory.base import files
-from recall_memory.history import forget, selection
+from recall_memory.cli import erasing
+from recall_memory.history import forget
 from recall_memory.history.selection import Criteria
 
 
@@ -80,8 +81,8 @@ def test_text_outside_any_turn_is_removed_and_the_rest_stays(world, private):
 
 
 def test_a_killed_forget_is_finished_at_the_next_start(world, private):
-    criteria = Criteria(text="Zanzibar")
-    turns, real = selection.chosen_turns(world.project, criteria), files.replace
+    real = files.replace
+    plan = forget.plan(erasing.select(world.project, Criteria(text="Zanzibar")))
 
     def dying(path, chunks):
         if path.endswith("history-1.md"):
@@ -89,7 +90,7 @@ def test_a_killed_forget_is_finished_at_the_next_start(world, private):
         real(path, chunks)
 
     with mock.patch.object(files, "replace", dying), pytest.raises(KeyboardInterrupt):
-        forget.forget(world.project, criteria, turns)
+        erasing.erase(world.project, plan)
     assert "Zanzibar" not in world.recall("log")
     assert "interrupted" in world.recall("doctor", status=1)
     assert "Zanzibar" not in world.start()[0]

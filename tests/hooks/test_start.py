@@ -18,7 +18,11 @@ def real_work(world, subject="wombat", **options):
     return session
 
 
-def test_a_new_project_gets_no_noise(world):
+def test_a_new_project_says_once_that_it_logs_and_how_to_pause(world):
+    context, notice = world.start()
+    assert not context
+    assert "started logging" in notice
+    assert "/recall:pause" in notice
     installing = world.session().prompt("<command-name>/plugin</command-name>")
     installing.user("<local-command-stdout>Installed.</local-command-stdout>")
     assert world.start() == ("", "")

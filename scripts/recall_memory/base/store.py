@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
-from recall_memory.base import checkout, files
+from recall_memory.base import checkout, files, identity, user
 from recall_memory.base.errors import RecallError
 from recall_memory.base.seal import fingerprint, sealed
 
@@ -20,6 +20,8 @@ TEAM = "team"
 LOCAL = ".local"
 SESSIONS = f"{LOCAL}/sessions"
 WINDOWS = f"{LOCAL}/windows"
+INDEX = f"{LOCAL}/index"
+PAGE = f"{LOCAL}/view.html"
 GREETED = f"{LOCAL}/greeted"
 CHECKPOINTS = (f"{LOCAL}/checkpoint.json", f"{LOCAL}/checkpoint-earlier.json")
 FORK_MARKER = "forked"  # In a session's folder, like the next.
@@ -38,10 +40,21 @@ class Store:
         self.root = root or os.path.dirname(folder)
         self._is_locked = False
 
+    @cached_property
+    def outside(self) -> Store:
+        """The project's place in the user's state folder, which outlives this one. No text."""
+        return Store(identity.state_folder(self.root))
+
+    @property
+    def output_dir(self) -> str:
+        return os.path.relpath(self.folder, self.root)
+
     def path(self, name: str, *, create: bool = False) -> str:
         """Where `name` lies. With `create`, its folders are made."""
         *folders, leaf = name.split("/")
         path = self.folder
+        if create and not os.path.isdir(path):
+            user.create(path)
         for folder in folders:
             path = os.path.join(path, folder)
             if os.path.islink(path):

@@ -5,13 +5,15 @@ from argparse import Namespace
 from recall_memory.base import clock
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
+from recall_memory.base.store import LOCAL
 from recall_memory.base.text import counted, one_line
 from recall_memory.base.turn import Turn
-from recall_memory.briefing import saved
+from recall_memory.cli import erasing
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser, nonblank
 from recall_memory.history import forget, selection
-from recall_memory.history.selection import Criteria
+from recall_memory.history.erasure import Erasure
+from recall_memory.history.selection import Criteria, Selection
 
 EXAMPLES = """\
   recall forget --match "acme merger"     preview the turns that hold this text
@@ -38,16 +40,17 @@ def add_arguments(parser: Parser) -> None:
 def run(args: Namespace, out: Console) -> int:
     project = Project(args.cwd)
     criteria = _criteria(project, args)
-    turns = selection.chosen_turns(project, criteria)
-    lines = forget.loose_lines(project.store, criteria)
-    if not turns and not lines:
-        out.line("Nothing matches, so nothing was erased.")
-        return 0
+    chosen = erasing.select(project, criteria)
+    turns, lines = chosen.turns, chosen.lines
     amount = counted(len(turns), "turn")
     if lines:
         amount += f" and {counted(len(lines), 'other line')}"
-    if args.yes:
-        erase(project, criteria, turns)
+    if not turns and not lines:
+        if args.yes and project.store.exists(LOCAL):  # What was deleted by hand may linger there.
+            erasing.erase(project, Erasure(by_text=True))
+        out.line("Nothing matches, so nothing was erased.")
+    elif args.yes:
+        erasing.erase(project, forget.plan(chosen))
         listed = [(turn.ref, clock.readable(turn.time)) for turn in turns]
         _list(out, f"Erased {amount}:", listed + [(line.file, "") for line in lines])
         out.line(_GONE)
@@ -58,17 +61,13 @@ def run(args: Namespace, out: Console) -> int:
         _list(out, f"This would erase {amount}:", listed)
         out.line(_OUT_OF_REACH)
         out.line("Nothing has changed yet. Add --yes to erase.")
+    name_unread(chosen, out)
     return 0
 
 
-def erase(project: Project, criteria: Criteria, turns: list[Turn]) -> None:
-    """Forget, and replace a saved digest with one made without those turns."""
-    had_digest = project.store.is_regular(saved.CONTEXT) and not saved.load(project).edited
-    if had_digest:
-        project.store.remove(saved.CONTEXT)
-    forget.forget(project, criteria, turns)
-    if had_digest:
-        saved.save(project)
+def name_unread(chosen: Selection, out: Console) -> None:
+    for cause in chosen.unread:
+        out.line(f"Left as it is, and may hold the text: {cause.rstrip('.')}.")
 
 
 def _criteria(project: Project, args: Namespace) -> Criteria:

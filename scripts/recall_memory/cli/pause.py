@@ -5,10 +5,11 @@ from argparse import Namespace
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
 from recall_memory.base.text import counted
+from recall_memory.cli import erasing
 from recall_memory.cli.console import Console
-from recall_memory.cli.forget import erase
+from recall_memory.cli.forget import name_unread
 from recall_memory.cli.parser import Parser
-from recall_memory.history import selection
+from recall_memory.history import capture, forget, selection
 from recall_memory.history.exclusions import Exclusions
 
 EXAMPLES = """\
@@ -29,18 +30,18 @@ def add_arguments(parser: Parser) -> None:
 def run(args: Namespace, out: Console) -> int:
     project = Project(args.cwd)
     if args.session is None:
-        Exclusions(project.store).begin_pause()
+        capture.begin_pause(project)
         out.line(
             f"Paused. What happens until {out.command('unpause')} is never logged or searched."
         )
         return 0
     criteria = selection.Criteria(session=named_session(project, args.session, out))
     Exclusions(project.store).add_session(criteria.session)  # At once, whatever happens next.
-    turns = selection.chosen_turns(project, criteria)
-    erase(project, criteria, turns)
-    out.line(
-        f"Nothing of that session is kept: {counted(len(turns), 'turn')} erased. Others go on."
-    )
+    chosen = erasing.select(project, criteria)
+    erasing.erase(project, forget.plan(chosen))
+    erased = counted(len(chosen.turns), "turn")
+    out.line(f"Nothing of that session is kept: {erased} erased. Others go on.")
+    name_unread(chosen, out)
     return 0
 
 

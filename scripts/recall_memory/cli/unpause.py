@@ -18,8 +18,9 @@ def run(args: Namespace, out: Console) -> int:
     session = "" if args.session is None else pause.named_session(project, args.session, out)
     if session and exclusions.has_opted_out(session):
         exclusions.add_session(session, until=clock.now())
+        capture.catch_up(project)
     elif not session and exclusions.paused_since:
-        exclusions.end_pause()
+        capture.end_pause(project)
     else:
         out.line(f"{'That session' if session else 'The project'} was not paused.")
         session = session or out.session
@@ -27,7 +28,6 @@ def run(args: Namespace, out: Console) -> int:
             other = "unpause" if exclusions.paused_since else "unpause --session"
             out.line(f"Another pause holds, though: {out.command(other)} ends it.")
         return 0
-    capture.catch_up(project)
     out.line("The pause is over. What happened during it stays out.")
     if not project.config.capture_history:
         out.line("capture_history is false, so no log is written.")

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from recall_memory import harness
 from recall_memory.base import files
+from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
 from recall_memory.base.store import GREETED, HISTORY, LOCAL
 from recall_memory.base.turn import Turn, join
-from recall_memory.harness.protocol import Cursor, Source, Unwritten
+from recall_memory.harness.protocol import Cursor, Moment, Source, Unwritten
+from recall_memory.history import ledger
 from recall_memory.history.condense import condensed
 from recall_memory.history.exclusions import Exclusions
-from recall_memory.history.gate import Gate
+from recall_memory.history.gate import WITHHELD, Gate, without_branch
 from recall_memory.history.log import Log
 
 CURSORS = f"{LOCAL}/cursors"
@@ -28,6 +31,7 @@ class Progress(NamedTuple):
     source: Source
     version: str
     cursor: Cursor
+    paused_at: Cursor | None = None  # How far it has been looked at during a pause.
 
     def has_news(self) -> bool:
         return harness.reader(self.source.harness).version(self.source) not in ("", self.version)
@@ -35,10 +39,35 @@ class Progress(NamedTuple):
 
 def watch(project: Project, source: Source, patience: float = 30) -> None:
     """Note a session, so that any later hook catches it up however it ends."""
-    Exclusions(project.store).record_marker()
-    if project.config.capture_history and source.path not in _load(project):
+    exclusions = Exclusions(project.store)
+    exclusions.record()
+    if not project.config.capture_history:
+        return
+    known = _load(project).get(source.path)
+    if not known or known.paused_at is not None or exclusions.paused_since:
         with project.store.lock(patience):
-            _register(project, source)
+            _follow_pause(project, _register(project, source), source, Moment.PROMPT)
+
+
+def begin_pause(project: Project) -> None:
+    """Log what came before, so that all that follows in a transcript is known to be paused."""
+    was_paused = Exclusions(project.store).paused_since
+    with suppress(Exception):  # Nothing may stand in a pause's way. Hooks report the trouble.
+        catch_up(project, patience=2)
+    Exclusions(project.store).begin_pause()
+    if project.store.exists(CURSORS) and not was_paused:
+        with suppress(OSError, RecallError), project.store.lock(patience=2):
+            watched = _register(project, None)
+            for path, progress in watched.items():
+                if not progress.has_news():
+                    watched[path] = progress._replace(paused_at=without_branch(progress.cursor))
+            _save(project, watched)
+
+
+def end_pause(project: Project) -> None:
+    catch_up(project)  # While the pause holds, this notes the turns that no hook has seen.
+    Exclusions(project.store).end_pause()
+    catch_up(project)
 
 
 def catch_up(
@@ -48,15 +77,16 @@ def catch_up(
     *,
     others: bool = True,
     patience: float = 30,
+    moment: str = "",
 ) -> int:
     """Log what is new in the watched sessions, `source` among them, and count the new turns."""
     exclusions = Exclusions(project.store)
-    exclusions.record_marker()
+    exclusions.record()
     if not project.store.exists(CURSORS) and not (source and project.config.capture_history):
         return 0
     with project.store.lock(patience):
         watched = _register(project, source)
-        if exclusions.paused_since:
+        if _follow_pause(project, watched, source, moment):
             return 0
         # The others go first: a fork must not take its parent's turns for its own.
         due = [(path, None) for path in watched if others and _is_due(watched[path], source)]
@@ -76,6 +106,7 @@ def catch_up(
 def log_whole(project: Project, source: Source) -> int:
     """Log all that a transcript holds and the log lacks, without watching it."""
     with project.store.lock():
+        ledger.note_change(project.store)
         capture = _Capture(project)
         if not capture.gate.exclusions.paused_since:
             capture.log(capture.gate.entries(source))
@@ -85,6 +116,19 @@ def log_whole(project: Project, source: Source) -> int:
 def read_whole(gate: Gate, source: Source) -> list[Turn]:
     """Return a transcript's turns as the log would hold them, without writing any."""
     return join(map(condensed, gate.entries(source)))
+
+
+def note_erasure(project: Project, sessions: Collection[str]) -> None:
+    """Make these sessions' cursors what they would be had the gate kept the turns out itself."""
+    if not project.store.exists(CURSORS):
+        return
+    watched = _register(project, None)
+    for path, progress in watched.items():
+        if progress.source.session in sessions and progress.cursor:
+            watched[path] = progress._replace(
+                cursor={**without_branch(progress.cursor), WITHHELD: True}
+            )
+    _save(project, watched)
 
 
 def behind(project: Project) -> list[Source]:
@@ -112,7 +156,7 @@ class _Capture:
 
     def __init__(self, project: Project) -> None:
         self.gate = Gate(project, logged_only=True)
-        self.gate.exclusions.record_marker()
+        self.gate.exclusions.record()
         self.is_on = project.config.capture_history
         self.history = Log(project.store, read_only=not self.is_on)
         if self.is_on:
@@ -143,19 +187,24 @@ class _Capture:
                 batch.append(condensed(entry))
                 size += sum(len(event.text) + 100 for event in batch[-1].events)
             if size > _BATCH_CHARS:
-                self.new_refs |= self.history.append(batch)
+                self._append(batch)
                 batch, size = [], 0
         if batch:
-            self.new_refs |= self.history.append(batch)
+            self._append(batch)
         # What a fork inherited is its parent's, and stays whatever the fork opts for.
         opted_out = self.gate.opted_out
         self.gate.exclusions.add_turns(opted_out - self.history.holds(opted_out))
+
+    def _append(self, entries: list[Turn]) -> None:
+        new_refs = self.history.append(entries)
+        self.new_refs |= new_refs
+        ledger.add(self.history.store, {e.ref: e for e in entries if e.ref in new_refs}.values())
 
 
 def _load(project: Project) -> dict[str, Progress]:
     watched = {}
     for path, stored in project.store.load(CURSORS).get("watched", {}).items():
-        watched[path] = Progress(Source(*stored["source"]), stored["version"], stored["cursor"])
+        watched[path] = Progress(**stored)._replace(source=Source(*stored["source"]))
     return watched
 
 
@@ -170,10 +219,13 @@ def _save(project: Project, watched: dict[str, Progress]) -> None:
 def _register(project: Project, source: Source | None) -> dict[str, Progress]:
     """Return the watched transcripts, with `source` as the newest."""
     store, watched = project.store, _load(project)
-    if store.load(CURSORS).get("log") != files.version(store.path(HISTORY)) and store.is_tracked:
-        # A checkout or a stash may have taken turns out of the log, so all is read again.
-        watched = {path: Progress(old.source, "", {}) for path, old in watched.items()}
-        store.remove(GREETED)
+    if store.load(CURSORS).get("log") != files.version(store.path(HISTORY)):
+        ledger.note_change(store)
+        if (
+            store.is_tracked
+        ):  # A checkout or a stash may have taken turns out, so all is read again.
+            watched = {path: old._replace(version="", cursor={}) for path, old in watched.items()}
+            store.remove(GREETED)
         _save(project, watched)
     if source:
         known = watched.pop(source.path, None)
@@ -181,6 +233,29 @@ def _register(project: Project, source: Source | None) -> dict[str, Progress]:
         if not known:
             _save(project, watched)
     return watched
+
+
+def _follow_pause(
+    project: Project, watched: dict[str, Progress], hooked: Source | None, moment: str
+) -> bool:
+    """Note the turns of a pause that runs or has just ended, and tell whether it runs."""
+    exclusions, before = Exclusions(project.store), dict(watched)
+    is_paused = bool(exclusions.paused_since)
+    if not is_paused and all(progress.paused_at is None for progress in watched.values()):
+        return False
+    from recall_memory.history import pauses
+
+    for path, progress in before.items():
+        source, looked = progress.source, progress.paused_at
+        is_hooked = hooked is not None and hooked.path == path
+        if looked is not None and (is_hooked or _is_due(progress, hooked)):
+            looked = pauses.look_again(exclusions, source, looked)
+        elif is_paused and is_hooked:
+            looked = pauses.first_look(exclusions, source, progress.cursor, moment)
+        watched[path] = progress._replace(paused_at=looked if is_paused else None)
+    if watched != before:
+        _save(project, watched)
+    return is_paused
 
 
 def _is_due(other: Progress, hooked: Source | None) -> bool:

@@ -1,12 +1,11 @@
-"""Removes turns from every file that Recall keeps, for good.
+"""Erases from the log and the files beside it. Running any of this twice is harmless.
 
-`excluded` is written first, and hides the turns at once. All else follows from it, so a purge
-that is killed can simply be run again.
+The exclusions are written first, and hide the turns at once. The rest follows from them.
 """
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import partial
 
 from recall_memory.base import files
 from recall_memory.base.errors import RecallError
@@ -14,89 +13,118 @@ from recall_memory.base.project import Project
 from recall_memory.base.store import (
     FORK_MARKER,
     GREETED,
+    INDEX,
     LOCAL,
     SESSIONS,
-    STATE_FILE,
     SUMMARIES,
     TEAM,
     WINDOWS,
-    Store,
     session_folder,
 )
 from recall_memory.base.turn import Turn
 from recall_memory.harness import backup
-from recall_memory.history import backups, format, share, trace
-from recall_memory.history.capture import CURSORS
-from recall_memory.history.exclusions import PURGE_PENDING, Exclusions
+from recall_memory.history import backups, capture, corrections, format, share, trace
+from recall_memory.history.copies import Copies, Copy
+from recall_memory.history.erasure import PENDING, Erasure, line_mark
+from recall_memory.history.exclusions import Exclusions
+from recall_memory.history.gate import without_generated_titles
 from recall_memory.history.log import Log
-from recall_memory.history.logfile import LogFile
-from recall_memory.history.selection import Criteria
+from recall_memory.history.selection import Criteria, Selection, summary_lines
 
-_DOCUMENTS = ("context", "notes", "todo")
 _WITHOUT_TEXT = {f"{LOCAL}/{name}" for name in (".gitignore", "lock", "errors.jsonl")}
-_KEPT_LOCALLY = {*_WITHOUT_TEXT, CURSORS, GREETED, PURGE_PENDING, SESSIONS, WINDOWS}
+_KEPT_LOCALLY = {*_WITHOUT_TEXT, capture.CURSORS, GREETED, INDEX, PENDING, SESSIONS, WINDOWS}
 _KEPT_PER_SESSION = (trace.EVENTS, FORK_MARKER, backups.FOLDER)
+_REF = r"(?<!\w)[0-9a-z]{8}(?!\w)"
 
 
-class Line(NamedTuple):
-    file: str
-    text: str
+def plan(chosen: Selection) -> Erasure:
+    criteria = chosen.criteria
+    whole_session = criteria.session if criteria == Criteria(session=criteria.session) else ""
+    return Erasure(
+        refs=frozenset(turn.ref for turn in chosen.turns),
+        sessions=frozenset(filter(None, [whole_session, *(t.session for t in chosen.turns)])),
+        lines=frozenset(line_mark(*line) for line in chosen.lines),
+        whole_session=whole_session,
+        before=criteria.before if criteria == Criteria(before=criteria.before) else "",
+        by_text=bool(criteria.text),
+    )
 
 
-def forget(project: Project, criteria: Criteria, turns: list[Turn]) -> None:
-    store = project.store
-    with store.lock():
-        store.save(PURGE_PENDING, {"sessions": sorted({turn.session for turn in turns})})
-        exclusions = Exclusions(store)
-        exclusions.add_turns(turn.ref for turn in turns)
-        if criteria == Criteria(session=criteria.session):
-            exclusions.add_session(criteria.session)
-        if criteria == Criteria(before=criteria.before):
-            exclusions.add_before(criteria.before)
-        _purge(project, criteria)
+def exclude(project: Project, erasure: Erasure) -> None:
+    exclusions = Exclusions(project.store)
+    exclusions.add_turns(erasure.refs)
+    exclusions.add_before(erasure.before)
+    if erasure.whole_session:
+        exclusions.add_session(erasure.whole_session)
 
 
-def finish_interrupted(project: Project) -> None:
-    with project.store.lock():
-        _purge(project, Criteria())
-
-
-def loose_lines(store: Store, criteria: Criteria) -> list[Line]:
-    """Find the lines with the text that belong to no turn, as in notes, edits or summaries."""
-    if criteria != Criteria(text=criteria.text):
-        return []
-    summaries = [f"{folder}/{SUMMARIES}" for folder in store.folders(SESSIONS)]
-    texts = {name: store.read(name, STATE_FILE) for name in _documents(store) + summaries}
-    for file in Log(store, read_only=True).own:
-        outside = b"".join(data for data, entry in _pieces(file) if not entry)
-        texts[file.name] = files.decode(outside)
-    found = []
-    for name, text in texts.items():
-        lines = text.split("\n")
-        found += [Line(name, lines[number]) for number in sorted(criteria.lines_in(lines))]
-    return found
-
-
-def _purge(project: Project, criteria: Criteria) -> None:
+def from_logs(project: Project, erasure: Erasure) -> None:
     store, exclusions = project.store, Exclusions(project.store)
-    log = Log(store, read_only=True)
+    if not (erasure.refs or erasure.lines):
+        return
+    copies, log = Copies(store), Log(store, read_only=True)
     log.readable()
     own_refs = {row.ref for file in log.own for row in file.rows()}
     # A clone that was moved has a new id, but its old file still shares turns with its log.
     published = [
-        file
+        file.name
         for file in log.team
         if share.is_this_clones(project, file) or any(row.ref in own_refs for row in file.rows())
     ]
-    for file in published + log.own + log.strays():
-        _rewrite_log(file, exclusions, criteria)
-    for name in _documents(store):
-        _rewrite_document(store, name, exclusions, criteria)
-    for path in backups.all_in(store):
-        _rewrite_backup(path, exclusions)
-    retelling = set(map(session_folder, store.load(PURGE_PENDING).get("sessions", [])))
+    for copy in copies.understood(published) + copies.logs:
+        if any(kept != data for data, kept in _kept_pieces(copy, exclusions, erasure)):
+            copy.replace(kept for _, kept in _kept_pieces(copy, exclusions, erasure))
+
+
+def from_documents(project: Project, erasure: Erasure) -> None:
+    """Remove the lines that hold the text or name a forgotten turn, and keep the rest."""
+    refs = Exclusions(project.store).refs
+    for document in Copies(project.store).documents:
+        lines = document.lines()
+        kept = [
+            line
+            for line in lines
+            if refs.isdisjoint(re.findall(_REF, line))
+            and not erasure.erases_line(document.name, line)
+        ]
+        if kept != lines:
+            document.replace(["\n".join(kept).encode()])
+
+
+def from_corrections(project: Project, erasure: Erasure) -> None:
+    is_erased = partial(erasure.erases_line, corrections.CORRECTIONS)
+    corrections.erase(project.store, Exclusions(project.store), is_erased)
+
+
+def from_backups(project: Project, erasure: Erasure) -> None:
+    exclusions = Exclusions(project.store)
+    if erasure.whole_session:
+        project.store.remove(f"{session_folder(erasure.whole_session)}/{backups.FOLDER}")
+    for path in backups.all_in(project.store) if erasure.refs or erasure.before else ():
+        kept = (entry for entry in backup.entries(path) if not exclusions.is_forgotten(entry))
+        try:
+            files.replace(path, backups.packed(_untitled(entry, erasure) for entry in kept))
+        except RecallError:
+            files.remove(path)
+
+
+def from_session_folders(project: Project, erasure: Erasure) -> None:
+    """Empty them. Summaries go too if one may retell a forgotten turn."""
+    store, retelling = project.store, set(map(session_folder, erasure.sessions))
     for folder in store.folders(SESSIONS):
-        _clear_session(store, folder, folder in retelling, criteria)
+        summaries = f"{folder}/{SUMMARIES}"
+        lines = summary_lines(store, summaries)
+        retells = folder in retelling or store.exists(f"{folder}/{FORK_MARKER}")
+        retells = retells or any(erasure.erases_line(summaries, line) for line in lines)
+        for name in store.names(folder) + store.names(f"{folder}/{backups.FOLDER}"):
+            is_kept = name.endswith((*_KEPT_PER_SESSION, ".gz"))
+            if not is_kept and (retells or name != summaries):
+                store.remove(name)
+
+
+def from_derived_files(project: Project, erasure: Erasure) -> None:
+    """Delete drafts, and all in `.local/` that is not known to be free of text or seen to."""
+    store = project.store
     for name in store.names(LOCAL):
         if name not in _KEPT_LOCALLY:
             store.remove(name)
@@ -104,68 +132,37 @@ def _purge(project: Project, criteria: Criteria) -> None:
     for name in store.names() + team_names:
         if name.endswith(files.DRAFT_SUFFIX):
             store.remove(name)
-    store.remove(PURGE_PENDING)
 
 
-def _pieces(file: LogFile) -> Iterator[tuple[bytes, "Turn | None"]]:
-    """Yield the whole file in order: its entries, and what stands between them."""
-    if not files.version(file.path):
-        return
-    with file.open() as content:
-        for span in file.spans():
-            yield content.read(span.offset - content.tell()), None
-            yield content.read(len(span.data)), format.parse_head(span.data)
-        yield content.read(), None
+def from_cursors(project: Project, erasure: Erasure) -> None:
+    capture.note_erasure(project, erasure.sessions)
 
 
-def _rewrite_log(file: LogFile, exclusions: Exclusions, criteria: Criteria) -> None:
-    def kept() -> Iterator[bytes]:
-        is_gone = False
-        for data, entry in _pieces(file):
-            if entry:
-                is_gone = exclusions.is_forgotten(entry)
-                yield b"" if is_gone else data
-                continue
-            lines = (data.lstrip(b"\r\n") if is_gone else data).splitlines(keepends=True)
-            gone = criteria.lines_in(list(map(files.decode, lines)))
-            for number, line in enumerate(lines):
-                if number not in gone or line.strip() in format.HEADER.splitlines():
-                    yield line
-
-    if files.version(file.path):
-        files.replace(file.path, kept())
+def _kept_pieces(
+    log: Copy, exclusions: Exclusions, erasure: Erasure
+) -> Iterator[tuple[bytes, bytes]]:
+    """Yield each piece of a log with what is left of it."""
+    is_gone = False
+    for data, head in log.pieces():
+        if head:
+            is_gone = exclusions.is_forgotten(head)
+            yield data, b"" if is_gone else _entry_without_titles(data, head, erasure)
+            continue
+        lines = (data.lstrip(b"\r\n") if is_gone else data).splitlines(keepends=True)
+        yield data, b"".join(line for line in lines if _stays(log, line, erasure))
 
 
-def _documents(store: Store) -> list[str]:
-    names = (name for name in store.names() if name.lower().lstrip(".#").startswith(_DOCUMENTS))
-    return list(filter(store.is_regular, names))
+def _stays(log: Copy, line: bytes, erasure: Erasure) -> bool:
+    is_structure = line.strip() in format.HEADER.splitlines()
+    return is_structure or not erasure.erases_line(log.name, files.decode(line))
 
 
-def _rewrite_document(store: Store, name: str, exclusions: Exclusions, criteria: Criteria) -> None:
-    """Remove the lines that hold the text or cite a forgotten turn, and keep the rest."""
-    lines = store.read(name, STATE_FILE).split("\n")
-    gone = criteria.lines_in(lines)
-    for number, line in enumerate(lines):
-        if exclusions.refs.intersection(re.findall(r"\[([^][]*)", line)):
-            gone.add(number)
-    if gone:
-        store.write(name, "\n".join(line for at, line in enumerate(lines) if at not in gone))
+def _entry_without_titles(data: bytes, head: Turn, erasure: Erasure) -> bytes:
+    entry = format.parse(data) if head.session in erasure.sessions else None
+    if entry and (untitled := without_generated_titles(entry)) != entry:
+        return format.render(untitled)[:-1] if untitled.events else b""
+    return data
 
 
-def _rewrite_backup(path: str, exclusions: Exclusions) -> None:
-    kept = (entry for entry in backup.entries(path) if not exclusions.is_forgotten(entry))
-    try:
-        files.replace(path, backups.packed(kept))
-    except RecallError:
-        files.remove(path)
-
-
-def _clear_session(store: Store, folder: str, retells: bool, criteria: Criteria) -> None:
-    """Empty a session's folder. Its summaries go too if one may retell a forgotten turn."""
-    summaries = f"{folder}/{SUMMARIES}"
-    retells = retells or store.exists(f"{folder}/{FORK_MARKER}")
-    keeps_summaries = not retells and not criteria.found_in(store.read(summaries, STATE_FILE))
-    for name in store.names(folder) + store.names(f"{folder}/{backups.FOLDER}"):
-        is_kept = name.endswith((*_KEPT_PER_SESSION, ".gz"))
-        if not is_kept and not (name == summaries and keeps_summaries):
-            store.remove(name)
+def _untitled(entry: Turn, erasure: Erasure) -> Turn:
+    return without_generated_titles(entry) if entry.session in erasure.sessions else entry

@@ -8,13 +8,19 @@ from recall_memory import harness
 from recall_memory.base.project import Project
 from recall_memory.base.redact import redact
 from recall_memory.base.text import plain
-from recall_memory.base.turn import UNLOGGED, Event, Kind, Turn
+from recall_memory.base.turn import UNLOGGED, Event, Kind, Status, Turn
+from recall_memory.harness.grouping import HEAD_FIELDS
 from recall_memory.harness.protocol import Cursor, Source
 from recall_memory.history.exclusions import Exclusions
+from recall_memory.history.private import PrivateSpans, without_closed
+
+# What the gate adds to a reader's cursor, since a later read does not see the earlier turns.
+WITHHELD = "withheld"  # Something was kept out, which a title that a model wrote may retell.
+_PRIVATE = "private"
 
 
 class Gate:
-    """Drops what was paused or forgotten, and redacts the rest. Writes nothing."""
+    """Drops what was paused, forgotten or marked private, and redacts the rest. Writes nothing."""
 
     def __init__(self, project: Project, *, logged_only: bool = False) -> None:
         self.exclusions = Exclusions(project.store)
@@ -22,6 +28,7 @@ class Gate:
         self.skipped = UNLOGGED if logged_only else frozenset()
         self.withheld: set[str] = set()  # The refs of turns that did not pass whole.
         self.opted_out: set[str] = set()  # Those of them that a fork could bring back.
+        self._spans: dict[str, PrivateSpans] = {}  # By session.
 
     def skipping(self, kinds: frozenset[str]) -> Gate:
         """Return the same gate for a caller that has no use for these kinds of event."""
@@ -33,9 +40,24 @@ class Gate:
 
     def read(self, source: Source, cursor: Cursor | None = None) -> Iterator[tuple[Turn, Cursor]]:
         """Yield the entries after `cursor`. One that is kept out comes without its events."""
-        reader = harness.reader(source.harness)
-        for entry, after in reader.read(source, cursor or {}):
-            yield self.admit(entry), after
+        reader, cursor = harness.reader(source.harness), dict(cursor or {})
+        flags = {name: True for name in (WITHHELD, _PRIVATE) if cursor.pop(name, False)}
+        spans = self._spans.setdefault(source.session, PrivateSpans())
+        if _PRIVATE in flags and not spans.phrases:  # They are text, so no cursor may hold them.
+            for entry, _ in reader.read(source, {}):
+                spans.hide(entry.events)
+        for entry, after in reader.read(source, cursor):
+            admitted = self.admit(entry)
+            if spans.phrases:
+                flags[_PRIVATE] = True
+            if entry.ref in self.withheld:
+                flags[WITHHELD] = True
+            if flags:
+                admitted = without_generated_titles(admitted)
+            if entry.branch and self.exclusions.is_forgotten(entry):
+                yield admitted, {**without_branch(after), **flags}
+            else:
+                yield admitted, {**after, **flags}
 
     def entries(self, source: Source) -> Iterator[Turn]:
         """Yield every entry of a transcript that passes."""
@@ -45,8 +67,11 @@ class Gate:
         if not entry.events:
             return entry
         cutoff = "" if self.exclusions.is_forgotten(entry) else self.exclusions.cutoff(entry)
+        shown = self._spans.setdefault(entry.session, PrivateSpans()).hide(entry.events)
+        if shown != entry.events:
+            self.withheld.add(entry.ref)
         events = []
-        for event in entry.events:
+        for event in shown:
             if event.kind == Kind.UNDONE or (entry.time < cutoff and event.time < cutoff):
                 if event.kind not in self.skipped:
                     events.append(self._cleaned(event))
@@ -63,8 +88,9 @@ class Gate:
         return turn._replace(events=tuple(map(self._cleaned, turn.events)))
 
     def clean(self, text: str) -> str:
-        """Remove escapes and then secrets, since an escape inside a secret would hide it."""
-        return redact(plain(text)) if self.redacts and text else plain(text)
+        """Remove escapes, and then private spans and secrets, which an escape would hide."""
+        text = without_closed(plain(text))
+        return redact(text) if self.redacts and text else text
 
     def _cleaned(self, event: Event) -> Event:
         text = event.text
@@ -81,3 +107,15 @@ class Gate:
             return answer
         name = question.rstrip(" ?:").rpartition("\n")[2]
         return self.clean(f"{name}: {answer.strip()}").rpartition(" ")[2]
+
+
+def without_generated_titles(entry: Turn) -> Turn:
+    kept = (e for e in entry.events if e.kind != Kind.TITLE or e.status == Status.NAMED)
+    return entry._replace(events=tuple(kept))
+
+
+def without_branch(cursor: Cursor) -> Cursor:
+    """Blank the open turn's branch, the one thing in a cursor that a person has worded."""
+    if not cursor.get("head"):
+        return cursor
+    return {**cursor, "head": list(Turn(*cursor["head"])._replace(branch="")[:HEAD_FIELDS])}

@@ -1,17 +1,24 @@
 """What the user should hear at a start, because silence would mislead them."""
 
+from contextlib import suppress
 from functools import partial
 
 from recall_memory import harness
 from recall_memory.base import clock
-from recall_memory.base.store import GREETED
+from recall_memory.base.errors import RecallError
+from recall_memory.base.store import GREETED, HISTORY, PAGE
 from recall_memory.harness.protocol import Moment
-from recall_memory.history import capture, trace
+from recall_memory.history import capture, loss, trace
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.hooks.call import HookCall
 
 _CAPTURING_EVENTS = (Moment.STOP, Moment.END, Moment.PRE_COMPACT)
 _IMPORT = "Recall: this project has earlier sessions, which /recall:import adds to its memory."
+_LOGGING = (
+    "Recall has started logging this project's sessions to {folder}/, on this machine only. "
+    "/recall:pause stops it, and <private>…</private> keeps part of a prompt out."
+)
+_TOLD_OF_LOGGING = "told-of-logging"
 _EXPOSED = (
     "Recall's log is not ignored by git here, so your turns can end up in a commit. "
     "See /recall:doctor."
@@ -42,6 +49,35 @@ def _settings(call: HookCall) -> str:
     return " ".join(notices)
 
 
+def _logging_began(call: HookCall) -> str:
+    """Speak once, to a person, in a project that has no log from before."""
+    store = call.project.store
+    if call.event.is_headless or store.outside.exists(_TOLD_OF_LOGGING) or not call.may_store():
+        return ""
+    is_new = not store.exists(GREETED) and not store.exists(HISTORY)
+    with suppress(OSError, RecallError):  # `GREETED` will have to do.
+        store.outside.write(_TOLD_OF_LOGGING, "")
+    return _LOGGING.format(folder=store.output_dir) if is_new else ""
+
+
+def _loss(call: HookCall) -> str:
+    store = call.project.store
+    lost = loss.unreported(store) if call.project.config.capture_history else []
+    if not lost:
+        return ""
+    return f"Recall's log has lost {loss.describe(lost)}. {loss.remedy(store, '/recall:import')}"
+
+
+def _stale_page(call: HookCall) -> str:
+    """With no log there is to be no page. A worktree's settings are its own, though."""
+    project = call.project
+    is_off = not project.config.capture_history and project.worktree == project.root
+    if not is_off or not project.store.exists(PAGE):
+        return ""
+    project.store.remove(PAGE)
+    return "Recall deleted view.html, since capture_history is false. The earlier log is kept."
+
+
 def _first_start(call: HookCall) -> str:
     """Speak once, and again after git has replaced the log."""
     store = call.project.store
@@ -51,7 +87,8 @@ def _first_start(call: HookCall) -> str:
     notices = []
     if store.is_seen_by_git():
         notices.append(_EXPOSED)
-    if any(capture.unlogged(call.project, harness.sources_of(call.project, [call.harness.name]))):
+    sources = harness.sources_of(call.project, [call.harness.name])
+    if any(capture.unlogged(call.project, sources)) and not loss.missing(store):
         notices.append(_IMPORT)
     return " ".join(notices)
 
@@ -70,6 +107,9 @@ def _failure(call: HookCall) -> str:
 _NOTICES = [
     _pause,
     _settings,
+    _stale_page,
+    _logging_began,
+    _loss,
     _first_start,
     _failure,
 ]

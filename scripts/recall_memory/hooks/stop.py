@@ -2,13 +2,16 @@
 
 import time
 
+from recall_memory.harness.protocol import Moment
+from recall_memory.history import capture
 from recall_memory.hooks.call import HookCall
 
 _INDEXING_SECONDS = 1
 
 
 def handle(call: HookCall) -> None:
-    call.capture()
+    logged = capture.catch_up(call.project, call.source, call.event.unwritten, moment=Moment.STOP)
+    call.outcome = f"logged {logged}"
     if not call.harness.announces_end and call.may_store():  # Each turn may be its last.
         from recall_memory.hooks import end
 

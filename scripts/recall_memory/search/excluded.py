@@ -17,13 +17,15 @@ def still_holds(index: Index, exclusions: Exclusions) -> bool:
         return False
     if then["before"] > now["before"] or not exclusions.refs.issuperset(then["refs"]):
         return False
+    if not exclusions.paused_refs.issuperset(then.get("paused refs", ())):
+        return False
     for session, until in then["sessions"].items():
         if exclusions.sessions.get(session, "") < min(until, read_until):
             return False
     query = "SELECT ref, time, session FROM turns UNION SELECT ref, time, sources.session "
     query += "FROM turns JOIN holds ON turn = turns.id JOIN sources ON source = sources.id"
     turns = (Turn(ref, time, session, "") for ref, time, session in index.db.execute(query))
-    return not any(map(exclusions.is_forgotten, turns))
+    return not any(exclusions.is_forgotten(t) or t.ref in exclusions.paused_refs for t in turns)
 
 
 def summary(exclusions: Exclusions) -> dict[str, Any]:
@@ -31,6 +33,7 @@ def summary(exclusions: Exclusions) -> dict[str, Any]:
         "pauses": exclusions.pauses,
         "sessions": exclusions.sessions,
         "refs": sorted(exclusions.refs),
+        "paused refs": sorted(exclusions.paused_refs),
         "before": exclusions.before,
     }
 

@@ -16,6 +16,7 @@ from recall_memory.base.turn import Kind, Turn
 from recall_memory.harness.protocol import Cursor
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
+from recall_memory.history.sources import key, with_folder_gone
 from recall_memory.search import excluded, logged, sources
 from recall_memory.search.index import Index
 from recall_memory.search.sources import Survey, Transcript
@@ -90,12 +91,13 @@ class Refresh:
     def _notice_folders_gone(self) -> bool:
         """Stores which sessions' folders have gone, and says whether that has changed."""
         known: dict[str, str] = self.index.state("folder gone", {})
-        current = sources.with_folder_gone(self.index, self.project)
+        query = "SELECT DISTINCT session, folder FROM turns WHERE author = ''"
+        current = with_folder_gone(self.project, self.index.db.execute(query))
         self.index.set_state("folder gone", current)
         return current != known
 
     def _register(self, unread: Transcript, version: str = "") -> int:
-        row = (*sources.key(unread.source), unread.folder, version)
+        row = (*key(unread.source), unread.folder, version)
         added = self.index.db.execute("INSERT INTO sources VALUES (NULL,?,?,?,?,?,'{}')", row)
         return added.lastrowid or 0
 

@@ -15,7 +15,7 @@ from recall_memory.base import files
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
 from recall_memory.base.seal import sealed
-from recall_memory.base.store import LOCAL
+from recall_memory.base.store import INDEX
 from recall_memory.harness import sources_of
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.history.gate import Gate
@@ -24,10 +24,9 @@ from recall_memory.search import excluded
 from recall_memory.search.index import FORMAT, Index
 from recall_memory.search.refresh import Effort, Refresh
 
-FOLDER = f"{LOCAL}/index"
-_LOCK = f"{FOLDER}/lock"
+LOCK = f"{INDEX}/lock"
 _LONGEST_WAIT = 900
-_DAMAGE = (sqlite3.DatabaseError, zlib.error, ValueError, LookupError, TypeError, AttributeError)
+DAMAGE = (sqlite3.DatabaseError, zlib.error, ValueError, LookupError, TypeError, AttributeError)
 _NO_ROOM = ("readonly", "disk is full", "unable to open", "disk I/O", "locked")
 
 T = TypeVar("T")
@@ -56,7 +55,7 @@ class Storage:
                 effort = effort._replace(deadline=max(effort.deadline, time.monotonic() + 2))
         elif self.project.worktree == self.project.root:  # A worktree's settings are its own.
             with suppress(OSError, RecallError):
-                self.project.store.remove(FOLDER)
+                self.project.store.remove(INDEX)
         return self._use_memory(effort, ask)
 
     def _use_memory(self, effort: Effort, ask: Callable[[Index], T]) -> T:
@@ -74,17 +73,17 @@ class Storage:
         store = self.project.store
         patience = min(effort.deadline - time.monotonic(), _LONGEST_WAIT)
         try:
-            Exclusions(store).record_marker()
+            Exclusions(store).record()
             store.prepare()
             name = file_name(self.project, create=True)
-            lock = files.locked(store.path(_LOCK, create=True), patience)
+            lock = files.locked(store.path(LOCK, create=True), patience)
         except (OSError, RecallError) as error:
             raise UnwritableError(error) from None
         with lock:
             for _ in range(3):
                 try:
                     return self._ask_file(name, effort, ask)
-                except _DAMAGE as error:
+                except DAMAGE as error:
                     if any(sign in str(error) for sign in _NO_ROOM):
                         raise UnwritableError(error) from None
                     self._clear(keep="")
@@ -115,10 +114,10 @@ class Storage:
         """Removes every other index, and makes `keep` a private file. Its journal is then too."""
         store = self.project.store
         try:
-            for name in store.names(FOLDER):
+            for name in store.names(INDEX):
                 path = store.path(name)
                 is_ordinary = os.path.isfile(path) and not os.path.islink(path)
-                if name != _LOCK and not (name in (keep, f"{keep}-journal") and is_ordinary):
+                if name != LOCK and not (name in (keep, f"{keep}-journal") and is_ordinary):
                     store.remove(name)
             if keep:
                 files.open_regular(store.path(keep, create=True), "ab").close()
@@ -133,7 +132,7 @@ def is_stored(project: Project) -> bool:
 def file_name(project: Project, *, create: bool = False) -> str:
     """Names the index by a seal, so SQLite never opens a file that came with a clone."""
     made_for = f"{project.store.folder} {FORMAT} {__version__} {project.config.redact}"
-    return f"{FOLDER}/{sealed(made_for, create=create)}.sqlite3"
+    return f"{INDEX}/{sealed(made_for, create=create)}.sqlite3"
 
 
 def _has_a_past(project: Project) -> bool:

@@ -81,10 +81,15 @@ class Writer:
                 "WHERE id IN (SELECT source FROM holds WHERE turn = ?)",
                 (turn,),
             )
-            self.db.execute("DELETE FROM holds WHERE turn = ?", (turn,))
-            self.db.execute("UPDATE turns SET awaits_log = 1 WHERE id = ?", (turn,))
-            self._drop_blocks(turn, only_logged=False)
+            self.empty_turn(turn)
         self.db.execute("DELETE FROM sources WHERE id = ?", (source,))
+
+    def empty_turn(self, turn: int) -> None:
+        """Removes what a turn holds, until a transcript or the log gives it again."""
+        self.db.execute("DELETE FROM holds WHERE turn = ?", (turn,))
+        self.db.execute("DELETE FROM files WHERE turn = ?", (turn,))
+        self.db.execute("UPDATE turns SET awaits_log = 1 WHERE id = ?", (turn,))
+        self._drop_blocks(turn, only_logged=False)
 
     def drop_logged(self) -> None:
         for turn in self.index.column("SELECT DISTINCT turn FROM blocks WHERE logged"):

@@ -7,8 +7,8 @@ from recall_memory.base import clock, files
 from recall_memory.base.project import Project
 from recall_memory.base.text import counted
 from recall_memory.cli.checks.finding import NOTE, OK, PROBLEM, Command, Finding
-from recall_memory.history import capture, trace
-from recall_memory.history.exclusions import EXCLUDED, PURGE_PENDING, Exclusions
+from recall_memory.history import capture, erasure, loss, trace
+from recall_memory.history.exclusions import EXCLUDED, Exclusions
 from recall_memory.history.log import Log
 
 
@@ -20,12 +20,15 @@ def pause(project: Project, command: Command) -> Iterator[Finding]:
     else:
         yield Finding("pause", OK, "not paused")
     if exclusions.reaches_ahead():
-        remedy = f"Delete its line from {project.store.path(EXCLUDED)}."
+        copies = (
+            place for place in (project.store, project.store.outside) if place.exists(EXCLUDED)
+        )
+        remedy = f"Delete its line from {' and '.join(place.path(EXCLUDED) for place in copies)}."
         yield Finding("pause", PROBLEM, "a time in the future is excluded", remedy)
 
 
 def forget(project: Project, command: Command) -> Iterator[Finding]:
-    if project.store.load(PURGE_PENDING):
+    if erasure.pending(project.store) is not None:
         remedy = "Run it again, or start a session, which finishes it."
         yield Finding("forget", PROBLEM, "a forget was interrupted", remedy)
 
@@ -57,6 +60,12 @@ def transcripts(project: Project, command: Command) -> Iterator[Finding]:
         detail = f"{counted(len(behind), 'session')} with records that are not yet logged"
         remedy = f"The next hook, or {command('save')}, logs them."
         yield Finding("transcripts", NOTE, detail, remedy)
+    if lost := loss.missing(project.store):
+        # A turn here and there was probably deleted on purpose.
+        logged = Log(project.store, read_only=True).session_ids()
+        status = NOTE if all(turn.session in logged for turn in lost) else PROBLEM
+        detail = f"the log has lost {loss.describe(lost)}"
+        yield Finding("transcripts", status, detail, loss.remedy(project.store, command("import")))
     failed = {failure["event"] for failure in trace.unresolved(project.root, project.store)}
-    if not unlogged and not behind and trace.UNKNOWN_HARNESS not in failed:
+    if not (unlogged or behind or lost) and trace.UNKNOWN_HARNESS not in failed:
         yield Finding("transcripts", OK, "all are logged")

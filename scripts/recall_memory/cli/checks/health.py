@@ -7,7 +7,7 @@ from recall_memory import harness
 from recall_memory.base import clock, files
 from recall_memory.base.config import Config
 from recall_memory.base.project import Project
-from recall_memory.base.store import CONTEXT, HISTORY, LOCAL, NOTES
+from recall_memory.base.store import CONTEXT, HISTORY, LOCAL, NOTES, PAGE
 from recall_memory.briefing.todo import TODO
 from recall_memory.cli.checks.finding import NOTE, OK, PROBLEM, Command, Finding
 from recall_memory.history import trace
@@ -23,6 +23,9 @@ def settings(project: Project, command: Command) -> Iterator[Finding]:
         yield Finding("setting", PROBLEM, f"{key!r} is no setting", "Remove it, or update Recall.")
     if not project.config.capture_history:
         yield Finding("capture", NOTE, "off, by capture_history", "Set it to true for a log.")
+        if project.store.exists(PAGE):
+            remedy = f"Delete {project.store.path(PAGE)}, or start a session, which does."
+            yield Finding("capture", NOTE, "an earlier view.html holds conversations", remedy)
 
 
 def store(project: Project, command: Command) -> Iterator[Finding]:

@@ -1,0 +1,66 @@
+"""What a `forget` is to erase. It is saved first, so that one that is cut short can be finished."""
+
+from __future__ import annotations
+
+import json
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from recall_memory.base.errors import RecallError
+from recall_memory.base.seal import sealed
+from recall_memory.base.store import LOCAL, STATE_FILE, Store
+
+PENDING = f"{LOCAL}/purge-pending"
+_PENDING_OUTSIDE = "purge-pending"
+
+
+class Erasure(NamedTuple):
+    """Ids, times and keyed hashes, never text."""
+
+    refs: frozenset[str] = frozenset()
+    sessions: frozenset[str] = frozenset()  # Their summaries and titles may retell what is erased.
+    lines: frozenset[str] = frozenset()  # The `line_mark` of each line that belongs to no turn.
+    whole_session: str = ""
+    before: str = ""
+    by_text: bool = False  # Then words may linger in what was derived from turns that are gone.
+
+    def erases_line(self, file: str, line: str) -> bool:
+        return bool(self.lines) and line_mark(file, line) in self.lines
+
+
+def line_mark(file: str, line: str) -> str:
+    return sealed(f"{file}\n{line.strip()}", create=True)
+
+
+def save(store: Store, erasure: Erasure) -> None:
+    """Keep it in both places, or in whichever can be written."""
+    fields = erasure._asdict().items()
+    state = {name: sorted(v) if isinstance(v, frozenset) else v for name, v in fields}
+    try:
+        store.outside.write(_PENDING_OUTSIDE, json.dumps(state))
+    except (OSError, RecallError):
+        store.save(PENDING, state)
+    else:
+        with suppress(OSError):
+            store.save(PENDING, state)
+
+
+def pending(store: Store) -> Erasure | None:
+    state = store.load(PENDING) or _outside(store)
+    fields: dict[str, Any] = {
+        n: frozenset(v) if isinstance(v, list) else v for n, v in state.items()
+    }
+    return Erasure(**fields) if state else None
+
+
+def mark_finished(store: Store) -> None:
+    store.remove(PENDING)
+    with suppress(OSError):
+        store.outside.remove(_PENDING_OUTSIDE)
+
+
+def _outside(store: Store) -> dict[str, Any]:
+    try:
+        return dict(json.loads(store.outside.read(_PENDING_OUTSIDE, STATE_FILE) or "{}"))
+    except (OSError, ValueError):
+        return {}
