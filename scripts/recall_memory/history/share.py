@@ -47,16 +47,17 @@ def share(project: Project, author: str, sessions: Collection[str] = ()) -> Shar
 
 
 def is_this_clones(project: Project, file: LogFile) -> bool:
-    return file.name.endswith(f"-{_clone_id(project)}.md")
+    """A file's name stays what it was made from when the project moves."""
+    return any(file.name.endswith(f"-{_clone_id(root)}.md") for root in project.folders())
 
 
-def _clone_id(project: Project) -> str:
-    return sealed(project.root, create=True)[:8]
+def _clone_id(root: str) -> str:
+    return sealed(root, create=True)[:8]
 
 
 def _file_name(project: Project, author: str) -> str:
     words = "".join(c if c.isascii() and c.isalnum() else " " for c in author.lower()).split()
-    return f"{TEAM}/{'-'.join(words)[:40] or 'clone'}-{_clone_id(project)}.md"
+    return f"{TEAM}/{'-'.join(words)[:40] or 'clone'}-{_clone_id(project.root)}.md"
 
 
 def _already_shared(log: Log) -> set[tuple[str, str, str]]:

@@ -4,6 +4,7 @@ import zlib
 
 from recall_memory.base.text import plain
 from recall_memory.base.turn import Kind, Turn
+from recall_memory.history.condense import relative
 from recall_memory.language import terms
 from recall_memory.search import records
 from recall_memory.search.index import LENGTH_STEPS, Index
@@ -100,6 +101,7 @@ class Writer:
             if not self.layout.size_of[turn]:
                 self.db.execute("DELETE FROM turns WHERE id = ?", (turn,))
                 self.db.execute("DELETE FROM files WHERE turn = ?", (turn,))
+                self.db.execute("DELETE FROM changes WHERE turn = ?", (turn,))
         self.db.execute("UPDATE turns SET awaits_log = 0 WHERE awaits_log")
 
     def _find(self, ref: str) -> int:
@@ -128,6 +130,9 @@ class Writer:
     def _annotate(self, turn: int, entry: Turn) -> None:
         paths = {event.text.replace("\\", "/") for event in entry.of(Kind.READ, Kind.CHANGED)}
         self.db.executemany("REPLACE INTO files VALUES (?, ?)", [(turn, path) for path in paths])
+        for event in entry.of(Kind.CHANGED):
+            path = relative(event.text, entry.folder).replace("\\", "/")
+            self.db.execute("REPLACE INTO changes VALUES (?, ?)", (turn, path))
         if entry.of(Kind.UNDONE, Kind.RESTORED):
             self.db.execute("UPDATE turns SET undone = ? WHERE id = ?", (entry.undone, turn))
 
