@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
-from recall_memory.base import checkout, files, identity, user
+from recall_memory.base import checkout, files, user
 from recall_memory.base.errors import RecallError
 from recall_memory.base.seal import fingerprint, sealed
 
@@ -43,7 +43,7 @@ class Store:
     @cached_property
     def outside(self) -> Store:
         """The project's place in the user's state folder, which outlives this one. No text."""
-        return Store(identity.state_folder(self.root))
+        return Store(outside_folder(self.root))
 
     @property
     def output_dir(self) -> str:
@@ -157,6 +157,11 @@ class Store:
     def _make_private(self) -> None:
         if os.name == "posix" and os.stat(self.folder).st_uid == os.getuid():
             os.chmod(self.folder, 0o700)
+
+
+def outside_folder(root: str) -> str:
+    """The project's folder in the user's state folder. `identity` carries it over a rename."""
+    return os.path.join(user.state_folder(), "projects", fingerprint(root))
 
 
 def session_folder(session: str) -> str:
