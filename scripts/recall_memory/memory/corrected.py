@@ -97,6 +97,8 @@ def _made_from(correction: Correction) -> Item:
 
 def _reworded(item: Item, text: str) -> Item:
     details = _rule_details(text) if item.kind == ItemKind.RULE else {}
+    if item.kind == ItemKind.LESSON:  # The new words are given when the same failure comes.
+        details = item.details
     return item._replace(text=text, details=details, written=True)
 
 

@@ -27,6 +27,8 @@ class Memory:
         self.corrections_applied = 0
         self.routines: dict[str, Any] = {}  # Rows of `routines.Routine`, by name.
         self.findings: list[Any] = []  # Rows of `findings.Finding`.
+        self.troubles: list[Any] = []  # The latest failures that may yet teach a lesson.
+        self.moved_shells: list[str] = []  # The latest sessions that have run `cd`.
         self._index = _Index()
 
     def of_kind(self, kind: str) -> list[Item]:
