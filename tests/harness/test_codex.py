@@ -6,7 +6,7 @@ import pytest
 
 from recall_memory import harness
 from recall_memory.base.turn import By, Kind, join
-from recall_memory.harness.codex import items
+from recall_memory.harness.codex import calls, items
 from recall_memory.harness.codex import reader as codex
 from support.fake_opencode import FIXTURES, recorded
 from support.world import SCRIPTS
@@ -126,7 +126,7 @@ def test_a_file_that_a_command_read_is_found_from_its_folder():
 
 def test_a_plan_becomes_the_task_list():
     steps = [{"step": "Parse", "status": "completed"}, {"step": "Test", "status": "pending"}]
-    (event,) = items.plan_events({"call_id": "c", "arguments": json.dumps({"plan": steps})})
+    (event,) = calls.plan_events({"call_id": "c", "arguments": json.dumps({"plan": steps})})
     assert (event.kind, event.text) == (Kind.TASKS, "- [x] Parse\n- [ ] Test")
 
 

@@ -35,9 +35,11 @@ class Kind:
     CALL = "call"  # A tool's name and arguments.
     OUTPUT = "output"  # A tool's result, or a notification.
     SUBAGENT = "subagent"  # What was said to or by a subagent.
+    REPEATED = "repeated"  # A fork's copy of a turn that its parent holds under another ref.
 
 
-UNLOGGED = frozenset({Kind.REASONING, Kind.CALL, Kind.OUTPUT, Kind.SUBAGENT})
+UNLOGGED = frozenset({Kind.REASONING, Kind.CALL, Kind.OUTPUT, Kind.SUBAGENT, Kind.REPEATED})
+EFFECTS = frozenset({Kind.CHANGED, Kind.COMMIT, Kind.PULL_REQUEST})
 CAUSE = "cause"  # An extra field, "REF@TIME": the turn whose background task this one reports on.
 MARKS = frozenset({Kind.UNDONE, Kind.RESTORED})
 USERS_WORDS = frozenset({Kind.PROMPT, Kind.ANSWER})
@@ -161,10 +163,10 @@ def numbered(events: list[Event]) -> list[Event]:
 
 
 def as_subagents(events: Iterable[Event]) -> list[Event]:
-    """Keep a subagent's work for search alone. Its prompts are not the user's words."""
+    """Keep what a subagent changed, and the rest for search alone. Its prompts are no user's."""
     messages = (Kind.PROMPT, Kind.PASTED, Kind.SENT, Kind.REPLY)
     marked = (e._replace(kind=Kind.SUBAGENT) if e.kind in messages else e for e in events)
-    return [event for event in marked if event.kind in UNLOGGED]
+    return [event for event in marked if event.kind in UNLOGGED or event.kind in EFFECTS]
 
 
 def join(entries: Iterable[Turn]) -> list[Turn]:

@@ -1,22 +1,9 @@
-"""Telling the user's words from a harness's wrapping, and anything from Recall's own output."""
+"""Tells Recall's own commands, calls and output from everything else."""
 
 import re
 
 from recall_memory.base import fence
 
-_WRAPPERS = (
-    "system-reminder",
-    "system_instruction",
-    "system-instruction",
-    "ide_",
-    "local-command-",
-    "bash-std",
-    "task-notification",
-    "teammate-message",
-    "user-prompt-submit-hook",
-    "environment_context",
-    fence.TAG,
-)
 _OWN_TOOLS = (
     *("recall", "recall_get", "recall_context", "recall_messages"),
     *("recall_sessions", "recall_why"),
@@ -31,24 +18,6 @@ _OWN_COMMAND = (
     r"|make_context\.py"
 )
 _OWN_FILES = r"""(?:^|[\s/\\"'=])\.recall[/\\][\w.*]"""
-
-
-def own_words(prompt: str) -> str:
-    """`prompt` without the tagged blocks that a harness, an editor or Recall put around it."""
-    kept, done = [], 0
-    unclosed: set[str] = set()
-    at = prompt.find("<")
-    while at >= 0:
-        if prompt.startswith(_WRAPPERS, at + 1) and (at == done or prompt[at - 1].isspace()):
-            closing = f"</{prompt[at + 1 : at + 60].partition('>')[0].split()[0]}>"
-            end = -1 if closing in unclosed or len(unclosed) > 20 else prompt.find(closing, at)
-            if end < 0:
-                unclosed.add(closing)
-            else:
-                kept.append(prompt[done:at])
-                done = end + len(closing)
-        at = prompt.find("<", max(at + 1, done))
-    return "".join([*kept, prompt[done:]]).replace(fence.UNTRUSTED, "").strip()
 
 
 def is_own_prompt(prompt: str) -> bool:

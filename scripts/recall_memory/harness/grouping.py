@@ -24,6 +24,7 @@ class Grouping(ABC):
         self.offset: int = cursor.get("offset", 0)
         self.head: list[Any] = cursor.get("head", [])  # The open turn's fields, up to its events.
         self.own: bool = cursor.get("own", False)  # The open turn is one of Recall's commands.
+        self.place = self.offset  # Where the record that is being taken starts.
         self.events: list[Event] = []
         self.finished: list[tuple[Turn, Cursor]] = []
 
@@ -32,17 +33,27 @@ class Grouping(ABC):
         for record, offset in records:
             if self._take(record):
                 self.offset = offset
+            self.place = offset
             if offset - flushed > _ENTRY_BYTES:
                 self._flush()
             if self.finished:
                 yield from self.finished
                 self.finished, flushed = [], offset
+        self._finish()
         self._flush()
         yield from self.finished
 
     @abstractmethod
     def _take(self, record: Json) -> bool:
         """Take in a record, and tell whether a later read may start after it."""
+
+    @abstractmethod
+    def _finish(self) -> None:
+        """Add what is known only once the last record so far has been taken."""
+
+    def _undo(self, refs: Iterable[str], mark: Event, like: Turn) -> None:
+        for ref in refs:
+            self.finished.append((like._replace(ref=ref, events=(mark,)), self._cursor()))
 
     def _cursor(self) -> Cursor:
         return {name: getattr(self, name) for name in ("offset", "head", "own", *self.OWN_FIELDS)}

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import codecs
+import io
 import json
 from collections.abc import Iterator, Sequence
-from typing import IO
+from typing import IO, Any
 
 from recall_memory.base import files
+from recall_memory.base.errors import RecallError
 from recall_memory.base.seal import fingerprint
 from recall_memory.harness.protocol import Json, Source
 
 MAX_LINE_BYTES = 64_000_000
 OVERSIZED = "recall-oversized"  # The type of the record that stands in for a longer line.
 OVERSIZED_MARK = "[… a record over 64 MB cut …]"
+COMPRESSED = ".zst"
+COMPRESSED_REMEDY = "Run Recall with Python 3.14 or later, or unpack with `zstd -d`."
+_MAX_UNPACKED_BYTES = 500_000_000
 _CHECKED_BYTES = 512
 _LEADING = codecs.BOM_UTF8 + b" \t\0"
 _decode = json.JSONDecoder(strict=False).raw_decode
@@ -32,7 +37,36 @@ def look_again(folders: Sequence[str]) -> None:
 
 
 def open_transcript(path: str) -> IO[bytes]:
+    if path.endswith(COMPRESSED):
+        return _decompressed(path)
     return files.as_utf8(files.open_regular(path, follow=True))
+
+
+def reads_compressed() -> bool:
+    return _zstd() is not None
+
+
+def _zstd() -> Any:
+    from importlib import import_module
+
+    try:
+        return import_module("compression.zstd")
+    except ImportError:
+        return None
+
+
+def _decompressed(path: str) -> IO[bytes]:
+    """Unpack it into memory, since readers seek back, which a compressed stream does slowly."""
+    zstd = _zstd()
+    if zstd is None:
+        raise RecallError(f"{path} is compressed. {COMPRESSED_REMEDY}")
+    try:
+        with files.open_regular(path, follow=True) as packed, zstd.open(packed) as file:
+            data = file.read(_MAX_UNPACKED_BYTES + 1)
+    except (EOFError, zstd.ZstdError):
+        raise RecallError(f"{path} is a damaged archive. Restore it, or move it away.") from None
+    files.require_within(path, len(data), _MAX_UNPACKED_BYTES)
+    return io.BytesIO(data)
 
 
 def records(file: IO[bytes], offset: int = 0) -> Iterator[tuple[Json, int]]:
@@ -60,6 +94,12 @@ def first_with(path: str, key: str) -> Json:
             return next((record for record, _ in records(file) if text_at(record, key)), {})
     except OSError:
         return {}
+
+
+def record_at(path: str, offset: int) -> Json:
+    """Read one record again, so that a cursor need hold only its place."""
+    with open_transcript(path) as file:
+        return next((record for record, _ in records(file, offset)), {})
 
 
 def mark(file: IO[bytes], offset: int) -> str:

@@ -4,11 +4,13 @@ import os
 from functools import lru_cache
 
 from recall_memory.base.project import nearest_marked
-from recall_memory.base.text import shortened
+from recall_memory.base.text import one_line, shortened
 from recall_memory.base.turn import UNLOGGED, Event, Kind, Turn
 
 MAX_TEXT_CHARS = 100_000
 MAX_COMMAND_CHARS = 2_000
+MAX_BODY_CHARS = 2_000
+MAX_SENT_CHARS = 4_000
 TELLING_LINES = 8
 _LINE_CHARS = 240
 _TROUBLE = (
@@ -33,6 +35,12 @@ def telling_lines(output: str) -> str:
     return "\n".join(line[:_LINE_CHARS] + "…" if line[_LINE_CHARS:] else line for line in lines)
 
 
+def _telling_line(error: str) -> str:
+    """Keep an error's first line, with the rest if that line only announces it."""
+    first = error.strip().partition("\n")[0].strip()
+    return one_line(error if first.endswith((":", "[", "{")) else first, _LINE_CHARS)
+
+
 def relative(path: str, folder: str) -> str:
     """Return `path` from the top of the checkout around `folder`, even for another system's."""
     top = _top(folder)
@@ -50,6 +58,16 @@ def _condensed(event: Event, folder: str) -> Event:
     text, detail = event.text, event.detail
     if event.kind == Kind.COMMAND:
         text, detail = shortened(text, MAX_COMMAND_CHARS), telling_lines(detail)
+    elif event.kind == Kind.FAILURE:
+        tool, _, subject = text.partition(" ")
+        text = one_line(f"{tool} {relative(subject, folder)}", _LINE_CHARS)
+        detail = _telling_line(detail)
+    elif event.kind in (Kind.COMMIT, Kind.PULL_REQUEST):
+        detail = shortened(detail, MAX_BODY_CHARS)
+    elif event.kind == Kind.SENT:
+        text = shortened(text, MAX_SENT_CHARS)
+    elif event.kind == Kind.TITLE:
+        text = one_line(text, _LINE_CHARS)
     elif event.kind in (Kind.READ, Kind.CHANGED):
         text = relative(text, folder)
     return event._replace(

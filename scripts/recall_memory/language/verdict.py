@@ -2,18 +2,60 @@
 
 import re
 
-_READ_CHARS = 2000
-_HIDES_STATUS = r"\||;\s*(?:echo|true)\b"
-_FAILURE = (
-    r"(?m)^.{0,200}\b[1-9]\d{0,5} (?:fail(?:ed|ing|ures?)?|errors?)\b.*"
-    r"|^(?:(?:--- )?FAIL(?:ED)?\b|(?:error|fatal)(?:\[\w+\])?:).*"
-    r"|^.{0,200}command not found.*"
+_READ_CHARS = 4000
+_LINE_CHARS = 300
+_QUOTED = r"""'[^']*'|"[^"]*\""""
+_HIDDEN_STEP = r"(?:^|[;&\n(])\s*((?:\d?>&\d|[^;&|\n(])+)(?=\||;\s*(?:echo|true)\b)"
+_SHOWS_TEXT = (
+    r"(?:\S*/)?(?:cat|head|tail|less|[ef]?grep|rg|sed|awk|jq|ls|find|echo|printf|diff|curl|sort|ps"
+    r"|journalctl|dmesg|(?:Get|Select)-\w+|\$\S+"
+    r"|git(?: -[Cc] \S+| --\S+)* (?:log|show|diff|grep|blame|status|branch)"
+    r"|gh (?:api|\w+ (?:view|list|diff))|(?:\S+ ){1,3}logs?)(?:\s|$)"
+)
+_SHELL_ERROR = r"(?:\S*sh|\(eval\)):.*(?:command not found|: not found$)|fatal: "
+_ERROR = (
+    r"(?i:(?:[\w./@-]+: ?){0,2}(?:error|fatal|panic)(?:\[\w+\]| [A-Z]+\d+)?: )"
+    r"|\S+(?::\d+|\(\d+,\d+\)):? (?:- )?(?:fatal )?error\b|\S+\.go:\d+:\d+: "
+    r"|(?:[\w.]+\.)?[A-Z]\w*(?:Error|Exception)(?: \[\w+\])?: "
+    r"|(?:--- )?FAIL(?:ED|URE)?\b|\[?ERROR\b|npm (?:ERR!|error)|ERR_\w+|ELIFECYCLE"
+    r"|g?make(?:\[\d+\])?: \*\*\*|BUILD FAIL|Segmentation fault|! \[(?:remote )?rejected\]"
+    r"|.*(?:command not found|No module named|is not recognized as|: No such file or directory$)"
+    r"|(?i:.*\b(?:unknown|unrecognized) (?:command|option|flag|argument))|.*: Permission denied"
+)
+_COUNTED_FAILURES = (
+    r"(?i).*(?:(?<![\w.:#-])[1-9]\d{0,5} (?:tests? )?(?:fail(?:ed|ing|ures?)?|errors?)\b"
+    r"(?! \(?fixed| handl)|\b(?:fail(?:ed|ures)?|errors):? [1-9]\d{0,5}(?:,|$))"
+    r"|(?:\w+ )?exit(?:ed with)?(?: code| status)?[:= ]+[1-9]\d{0,2}$"
+)
+_PASSED = (
+    r"(?i).*(?:\b[1-9]\d{0,5} (?:tests? )?pass(?:ed|ing)?\b|\b0 (?:fail(?:ed|ures)?|errors)\b"
+    r"|\b(?:all \w+ passed|build succe|compiled successfully))|ok\b|pass$|exit(?: code)?[:= ]+0$"
 )
 
 
 def hidden_failure(command: str, output: str) -> str:
     """Return the line that shows that a command failed although it exited with 0, or ""."""
-    if not re.search(_HIDES_STATUS, command):
+    if not output or not ("|" in command or ";" in command):
         return ""
-    found = re.search(_FAILURE, output[-_READ_CHARS:])
-    return found[0].strip() if found else ""
+    script = re.sub(_QUOTED, "''", command[:_READ_CHARS].partition("<<")[0])
+    hidden = re.findall(_HIDDEN_STEP, script)
+    lines = _last_lines(output) if hidden else []
+    if all(re.match(_SHOWS_TEXT, step) for step in hidden):  # The errors are another program's.
+        return _first(_SHELL_ERROR, lines) if len(lines) < 3 else ""
+    if counted := _first(_COUNTED_FAILURES, lines[::-1]):
+        return _first(_ERROR, lines) or counted
+    for number in reversed(range(len(lines))):
+        if re.match(_PASSED, lines[number]):  # Tests that pass print errors on the way.
+            return _first(r"(?:--- )?FAIL", lines) or _first(_ERROR, lines[number + 1 :])
+    return _first(_ERROR, lines) or _first(_SHELL_ERROR, lines)
+
+
+def _last_lines(output: str) -> list[str]:
+    end = output[-_READ_CHARS:]
+    if "\x1b" in end:
+        end = re.sub(r"\x1b\[[0-9;]*m", "", end)
+    return [line.strip()[:_LINE_CHARS] for line in end.splitlines() if line.strip()]
+
+
+def _first(pattern: str, lines: list[str]) -> str:
+    return next((line for line in lines if re.match(pattern, line)), "")

@@ -3,22 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from recall_memory.base import clock
 from recall_memory.base.seal import fingerprint
-from recall_memory.base.turn import By, Event, Kind, Turn, as_subagents, numbered, ref_for
-from recall_memory.harness import authorship, jsonl
+from recall_memory.base.turn import (
+    By,
+    Event,
+    Kind,
+    Turn,
+    as_subagents,
+    numbered,
+    ref_for,
+)
+from recall_memory.harness import authorship, jsonl, messages, undoing
 from recall_memory.harness.authorship import is_own_output
-from recall_memory.harness.claude import lineage, tools
+from recall_memory.harness.claude import headings, lineage, senders, subagents, tools
+from recall_memory.harness.claude.queue import Queue
 from recall_memory.harness.claude.tools import content_text
 from recall_memory.harness.grouping import HEAD_FIELDS, Grouping
 from recall_memory.harness.jsonl import object_at, objects_at, text_at
+from recall_memory.harness.messages import Message
 from recall_memory.harness.protocol import Cursor, Json, Source
+
+_INTERRUPTED = "[Request interrupted by user"
+_NOTHING_SAID = Message(By.HARNESS, [])
 
 
 class Conversation(Grouping):
-    OWN_FIELDS = ("prompt_id", "lineage", "background", "cause")
+    OWN_FIELDS = (
+        *("prompt_id", "lineage", "asides", "background", "cause"),
+        *("timers", "time", "is_timers_turn"),
+    )
 
     def __init__(self, source: Source, cursor: Cursor, turn_at: Callable[[str], list[Any]]) -> None:
         """`turn_at` gives the head of the parent session's turn at a time, for a subagent."""
@@ -26,31 +43,57 @@ class Conversation(Grouping):
         super().__init__(source, cursor)
         self.prompt_id: str = cursor.get("prompt_id", "")
         self.lineage: str = cursor.get("lineage", "")
+        self.asides: str = cursor.get("asides", "")
         self.background: str = cursor.get("background", "")
         self.cause: str = cursor.get("cause", "")
-        self.own_prompt: Event | None = None
+        self.timers: str = cursor.get("timers", "")  # The prompts that the agent has scheduled.
+        self.time: str = cursor.get("time", "")  # Of the latest record that has one.
+        self.is_timers_turn: bool = cursor.get("is_timers_turn", False)
+        self.is_linked = bool(self.head)  # Whether records name their parents.
+        self.queue = Queue(cursor.get("queue", {}), partial(jsonl.record_at, source.path))
+        self.headings = headings.Headings(cursor.get("headings", {}))
+        self.early_titles: list[Json] = []
+        self.delegated = subagents.Effects()
+        self.own_prompt: list[Event] = []
         self.calls: dict[str, Json] = {}
-        self.slash_command: tuple[Json, str] | None = None
+        self.slash_command: tuple[Json, Message, list[str]] | None = None
+        self.timer_fired = False
 
     def _take(self, record: Json) -> bool:
         kind = record.get("type")
+        self.time = clock.normal(text_at(record, "timestamp")) or self.time
+        self.is_linked |= bool(record.get("parentUuid"))
         if kind == "assistant":
             self._assistant(record)
         elif kind == "user" and not record.get("isCompactSummary"):
             self._user(record)
-        elif kind == "attachment":
-            self._attachment(record)
-        elif kind == "system" and record.get("subtype") == "local_command":
-            self.slash_command = None
         elif kind == jsonl.OVERSIZED:
             self._add(record, [Event(Kind.ERROR, record["uuid"], jsonl.OVERSIZED_MARK)])
-        return not self.calls and not self.slash_command  # Else they must be read again.
+        elif kind == "queue-operation":
+            self.queue.operate(record, self.place)
+        elif kind in headings.TYPES:
+            self._heading(record)
+        elif kind in ("attachment", "system", "progress"):
+            self._aside(record)
+        is_waiting = self.calls or self.slash_command or self.early_titles or self.timer_fired
+        return not is_waiting and not self.delegated.calls  # Else they must be read again.
+
+    def _finish(self) -> None:
+        if not self.queue.may_recur:
+            self._absorb_queued()
+
+    def _cursor(self) -> Cursor:
+        state = {"queue": self.queue.state(), "headings": dict(self.headings.state)}
+        return {**super()._cursor(), **state}
 
     def _assistant(self, record: Json) -> None:
         self._confirm_slash_command()
+        self._absorb_queued()
+        self.timer_fired = False
         message, record_id = object_at(record, "message"), _id(record)
-        if self.own:
-            self._take_over(message)
+        if self.own and any(map(tools.is_work, objects_at(message, "content"))):
+            self.own = False  # One of Recall's commands that goes on to work is like any turn.
+            self.events += self.own_prompt
         if not self._has_turn_for(record):
             return
         if record.get("isApiErrorMessage"):
@@ -60,8 +103,10 @@ class Conversation(Grouping):
         for block in objects_at(message, "content"):
             kind = block.get("type")
             if kind == "tool_use" and not tools.is_own(block):
-                self.calls[text_at(block, "id")] = block
+                self.calls[text_at(block, "id")] = {**block, "cwd": record.get("cwd")}
                 events.append(tools.call_event(record_id, block))
+                if scheduled := tools.scheduled_prompt(block):
+                    self.timers = lineage.noting(self.timers, scheduled)
             elif kind == "thinking":
                 events.append(Event(Kind.REASONING, record_id, text_at(block, "thinking")))
             elif kind == "text" and message.get("model") != "<synthetic>":
@@ -72,93 +117,160 @@ class Conversation(Grouping):
 
     def _user(self, record: Json) -> None:
         message = object_at(record, "message")
+        text = content_text(message).strip()
         results = [b for b in objects_at(message, "content") if b.get("type") == "tool_result"]
         if results:
-            self._results(record, results)
-        elif record.get("isMeta"):
-            if not content_text(message).startswith("<local-command-"):
+            self._results(record, results, text)
+        elif record.get("isMeta") and not self._is_hidden_prompt(record, text):
+            self.asides = lineage.with_aside(record, self.asides)
+            if not text.startswith("<local-command-"):
                 self._confirm_slash_command()
         elif self._is_subagents(record):
-            self._delegated(record, content_text(message))
+            self._delegated(record, text)
         else:
-            self._said(record, content_text(message).strip())
+            self._said(record, text)
         if not self.slash_command:
             self.prompt_id = text_at(record, "promptId") or self.prompt_id
 
-    def _results(self, record: Json, results: list[Json]) -> None:
+    def _results(self, record: Json, results: list[Json], beside: str) -> None:
+        """`beside` is any text next to the results, where a comment on an approval stands."""
         events = []
         for result in results:
             if call := self.calls.pop(text_at(result, "tool_use_id"), None):
                 events += tools.result_events(_id(record), call, result, record)
+                agent_id = text_at(object_at(record, "toolUseResult"), "agentId")
+                self._add_subagents_work(call, agent_id)
                 if tools.went_to_background(record):
                     self.background = lineage.launched(
                         self.background, text_at(call, "id"), Turn(*self.head)
                     )
+        if beside.startswith(_INTERRUPTED):
+            events.append(Event(Kind.INTERRUPT, _id(record)))
+        elif beside not in tools.FILLERS and not record.get("isMeta"):
+            self.queue.recorded(beside, self.place, mid_turn=True)
+            events += messages.read(_id(record), beside).events
         self._add(record, events)
 
     def _said(self, record: Json, text: str) -> None:
-        record_id = _id(record)
-        if text.startswith("[Request interrupted by user"):
-            self._add(record, [Event(Kind.INTERRUPT, record_id)])
-        elif text.startswith("<local-command-"):
-            self.slash_command = None  # The harness answered it, and the model never saw it.
-        elif text.startswith("<command-") and (name := _tagged(text, "command-name")):
-            command = f"/{name.lstrip('/')} {_tagged(text, 'command-args')}"
-            self.slash_command = record, command.strip()
+        if text.startswith(_INTERRUPTED):
+            self._add(record, [Event(Kind.INTERRUPT, _id(record))])
+        elif text.startswith(("<local-command-", "<command-")):
+            self._command(record, text)
         elif text.startswith("<bash-input>"):
             command = _tagged(text, "bash-input")
-            self._open(record, f"!{command}", own=authorship.is_own_call("", command))
+            self.queue.recorded(command, self.place, mid_turn=False)
+            said = Message(senders.sender(record), [Event(Kind.PROMPT, _id(record), f"!{command}")])
+            self._open(record, said, own=authorship.is_own_call("", command))
         elif text.startswith("<bash-std"):
-            self._add(record, [Event(Kind.OUTPUT, record_id, text)])
-        elif words := _users_words(record, text):
-            self._open(record, words)
-        elif text:
-            self._open(record, "")
-            self.cause = lineage.launcher(self.background, _tagged(text, "tool-use-id"))
-            self._add(record, [Event(Kind.OUTPUT, record_id, text)])
-
-    def _attachment(self, record: Json) -> None:
-        attachment = object_at(record, "attachment")
-        if attachment.get("type") != "queued_command":
-            return
-        text = content_text({"content": attachment.get("prompt")})
-        is_typed = attachment.get("commandMode", "prompt") == "prompt"
-        words = _users_words(attachment, text) if is_typed else ""
-        if not words:
             self._add(record, [Event(Kind.OUTPUT, _id(record), text)])
-        elif self.own or not self.head:
-            self._open(record, words)
-        elif not authorship.is_own_prompt(words):
-            self._add(record, [Event(Kind.PROMPT, _id(record), words)])
+        elif text:
+            message = self._message(record, record, text)
+            cause = self._hear_of_task(text) if message.by == By.HARNESS else ""
+            if message.by != By.HARNESS:
+                self.queue.recorded(text, self.place, mid_turn=False)
+            self._open(record, message)
+            self.cause = cause
+
+    def _command(self, record: Json, text: str) -> None:
+        """A slash command opens a turn only once the model is seen to get it."""
+        if name := _tagged(text, "command-name").lstrip("/"):
+            arguments = _tagged(text, "command-args")
+            command = f"/{name} {arguments}".strip()
+            self.queue.recorded(command, self.place, mid_turn=False)
+            parents = lineage.parents(record, self.asides)
+            self.slash_command = record, self._message(record, record, command), parents
+            if name == "rename":
+                self._heading({"customTitle": arguments})
+        elif "<local-command-stdout>Goal set" in text:
+            self._confirm_slash_command()
+            return
+        else:
+            self.slash_command = None  # The harness answered it.
+        self.asides = lineage.with_aside(record, self.asides)
+
+    def _aside(self, record: Json) -> None:
+        attachment, data = object_at(record, "attachment"), object_at(record, "data")
+        subtype = record.get("subtype")
+        if attachment.get("type") == "queued_command":
+            text = content_text({"content": attachment.get("prompt")})
+            message = self._message(record, attachment, text)
+            if message.by == By.HARNESS:
+                self._hear_of_task(text)
+            else:
+                self.queue.recorded(text, self.place, mid_turn=True)
+            self._interject(record, message)
+        elif subtype == "local_command":
+            self._command(record, text_at(record, "content"))
+            if self.slash_command and not self.slash_command[1].words.startswith("/goal "):
+                self.slash_command = None
+        elif subtype != "compact_boundary":
+            self.asides = lineage.with_aside(record, self.asides)
+            self.timer_fired |= subtype == "scheduled_task_fire"
+        if data.get("type") == "agent_progress" and self.head and not self.own:
+            self.events += self.delegated.take(object_at(data, "message"), record)
+
+    def _heading(self, record: Json) -> None:
+        if not self.head:
+            self.early_titles = [*self.early_titles[-len(headings.TYPES) :], record]
+        elif not self.own:
+            self._add(record, self.headings.take(record))
+
+    def _message(self, record: Json, fields: Json, text: str) -> Message:
+        is_due = self.timer_fired or lineage.has_noted(self.timers, text)
+        return senders.message(_id(record), fields, text, is_due=is_due)
+
+    def _is_hidden_prompt(self, record: Json, text: str) -> bool:
+        is_due = self.timer_fired or lineage.has_noted(self.timers, text)
+        return not self.slash_command and (is_due or senders.is_from_outside(record))
+
+    def _absorb_queued(self) -> None:
+        for queued in self.queue.absorbed(self.place):
+            queued.pop("sessionId", None)  # A fork's copy is the same message.
+            self._interject(queued, self._message(queued, queued, content_text(queued)))
+
+    def _interject(self, record: Json, message: Message) -> None:
+        """Add what came in mid-turn. The user's words open a turn if the open one is not theirs."""
+        if message.by == By.PERSON and (self.own or not self.head or self.is_timers_turn):
+            self._open(record, message)
+        elif not authorship.is_own_prompt(message.words):
+            self._add(record, message.events)
 
     def _confirm_slash_command(self) -> None:
         if self.slash_command:
             self._open(*self.slash_command)
 
-    def _open(self, record: Json, prompt: str, *, own: bool = False) -> None:
+    def _open(
+        self, record: Json, message: Message, parents: list[str] | None = None, *, own: bool = False
+    ) -> None:
+        if self.head:
+            self._absorb_queued()
         for call_id, call in self.calls.items():
             self._add({}, tools.abandoned_events(call_id, call))
+            self._add_subagents_work(call, "")
         self._flush()
-        self.calls, self.slash_command, self.cause = {}, None, ""
+        self.calls, self.slash_command, self.cause, self.timer_fired = {}, None, "", False
+        self.delegated = subagents.Effects()
         time = clock.normal(text_at(record, "timestamp")) or clock.now()
         ref, branch = ref_for(_id(record)), text_at(record, "gitBranch")
         folder = Turn(*self.head).folder if self.head else text_at(record, "cwd")
-        by = By.SCRIPT if _is_scripted(record) else By.PERSON if prompt else By.HARNESS
+        by = By.SCRIPT if senders.is_headless(record) else message.by
         session, harness = self.source.session, self.source.harness
         turn = Turn(ref, time, session, harness, "" if branch == "HEAD" else branch, folder, by)
-        self._undo_rewound(turn, text_at(record, "parentUuid") if prompt else "")
+        self.is_timers_turn = message.by == By.SCRIPT and not message.words
+        if message.by == By.HARNESS or self.is_timers_turn or (self.head and not self.is_linked):
+            parents = []
+        elif parents is None:
+            parents = lineage.parents(record, self.asides)
+        self.lineage, undone = undoing.followed(self.lineage, ref, parents)
+        self._undo(undone, Event(Kind.UNDONE, ref, time=time), turn)
         self.head = list(turn[:HEAD_FIELDS])
-        self.own = own or authorship.is_own_prompt(prompt)
+        self.own = own or authorship.is_own_prompt(message.words)
         self.prompt_id = text_at(record, "promptId")
-        self.own_prompt = Event(Kind.PROMPT, _id(record), prompt, time=time) if self.own else None
-        if prompt:
-            self._add(record, [Event(Kind.PROMPT, _id(record), prompt)])
-
-    def _undo_rewound(self, turn: Turn, parent_id: str) -> None:
-        self.lineage, undone = lineage.followed(self.lineage, turn.ref, parent_id)
-        mark = Event(Kind.UNDONE, turn.ref, time=turn.time)
-        for ref in undone:
-            self.finished.append((turn._replace(ref=ref, events=(mark,)), self._cursor()))
+        self.own_prompt = [event._replace(time=time) for event in numbered(message.events)]
+        self._add(record, message.events)
+        early, self.early_titles = self.early_titles, []
+        for title in early:
+            self._heading(title)
 
     def _delegated(self, record: Json, text: str) -> None:
         """A subagent's work is filed under the turn that asked for it, and is excluded with it."""
@@ -167,27 +279,39 @@ class Conversation(Grouping):
             self.head = head
         self._add(record, [Event(Kind.SUBAGENT, _id(record), text)])
 
-    def _take_over(self, message: Json) -> None:
-        """One of Recall's commands that goes on to real work is a turn like any other."""
-        if any(map(tools.is_work, objects_at(message, "content"))):
-            self.own = False
-            if self.own_prompt:
-                self.events.append(self.own_prompt)
+    def _add_subagents_work(self, call: Json, agent_id: str) -> None:
+        if call.get("name") in subagents.TOOLS and not self.source.subagent:
+            prompt, began = text_at(object_at(call, "input"), "prompt"), Turn(*self.head).time
+            done = subagents.effects(self.source.path, agent_id, prompt)
+            self.events += [event for event in done if event.time >= began]
+
+    def _hear_of_task(self, notification: str) -> str:
+        """File a background agent's work under the turn that began it, and return that `cause`."""
+        cause = lineage.launcher(self.background, _tagged(notification, "tool-use-id"))
+        ref, _, began = cause.partition("@")
+        done = subagents.effects(self.source.path, _tagged(notification, "task-id")) if ref else []
+        if events := tuple(event for event in done if event.time >= began):
+            self._flush()
+            entry = Turn(*self.head)._replace(ref=ref, time=began, events=events)
+            self.finished.append((entry, self._cursor()))
+        return cause
 
     def _add(self, record: Json, events: list[Event]) -> None:
         if not events or not self._has_turn_for(record):
             return
         if self._is_subagents(record):
             events = as_subagents(events)
-        time = clock.normal(text_at(record, "timestamp"))
+        time = clock.normal(text_at(record, "timestamp")) or self.time
         for event in numbered(events):
+            if event.kind == Kind.PULL_REQUEST:
+                self.headings.note(event)
             if event.kind != Kind.OUTPUT or (event.text and not is_own_output(event.text)):
                 self.events.append(event._replace(time=time))
 
     def _has_turn_for(self, record: Json) -> bool:
         """A branch starts with the end of a turn that its parent holds whole."""
         if not self.head and "forkedFrom" not in record:
-            self._open(record, "")
+            self._open(record, _NOTHING_SAID)
         return bool(self.head) and not self.own
 
     def _is_subagents(self, record: Json) -> bool:
@@ -200,15 +324,3 @@ def _id(record: Json) -> str:
 
 def _tagged(text: str, tag: str) -> str:
     return text.partition(f"<{tag}>")[2].rpartition(f"</{tag}>")[0].strip()
-
-
-def _users_words(record: Json, text: str) -> str:
-    """Older versions mark a notification only by its tag, and add advice after it."""
-    is_human = object_at(record, "origin").get("kind", "human") == "human"
-    is_notice = record.get("promptSource") == "system" or text.startswith("<task-notification>")
-    return authorship.own_words(text) if is_human and not is_notice else ""
-
-
-def _is_scripted(record: Json) -> bool:
-    is_human = object_at(record, "origin").get("kind") == "human"
-    return record.get("entrypoint") == "sdk-cli" and not is_human

@@ -2,9 +2,10 @@
 
 from recall_memory.base.turn import Event, Kind, Status
 from recall_memory.harness import authorship
+from recall_memory.harness.claude import answers
 from recall_memory.harness.jsonl import all_text, object_at, objects_at, text_at
 from recall_memory.harness.protocol import Json
-from recall_memory.harness.shell import command_events
+from recall_memory.harness.shell import command_events, failure_event, tool_events
 from recall_memory.harness.tasks import checklist
 
 _SHELLS = ("Bash", "PowerShell")
@@ -15,7 +16,11 @@ _FILE_TOOLS = {
     "MultiEdit": Kind.CHANGED,
     "NotebookEdit": Kind.CHANGED,
 }
-_REFUSALS = ("The user doesn't want", "[Request interrupted", "Permission ", "<tool_use_error>")
+_REFUSALS = ("The user doesn't want", "[Request interrupted", "Interrupted by user", "Permission ")
+_NOT_RUN = "<tool_use_error>"
+_CANCELLED = ("Sibling tool call errored", "Cancelled: parallel tool call")
+_SCHEDULERS = ("CronCreate", "ScheduleWakeup")
+FILLERS = ("", "[image]", "Tool loaded.")  # What the harness itself puts beside a result.
 
 
 def content_text(message: Json) -> str:
@@ -39,6 +44,10 @@ def is_work(call: Json) -> bool:
     return (name in _SHELLS or _FILE_TOOLS.get(name) == Kind.CHANGED) and not is_own(call)
 
 
+def scheduled_prompt(call: Json) -> str:
+    return text_at(object_at(call, "input"), "prompt") if call.get("name") in _SCHEDULERS else ""
+
+
 def went_to_background(record: Json) -> bool:
     data = record.get("toolUseResult")
     return isinstance(data, dict) and ("isAsync" in data or "backgroundTaskId" in data)
@@ -56,6 +65,7 @@ def abandoned_events(call_id: str, call: Json) -> list[Event]:
 
 
 def result_events(record_id: str, call: Json, result: Json, record: Json) -> list[Event]:
+    """`call` is the block that asked, with the `cwd` of its record."""
     tool, arguments = text_at(call, "name"), object_at(call, "input")
     output, data = content_text(result), object_at(record, "toolUseResult")
     if authorship.is_own_output(output):
@@ -64,13 +74,20 @@ def result_events(record_id: str, call: Json, result: Json, record: Json) -> lis
     refused = failed and output.startswith(_REFUSALS)
     events = []
     if tool in _SHELLS:
-        unfinished = refused or data.get("interrupted") or data.get("backgroundTaskId")
+        never_ran = refused or (failed and output.startswith(_NOT_RUN))
+        unfinished = never_ran or data.get("interrupted") or data.get("backgroundTaskId")
         status = Status.STOPPED if unfinished else Status.FAILED if failed else Status.OK
-        events = command_events(record_id, text_at(arguments, "command"), output, status)
+        command, cwd = text_at(arguments, "command"), text_at(call, "cwd")
+        events = command_events(record_id, command, output, status, cwd)
     elif not failed:
         events = _accomplished(record_id, tool, arguments, data, output)
-    if refused and (correction := _correction(output)):
-        return [*events, Event(Kind.PROMPT, record_id, correction)]
+    elif not refused or output.startswith("Permission denied"):
+        error = output.removeprefix(_NOT_RUN).removesuffix("</tool_use_error>")
+        subject = text_at(arguments, "file_path", "notebook_path", "path", "url", "skill")
+        if not error.startswith(_CANCELLED):
+            events = [failure_event(record_id, tool, subject, error)]
+    if refused and (said := answers.on_refusal(record_id, arguments, output)):
+        return [*events, *said]
     if events and events[0].kind == Kind.ANSWER:
         return events
     return [*events, Event(Kind.OUTPUT, record_id, output)]
@@ -83,8 +100,7 @@ def _accomplished(
         path = text_at(arguments, "file_path", "notebook_path")
         return [Event(_FILE_TOOLS[tool], record_id, path)]
     if tool.endswith("AskUserQuestion"):
-        pairs = _answers(arguments, data, output)
-        return [Event(Kind.ANSWER, record_id, answer, question) for question, answer in pairs]
+        return answers.to_questions(record_id, arguments, data, output)
     if tool == "ExitPlanMode":
         return [Event(Kind.PLAN, record_id, text_at(data, "plan") or text_at(arguments, "plan"))]
     if tool in ("TaskCreate", "TaskUpdate"):
@@ -95,21 +111,5 @@ def _accomplished(
         return [Event(Kind.TASK, record_id, text, status=status)]
     if tool == "TodoWrite":
         return [Event(Kind.TASKS, record_id, checklist(objects_at(arguments, "todos")))]
-    return []
-
-
-def _answers(arguments: Json, data: Json, output: str) -> list[tuple[str, str]]:
-    if answers := object_at(data, "answers"):
-        return [(question, all_text(answer)) for question, answer in answers.items()]
-    questions = [text_at(item, "question") for item in objects_at(arguments, "questions")]
-    listed = (line.partition(". ") for line in output.split("\n"))
-    items = [answer for number, _, answer in listed if number.isdigit()]
-    if len(items) == len(questions):
-        return list(zip(questions, items))
-    return [("\n".join(questions), output)]
-
-
-def _correction(refusal: str) -> str:
-    """What the user typed on refusing a call. The harness speaks of them in the third person."""
-    said = authorship.own_words(refusal.partition("the user said:")[2])
-    return "" if said.startswith("The user ") else said
+    title, body = text_at(arguments, "title"), text_at(arguments, "body", "description")
+    return tool_events(record_id, tool, title, body, output)

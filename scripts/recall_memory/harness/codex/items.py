@@ -1,14 +1,12 @@
 """What Codex's completed items mean. They keep their shape in code mode, unlike its raw calls."""
 
-import json
 import os
 
 from recall_memory.base.turn import Event, Kind, Status
 from recall_memory.harness import authorship
 from recall_memory.harness.jsonl import all_text, object_at, objects_at, text_at
 from recall_memory.harness.protocol import Json
-from recall_memory.harness.shell import command_events
-from recall_memory.harness.tasks import checklist
+from recall_memory.harness.shell import command_events, failure_event, tool_events
 
 _SILENT = ("ContextCompaction", "HookPrompt")
 _SCRIPT_FLAGS = ("-c", "-lc", "-command", "/c")
@@ -37,16 +35,18 @@ def events(item: Json, folder: str) -> list[Event]:
     if kind in _SILENT:
         return []
     rest = {key: value for key, value in item.items() if key not in ("type", "id", "result")}
-    return [Event(Kind.CALL, item_id, f"{kind} {all_text(rest)}")]
+    found = [Event(Kind.CALL, item_id, f"{kind} {all_text(rest)}")]
+    if item.get("status") == "failed":
+        error = all_text(item.get("error") or item.get("content_items"))
+        found.append(failure_event(item_id, text_at(item, "tool") or kind, "", error))
+    return found
 
 
-def plan_events(call: Json) -> list[Event]:
-    """`update_plan` leaves no item, so its raw call is read."""
-    try:
-        steps = objects_at(json.loads(text_at(call, "arguments")), "plan")
-    except (ValueError, AttributeError, RecursionError):
-        return []
-    return [Event(Kind.TASKS, text_at(call, "call_id"), checklist(steps, "step"))]
+def subagents(item: Json) -> list[str]:
+    """Return the threads of the subagents that an item or an event names."""
+    listed = item.get("receiver_thread_ids")
+    named = text_at(item, "new_thread_id", "receiver_thread_id", "agent_thread_id")
+    return f"{named} {all_text(listed) if listed else ''}".split()
 
 
 def _command(item_id: str, item: Json, folder: str) -> list[Event]:
@@ -60,7 +60,7 @@ def _command(item_id: str, item: Json, folder: str) -> list[Event]:
     paths = [text_at(part, "path") for part in reads if status == Status.OK]
     return [
         Event(Kind.CALL, item_id, f"exec_command {command}"),
-        *command_events(item_id, command, output, status),
+        *command_events(item_id, command, output, status, _absolute(".", item, folder)),
         *(Event(Kind.READ, item_id, _absolute(path, item, folder)) for path in paths if path),
         Event(Kind.OUTPUT, item_id, output),
     ]
@@ -73,11 +73,13 @@ def _command_line(argv: object) -> str:
 
 
 def _absolute(path: str, item: Json, folder: str) -> str:
-    from urllib.parse import unquote  # Too slow to load in every harness's hooks.
+    cwd = text_at(item, "cwd").removeprefix("file://")
+    if "%" in cwd:
+        from urllib.parse import unquote  # Too slow to load at every Stop.
 
-    cwd = unquote(text_at(item, "cwd").removeprefix("file://"))
+        cwd = unquote(cwd)
     cwd = cwd[1:] if cwd[2:3] == ":" else cwd  # /C:/work
-    return os.path.normpath(os.path.join(cwd or folder, path))
+    return os.path.normpath(os.path.join(folder, cwd, path))
 
 
 def _patch(item_id: str, item: Json) -> list[Event]:
@@ -85,13 +87,17 @@ def _patch(item_id: str, item: Json) -> list[Event]:
     changes = {p: change for p, change in changes.items() if not authorship.is_own_call("", p)}
     if not changes:
         return []
-    moves = (text_at(object_at(changes, path), "move_path") for path in changes)
-    paths = [*changes, *filter(None, moves)] if item.get("status") == "completed" else []
-    return [
-        Event(Kind.CALL, item_id, "\n".join(["apply_patch", *changes, all_text(changes)])),
-        *(Event(Kind.CHANGED, item_id, path) for path in paths),
-        Event(Kind.OUTPUT, item_id, text_at(item, "stderr")),
-    ]
+    found = [Event(Kind.CALL, item_id, "\n".join(["apply_patch", *changes, all_text(changes)]))]
+    error = text_at(item, "stderr")
+    if item.get("status") == "completed":
+        moves = {path: text_at(object_at(changes, path), "move_path") for path in changes}
+        for path, moved in moves.items():
+            is_gone = moved or object_at(changes, path).get("type") == "delete"
+            found.append(Event(Kind.CHANGED, item_id, path, "", Status.REMOVED if is_gone else ""))
+        found += [Event(Kind.CHANGED, item_id, moved) for moved in moves.values() if moved]
+    elif item.get("status") == "failed":
+        found.append(failure_event(item_id, "apply_patch", next(iter(changes)), error))
+    return [*found, Event(Kind.OUTPUT, item_id, error)]
 
 
 def _tool_call(item_id: str, item: Json) -> list[Event]:
@@ -99,7 +105,14 @@ def _tool_call(item_id: str, item: Json) -> list[Event]:
     output = said(object_at(item, "result")) or text_at(object_at(item, "error"), "message")
     if authorship.is_own_call(name, "") or authorship.is_own_output(output):
         return []
+    result, arguments = object_at(item, "result"), object_at(item, "arguments")
+    if item.get("error") or item.get("status") == "failed" or result.get("isError"):
+        outcome = [failure_event(item_id, name, text_at(arguments, "path", "url"), output)]
+    else:
+        title, body = text_at(arguments, "title"), text_at(arguments, "body", "description")
+        outcome = tool_events(item_id, name, title, body, output)
     return [
         Event(Kind.CALL, item_id, f"{name} {all_text(item.get('arguments'))}"),
+        *outcome,
         Event(Kind.OUTPUT, item_id, output),
     ]

@@ -19,6 +19,7 @@ from recall_memory.harness.protocol import Json
 PREFIX, SUFFIX = "rollout-", ".jsonl"
 _ID_CHARS = 36
 _NAME_BEFORE_IDS = len("rollout-2026-03-01T09-30-00-")
+_INDEX_BYTES = 500_000
 _NEVER = float("inf")
 
 
@@ -28,6 +29,10 @@ class Stretch(NamedTuple):
     path: str
     undone_from: float = _NEVER  # Where a later rewind went back to.
     end: float = _NEVER  # Where a fork left it.
+
+    @property
+    def is_latest(self) -> bool:
+        return self.undone_from == self.end == _NEVER
 
 
 def home() -> str:
@@ -47,7 +52,25 @@ def latest_of(thread: str, near: str) -> str:
 
 
 def thread_of(path: str) -> str:
-    return path[path.rfind(PREFIX) + _NAME_BEFORE_IDS : -len(SUFFIX)].partition("_")[0]
+    return _stem(path)[path.rfind(PREFIX) + _NAME_BEFORE_IDS :].partition("_")[0]
+
+
+def listed_name(thread: str) -> Json:
+    """Return the latest line for this thread in the index where Codex keeps sessions' names."""
+    path = os.path.join(home(), "session_index.jsonl")
+    with suppress(OSError, RecallError):
+        with files.open_regular(path, follow=True) as file:
+            start = file.seek(max(os.path.getsize(path) - _INDEX_BYTES, 0))
+            end = file.read()
+        if thread.isascii() and (at := end.rfind(f'"{thread}"'.encode())) >= 0:
+            return jsonl.record_at(path, start + end.rfind(b"\n", 0, at) + 1)
+    return {}
+
+
+def unreadable() -> list[str]:
+    """List the compressed rollouts, if this Python cannot open them."""
+    compressed = sorted(filter(_is_compressed, _files(home(), "*sessions", "**")))
+    return [] if compressed and jsonl.reads_compressed() else compressed
 
 
 def opening(path: str) -> Json:
@@ -114,7 +137,11 @@ def _previous(path: str, others: set[str]) -> str:
 
 def _own_id(path: str) -> str:
     """These ids begin with the time, and unlike the name's it is exact and never local."""
-    return path[-len(SUFFIX) - _ID_CHARS : -len(SUFFIX)]
+    return _stem(path)[-_ID_CHARS:]
+
+
+def _stem(path: str) -> str:
+    return path.removesuffix(jsonl.COMPRESSED).removesuffix(SUFFIX)
 
 
 def _reachable(path: str) -> list[str]:
@@ -123,4 +150,16 @@ def _reachable(path: str) -> list[str]:
 
 
 def _rollouts(folder: str, *below: str) -> list[str]:
-    return glob(os.path.join(escape(folder), *below, f"{PREFIX}*{SUFFIX}"), recursive=True)
+    found = _files(folder, *below)
+    is_readable = any(map(_is_compressed, found)) and jsonl.reads_compressed()
+    return [
+        path for path in found if path.endswith(SUFFIX) or (is_readable and _is_compressed(path))
+    ]
+
+
+def _files(folder: str, *below: str) -> list[str]:
+    return glob(os.path.join(escape(folder), *below, f"{PREFIX}*{SUFFIX}*"), recursive=True)
+
+
+def _is_compressed(path: str) -> bool:
+    return path.endswith(SUFFIX + jsonl.COMPRESSED)

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 
 from recall_memory.base import clock
 from recall_memory.base.turn import By, Event, Kind, Turn, numbered, ref_for
-from recall_memory.harness import authorship
+from recall_memory.harness import authorship, messages
 from recall_memory.harness.branches import Branches
 from recall_memory.harness.jsonl import object_at, objects_at, text_at
 from recall_memory.harness.opencode import parts
 from recall_memory.harness.protocol import Cursor, Json
+from recall_memory.harness.undoing import short
 
 NAME = "opencode"
 _UNSETTLED_TURNS = 2  # A prompt can be queued while the turn before it is still growing.
@@ -45,7 +46,7 @@ class Export:
         for message in reversed(self._everything):
             if _is_summary(message):
                 return count
-            count += bool(self._prompt(message))
+            count += self._said(message).by != By.HARNESS
         return None
 
     def summary(self) -> str:
@@ -64,16 +65,15 @@ class Export:
         bodies: list[list[Event]] = []
         for message in self.messages:
             message_id, time = text_at(_info(message), "id"), _created(message) or clock.now()
-            prompt = self._prompt(message)
-            if prompt or not turns or _opens_without_words(message):
-                by = By.HARNESS if not prompt else By.SCRIPT if self.is_scripted else By.PERSON
+            said = self._said(message)
+            if said.events or not turns or _opens_without_words(message):
                 head = (ref_for(message_id), time, self.id, NAME, branches.at(time), self.folder)
-                turns.append(Turn(*head, by))
+                turns.append(Turn(*head, said.by))
                 bodies.append([])
-                is_own = authorship.is_own_prompt(prompt)
+                is_own = authorship.is_own_prompt(said.words)
             if not is_own:
-                said = [Event(Kind.PROMPT, message_id, prompt, time=time)]
-                bodies[-1] += said if prompt else self._work(message)
+                bodies[-1] += [event._replace(time=time) for event in numbered(said.events)]
+                bodies[-1] += self._work(message)
         return [turn._replace(events=tuple(body)) for turn, body in zip(turns, bodies)]
 
     def entries(self, cursor: Cursor) -> Iterator[tuple[Turn, Cursor]]:
@@ -88,8 +88,13 @@ class Export:
             yield blank._replace(ref=ref, events=(Event(Kind.UNDONE, now, time=now),)), cursor
         read = dict.fromkeys(ref for ref in seen if ref not in deleted)
         undone -= deleted
+        title = cursor.get("title", "")
+        titled = next((turn for turn in turns if turn.events), None)  # The title is drawn from it.
         for turn in turns:
             events = () if turn.ref in settled else turn.events
+            for named in self._title(max(now, turn.time)) if turn is titled else ():
+                events += (named,) if named.id != title else ()
+                title = named.id
             if turn.events and (turn.ref in reverted) != (turn.ref in undone):
                 mark = Kind.UNDONE if turn.ref in reverted else Kind.RESTORED
                 events += (Event(mark, now, time=now),)
@@ -97,7 +102,7 @@ class Export:
             read[turn.ref] = None
             if events or turn is turns[-1]:
                 after = {"seen": " ".join(read), "undone": " ".join(sorted(undone))}
-                yield turn._replace(events=events), after
+                yield turn._replace(events=events), {**after, "title": title}
 
     def _reverted(self) -> set[str]:
         """An undo hides messages from one on, until a redo or the next prompt."""
@@ -105,9 +110,18 @@ class Export:
         first = text_at(object_at(self.info, "revert"), "messageID")
         return set(map(ref_for, ids[ids.index(first) :])) if first and first in ids else set()
 
-    def _prompt(self, message: Json) -> str:
+    def _said(self, message: Json) -> messages.Message:
         is_users = _info(message).get("role") == "user"
-        return parts.typed(message, is_scripted=self.is_scripted) if is_users else ""
+        text = parts.said(message, is_scripted=self.is_scripted) if is_users else ""
+        by = By.SCRIPT if self.is_scripted else By.PERSON
+        return messages.read(text_at(_info(message), "id"), text, by)
+
+    def _title(self, time: str) -> tuple[Event, ...]:
+        """Until the model has named a session, its title is its time."""
+        title = text_at(self.info, "title").strip()
+        if not title or title.startswith(("New session - ", "Child session - ")):
+            return ()
+        return (Event(Kind.TITLE, f"title-{short(title)}", title, time=time),)
 
     def _work(self, message: Json) -> list[Event]:
         info = _info(message)
@@ -116,10 +130,13 @@ class Export:
         message_id, ended = text_at(info, "id"), _time(info, "completed")
         last = next(m for m in reversed(self.messages) if _info(m).get("role") == "assistant")
         is_over = bool(ended or info.get("error")) or message is not last
-        events = []
+        events: list[Event] = []
         for position, part in enumerate(objects_at(message, "parts")):
             time = _time(object_at(part, "state") or part, "end") or ended or _created(message)
-            found = parts.events(message_id, part, is_over=is_over)
+            found = parts.events(message_id, part, self.folder, is_over=is_over)
+            if part.get("type") == "patch":  # It lists all that changed in the step, by any means.
+                known = {event.text for event in events if event.kind == Kind.CHANGED}
+                found = [event for event in found if event.text not in known]
             events += [event._replace(time=time) for event in _told_apart(found, position)]
         if error := object_at(info, "error"):
             was_stopped = error.get("name") == "MessageAbortedError"

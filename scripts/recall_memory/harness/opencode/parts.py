@@ -1,10 +1,12 @@
 """What the parts of OpenCode's messages mean."""
 
+import os
+
 from recall_memory.base.turn import Event, Kind, Status
-from recall_memory.harness import authorship
+from recall_memory.harness import authorship, messages
 from recall_memory.harness.jsonl import all_text, object_at, objects_at, text_at
 from recall_memory.harness.protocol import Json
-from recall_memory.harness.shell import command_events
+from recall_memory.harness.shell import command_events, failure_event, tool_events
 from recall_memory.harness.tasks import checklist
 
 _FILE_TOOLS = {
@@ -14,10 +16,12 @@ _FILE_TOOLS = {
     "multiedit": Kind.CHANGED,
 }
 _TEXTS = {"text": Kind.REPLY, "reasoning": Kind.REASONING}
+_MAX_PATCHED = 100
+_STOPPED = ("The user rejected", "The user dismissed", "Tool execution aborted")
 _FEEDBACK = "with the following feedback:"
 
 
-def typed(message: Json, *, is_scripted: bool) -> str:
+def said(message: Json, *, is_scripted: bool) -> str:
     """A user message without what OpenCode added, such as the files that it names."""
     parts = [
         p for p in objects_at(message, "parts") if not (p.get("synthetic") or p.get("ignored"))
@@ -26,14 +30,18 @@ def typed(message: Json, *, is_scripted: bool) -> str:
     text = text or "\n".join(text_at(p, "prompt") for p in parts if p.get("type") == "subtask")
     if not text and any(part.get("type") == "file" for part in parts):
         return "[attachment]"
-    return authorship.own_words(_unquoted(text) if is_scripted else text)
+    return _unquoted(text) if is_scripted else text
 
 
-def events(message_id: str, part: Json, *, is_over: bool) -> list[Event]:
+def events(message_id: str, part: Json, folder: str, *, is_over: bool) -> list[Event]:
     """Nothing for a part that is still growing, since the log keeps the first copy it sees."""
     kind = text_at(part, "type")
     if kind == "tool":
-        return _tool(message_id, text_at(part, "tool"), object_at(part, "state"), is_over)
+        return _tool(message_id, text_at(part, "tool"), object_at(part, "state"), folder, is_over)
+    if kind == "patch" and isinstance(part.get("files"), list):
+        paths = [path for path in part["files"][:_MAX_PATCHED] if isinstance(path, str)]
+        ours = (path for path in paths if not authorship.is_own_call("", path))
+        return [Event(Kind.CHANGED, message_id, path) for path in ours]
     is_whole = is_over or "end" in object_at(part, "time")
     if kind in _TEXTS and is_whole and not part.get("synthetic"):
         return [Event(_TEXTS[kind], message_id, text_at(part, "text").strip())]
@@ -55,7 +63,7 @@ def _unquoted(text: str) -> str:
     return inner.replace('\\"', '"') if is_quoted else text
 
 
-def _tool(message_id: str, tool: str, state: Json, is_over: bool) -> list[Event]:
+def _tool(message_id: str, tool: str, state: Json, folder: str, is_over: bool) -> list[Event]:
     arguments, status = object_at(state, "input"), state.get("status")
     output = text_at(state, "output", "error")
     subject = text_at(arguments, "command", "filePath", "path")
@@ -65,12 +73,17 @@ def _tool(message_id: str, tool: str, state: Json, is_over: bool) -> list[Event]
         return []
     found = [Event(Kind.CALL, message_id, f"{tool} {all_text(arguments)}")]
     if tool == "bash":
-        found += command_events(message_id, subject, output, _outcome(state))
+        cwd = os.path.join(folder, text_at(arguments, "workdir"))
+        found += command_events(message_id, subject, output, _outcome(state), cwd)
     elif status == "completed":
         found += _accomplished(message_id, tool, arguments, object_at(state, "metadata"))
+        title, body = text_at(arguments, "title"), text_at(arguments, "body", "description")
+        found += tool_events(message_id, tool, title, body, output)
+    elif status == "error" and not output.startswith(_STOPPED):
+        found.append(failure_event(message_id, tool, subject or text_at(arguments, "url"), output))
     if text_at(state, "error").startswith("The user rejected") and _FEEDBACK in output:
-        return [*found, Event(Kind.PROMPT, message_id, output.partition(_FEEDBACK)[2].strip())]
-    if found[-1].kind == Kind.ANSWER:
+        return [*found, *messages.read(message_id, output.partition(_FEEDBACK)[2]).events]
+    if any(event.kind == Kind.ANSWER for event in found):
         return found
     return [*found, Event(Kind.OUTPUT, message_id, output)]
 
@@ -93,8 +106,10 @@ def _accomplished(message_id: str, tool: str, arguments: Json, metadata: Json) -
     if tool == "todowrite":
         return [Event(Kind.TASKS, message_id, checklist(objects_at(arguments, "todos")))]
     if tool == "question" and isinstance(answers := metadata.get("answers"), list):
-        return [
-            Event(Kind.ANSWER, message_id, all_text(answer), text_at(asked, "question"))
-            for asked, answer in zip(objects_at(arguments, "questions"), answers)
-        ]
+        found = []
+        for asked, answer in zip(objects_at(arguments, "questions"), answers):
+            labels = [text_at(option, "label") for option in objects_at(asked, "options")]
+            given = all_text(answer).split("\n")
+            found += messages.answered(message_id, text_at(asked, "question"), given, labels)
+        return found
     return []

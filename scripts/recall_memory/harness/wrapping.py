@@ -1,0 +1,63 @@
+"""Takes a request out of the context that a harness, an editor or another client put round it."""
+
+import re
+from typing import NamedTuple
+
+from recall_memory.base import fence
+
+_KNOWN = (
+    *("system-reminder", "system_instruction", "system-instruction", "ide_", "local-command-"),
+    *("bash-std", "task-notification", "teammate-message", "user-prompt-submit-hook"),
+    *("environment_context", "scheduled-task", "heartbeat", fence.TAG),
+)
+_MACHINE_WORDS = (
+    r"(?:^|[-_])(?:system|context|event|notification|reminder|message|hook|agent|subagent|editor"
+    r"|environment|workspace|browser|selection|files?|info|metadata|state|aborted|tick)(?:$|[-_])"
+)
+_USERS = r"channel$|user[-_](?:query|request|message|prompt|input)$"
+_OPENING = r"<([a-z][\w-]{1,60})(?:\s[^<>]{0,2000})?>"
+_REQUEST_HEADING = r"(?m)^#{1,2} My request(?: for \w+)?:[ \t]*$"
+_MAX_UNCLOSED = 20
+
+
+class Unwrapped(NamedTuple):
+    request: str
+    context: list[str]  # Each block, with its tags.
+
+
+def unwrapped(text: str) -> Unwrapped:
+    """Part a message. A block of markup that no client is likely to have written stays in it."""
+    context = []
+    if "# My request" in text and text.lstrip().startswith(("#", "<")):
+        *before, text = re.split(_REQUEST_HEADING, text)
+        context += before
+    kept, done = [], 0
+    unclosed: set[str] = set()
+    for tag in re.finditer(_OPENING, text) if "</" in text else ():
+        name, at = tag[1], tag.start()
+        if at < done or name in unclosed or len(unclosed) > _MAX_UNCLOSED:
+            continue
+        before_tag = "\n" if at == done else text[at - 1]
+        is_users = before_tag == "\n" and re.match(_USERS, name)
+        if not (is_users or _is_context(name, before_tag)):
+            continue
+        end = text.find(f"</{name}>", at)
+        if end < 0:
+            unclosed.add(name)
+            continue
+        kept.append(text[done:at])
+        done = end + len(f"</{name}>")
+        if is_users:
+            kept.append(text[tag.end() : end].strip())
+        elif not name.startswith(fence.TAG):
+            context.append(text[at:done])
+    request = "".join([*kept, text[done:]]).replace(fence.UNTRUSTED, "")
+    return Unwrapped(request.strip(), context)
+
+
+def _is_context(name: str, before_tag: str) -> bool:
+    """People write <context> and <task>. Clients write compound names, on a line of their own."""
+    if name.startswith(_KNOWN):
+        return before_tag.isspace()
+    is_compound = "-" in name or "_" in name
+    return before_tag == "\n" and is_compound and bool(re.search(_MACHINE_WORDS, name))
