@@ -3,13 +3,9 @@
 import json
 
 from recall_memory.base.project import is_within
-from recall_memory.base.seal import fingerprint
+from recall_memory.base.seal import fingerprint, machine_name
 from recall_memory.base.store import Store
 from recall_memory.base.turn import USERS_WORDS, Turn
-
-
-def machine_name(key: bytes) -> str:
-    return fingerprint("machine", key)[:6]
 
 
 def with_seal(entry: Turn, key: bytes) -> Turn:

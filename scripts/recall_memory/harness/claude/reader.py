@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from glob import escape, glob
 
+from recall_memory.base import user
 from recall_memory.base.turn import Turn
 from recall_memory.harness import grouping, jsonl
 from recall_memory.harness.claude.conversation import Conversation
@@ -20,7 +21,7 @@ version, modified, look_again = jsonl.version, jsonl.modified, jsonl.look_again
 
 
 def home() -> str:
-    return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.join(os.path.expanduser("~"), ".claude")
+    return os.environ.get("CLAUDE_CONFIG_DIR") or user.home(".claude")
 
 
 def identify(path: str) -> Source | None:

@@ -19,4 +19,5 @@ HARNESS = Harness(
     context_cap=10_000,  # hooks.json asks for 32,000 bytes, and a unit takes up to three.
     load_installer=_installer,
     compaction_drops_digest=True,
+    resume_command="codex resume",
 )

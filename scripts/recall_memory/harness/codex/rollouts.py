@@ -10,7 +10,7 @@ from contextlib import suppress
 from glob import escape, glob
 from typing import NamedTuple
 
-from recall_memory.base import files
+from recall_memory.base import files, user
 from recall_memory.base.errors import RecallError
 from recall_memory.harness import jsonl
 from recall_memory.harness.jsonl import object_at, text_at
@@ -36,7 +36,7 @@ class Stretch(NamedTuple):
 
 
 def home() -> str:
-    return os.environ.get("CODEX_HOME") or os.path.join(os.path.expanduser("~"), ".codex")
+    return os.environ.get("CODEX_HOME") or user.home(".codex")
 
 
 def everywhere() -> list[str]:

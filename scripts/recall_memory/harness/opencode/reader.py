@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from recall_memory.base import files, programs
+from recall_memory.base import files, programs, user
 from recall_memory.base.errors import RecallError
 from recall_memory.base.turn import Turn, as_subagents
 from recall_memory.harness import jsonl
@@ -23,7 +23,7 @@ _SCHEME = "opencode:"
 
 
 def home() -> str:
-    base = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
+    base = os.environ.get("XDG_DATA_HOME") or user.home(".local", "share")
     return os.path.join(base, NAME)
 
 
