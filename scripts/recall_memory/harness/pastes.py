@@ -39,6 +39,7 @@ _CLOSING_REQUEST = (
     r"|summari[sz]e|translate|address|implement|handle|reply|answer|what|why|how|is|does)\b"
     r".*\b(?:this|that|it|them|they|he|she|her|him|above|you think)\b"
 )
+_SCRIPT_BANNER = r"(?m)^> \S+@\d"  # npm prints it, and the script's line below.
 _QUOTES = ('"""', "'''", "---")
 
 
@@ -79,7 +80,7 @@ def _without_untagged(lines: list[str], pastes: list[str]) -> str:
 def _end_of_paste(lines: list[str], short: list[str], at: int, before: str) -> int:
     """Return the line after a paste that starts at `at`, or `at` if none does."""
     rest = range(at + 1, len(lines))
-    if lines[at].startswith("> "):
+    if lines[at].startswith("> ") and not re.search(_SCRIPT_BANNER, f"{before}\n{short[at]}"):
         return next((n for n in rest if not lines[n].startswith(">")), len(lines))
     is_introduced = before.endswith(":") and _finds(_INTRODUCTION, before)
     if short[at] in _QUOTES and (is_introduced or before.endswith(":")):

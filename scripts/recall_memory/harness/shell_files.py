@@ -34,9 +34,8 @@ def changed(
     inside = paths.join(paths.normpath(cwd), "")
 
     def is_inside(path: str) -> bool:
-        return paths.normcase(paths.join(paths.normpath(path), "")).startswith(
-            paths.normcase(inside)
-        )
+        folder: str = paths.normcase(paths.join(paths.normpath(path), ""))
+        return folder.startswith(paths.normcase(inside))
 
     found: dict[str, str] = {}
     here = git_folder = cwd

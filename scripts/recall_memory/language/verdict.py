@@ -4,8 +4,10 @@ import re
 
 _READ_CHARS = 4000
 _LINE_CHARS = 300
-_QUOTED = r"""'[^']*'|"[^"]*\""""
-_HIDDEN_STEP = r"(?:^|[;&\n(])\s*((?:\d?>&\d|[^;&|\n(])+)(?=\||;\s*(?:echo|true)\b)"
+_MAX_DOCUMENTS = 10
+_HERE_DOCUMENT = r"""(?s)<<-?[ \t]*['"]?(\w+)['"]?([^\n]*)\n.*?\n[ \t]*\1\b"""
+_QUOTED = r"""(sh -l?i?c )?('[^']*'|"[^"]*")"""  # A shell's own argument is a script too.
+_STEP = r"((?:\d?>&\d|[^;&|\n(])+)(\|[^;&\n]*|;\s*(?:echo|true)\b)?"
 _SHOWS_TEXT = (
     r"(?:\S*/)?(?:cat|head|tail|less|[ef]?grep|rg|sed|awk|jq|ls|find|echo|printf|diff|curl|sort|ps"
     r"|journalctl|dmesg|(?:Get|Select)-\w+|\$\S+"
@@ -37,8 +39,7 @@ def hidden_failure(command: str, output: str) -> str:
     """Return the line that shows that a command failed although it exited with 0, or ""."""
     if not output or not ("|" in command or ";" in command):
         return ""
-    script = re.sub(_QUOTED, "''", command[:_READ_CHARS].partition("<<")[0])
-    hidden = re.findall(_HIDDEN_STEP, script)
+    hidden = _hidden_steps(command)
     lines = _last_lines(output) if hidden else []
     if all(re.match(_SHOWS_TEXT, step) for step in hidden):  # The errors are another program's.
         return _first(_SHELL_ERROR, lines) if len(lines) < 3 else ""
@@ -48,6 +49,14 @@ def hidden_failure(command: str, output: str) -> str:
         if re.match(_PASSED, lines[number]):  # Tests that pass print errors on the way.
             return _first(r"(?:--- )?FAIL", lines) or _first(_ERROR, lines[number + 1 :])
     return _first(_ERROR, lines) or _first(_SHELL_ERROR, lines)
+
+
+def _hidden_steps(command: str) -> list[str]:
+    script = command[-10 * _READ_CHARS :]
+    if 0 < script.count("<<") < _MAX_DOCUMENTS:
+        script = re.sub(_HERE_DOCUMENT, r"\2", script)
+    script = re.sub(_QUOTED, lambda q: f";{q[2][1:-1]};" if q[1] else "''", script[-_READ_CHARS:])
+    return [step[1].lstrip() for step in re.finditer(_STEP, script) if step[2]]
 
 
 def _last_lines(output: str) -> list[str]:
