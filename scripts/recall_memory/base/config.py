@@ -4,7 +4,7 @@ import json
 import os
 from typing import Any, NamedTuple
 
-from recall_memory.base import files, jsonc
+from recall_memory.base import files, jsonc, user
 from recall_memory.base.errors import RecallError
 
 FILE_NAME = "recall.config.json"
@@ -56,7 +56,7 @@ _TRUE, _FALSE = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 
 
 def user_file() -> str:
-    return os.path.join(files.user_folder("XDG_CONFIG_HOME", ".config"), "config.json")
+    return os.path.join(user.config_folder(), "config.json")
 
 
 def load(root: str, worktree: str = "") -> Settings:
