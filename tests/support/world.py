@@ -3,9 +3,12 @@
 import gzip
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 from recall_memory.base.project import Project
 from recall_memory.history.log import Log
@@ -82,6 +85,8 @@ class World:
         return done.stdout + done.stderr if status else done.stdout
 
     def git(self, *args, cwd=None):
+        if not shutil.which("git"):
+            pytest.skip("needs git")
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
         command = ["git", *identity, "-c", "init.defaultBranch=main", *map(str, args)]
         return subprocess.check_output(command, cwd=cwd or self.root, env=self.env, text=True)

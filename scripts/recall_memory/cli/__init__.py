@@ -1,6 +1,7 @@
 """The `recall` command. Each verb is a module with `add_arguments` and `run`."""
 
 import difflib
+import errno
 import io
 import os
 import sys
@@ -59,7 +60,9 @@ def main(argv: Sequence[str]) -> int:
     try:
         status = run(argv, Console(sys.stdout, sys.stderr))
         sys.stdout.flush()
-    except BrokenPipeError:
+    except OSError as error:
+        if not _is_closed_pipe(error):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except KeyboardInterrupt:
@@ -87,11 +90,17 @@ def run(argv: Sequence[str], out: Console, cwd: str = ".") -> int:
         return _run_command(name, argv[1:], out, cwd)
     except SystemExit as early:  # The parser has printed its help or an error.
         return int(early.code or 0)
-    except BrokenPipeError:
-        raise
     except Exception as error:
+        if _is_closed_pipe(error):
+            raise
         out.notice(f"recall: {describe(error)}")
         return 1
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    if os.name == "nt" and isinstance(error, OSError) and not error.filename:
+        return error.errno in (errno.EINVAL, errno.EPIPE)
+    return isinstance(error, BrokenPipeError)
 
 
 def _run_command(name: str, argv: Sequence[str], out: Console, cwd: str) -> int:
