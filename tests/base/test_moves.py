@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from recall_memory.base import identity, paths
+from recall_memory.base import paths
 from recall_memory.base.project import Project
+from recall_memory.base.store import outside_folder
 from recall_memory.history.log import Log
 from support.marks import posix_only
 from support.world import World
@@ -57,7 +58,7 @@ def rename_and_leave_litter(old, new):
 
 
 def rename_without_records(old, new):
-    shutil.rmtree(Path(identity.state_folder(str(old))).parent)
+    shutil.rmtree(Path(outside_folder(str(old))).parent)
     shutil.rmtree(old / ".recall/.local")
     rename(old, new)
 
@@ -95,12 +96,12 @@ def test_a_moved_project_keeps_its_past(world, move):
 def test_a_project_that_is_renamed_and_cleaned_at_once_is_still_known(world):
     world.init_git()
     world.hook("Stop", built(world, "pelican"))
-    Path(identity.state_folder(str(world.root)), "kept").write_text("turn 1\n")
+    Path(outside_folder(str(world.root)), "kept").write_text("turn 1\n")
     moved = World(world.home, "store")
     rename(world.root, moved.root)
     moved.git("clean", "-xdfq")
     assert finds(moved, "pelican")
-    assert Path(identity.state_folder(str(moved.root)), "kept").read_text() == "turn 1\n"
+    assert Path(outside_folder(str(moved.root)), "kept").read_text() == "turn 1\n"
 
 
 def test_a_project_gets_nothing_from_the_next_one_in_its_old_folder(world):
@@ -113,6 +114,8 @@ def test_a_project_gets_nothing_from_the_next_one_in_its_old_folder(world):
     successor.init_git()
     successor.hook("Stop", built(successor, "heron"))
     assert moved.project.has_left(str(world.root))
+    assert finds(moved, "pelican")
+    assert not finds(moved, "heron")
     successor.root.rename(world.home / "third")
     assert not finds(moved, "heron")
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from recall_memory.base import checkout, files, user
 from recall_memory.base.errors import RecallError
 from recall_memory.base.seal import fingerprint, machine_key, machine_name
-from recall_memory.base.store import HISTORY, SMALL_FILE, Store
+from recall_memory.base.store import HISTORY, SMALL_FILE, STATE_FILE, Store, outside_folder
 
 MAX_OTHER_FOLDERS = 500
 _RECORD = "place.json"
@@ -23,11 +23,6 @@ _LOGGED_FOLDER = rb"<!-- turn .* folder=(\S+) .*seal=%s\."
 class Place(NamedTuple):
     mark: str  # The birthmark of the project that was here last.
     others: dict[str, str]  # Its former folders and its worktrees, each with the mark left there.
-
-
-def state_folder(root: str) -> str:
-    """Return the folder for what must outlive the project's store. It holds no conversation."""
-    return os.path.join(user.state_folder(), "projects", fingerprint(root))
 
 
 def settle(store: Store, worktree: str) -> None:
@@ -105,13 +100,18 @@ def _unclaimed(place: Place) -> list[str]:
 
 
 def _inherit(old_root: str, root: str) -> None:
-    """Copy what was kept for the project under its old key, where the new key has no such file."""
-    old, new = Store(state_folder(old_root)), Store(state_folder(root))
+    """Copy what was kept for the project under its old key, where the new key has no such file.
+
+    Exclusions are joined, since a project can move back to a folder that has older ones.
+    """
+    old, new = Store(outside_folder(old_root)), Store(outside_folder(root))
     for name in old.names():
         if name != _RECORD and old.is_regular(name) and not new.exists(name):
             user.create(new.folder)
             with files.open_regular(old.path(name)) as file:
                 files.replace(new.path(name), file)
+        elif name == "excluded":
+            new.write(name, new.read(name, STATE_FILE) + old.read(name, STATE_FILE))
 
 
 def _mark_file(mark: str) -> str:
@@ -120,14 +120,14 @@ def _mark_file(mark: str) -> str:
 
 def _load(folder: str) -> Place:
     with suppress(ValueError, TypeError):
-        return Place(**json.loads(_read(os.path.join(state_folder(folder), _RECORD))))
+        return Place(**json.loads(_read(os.path.join(outside_folder(folder), _RECORD))))
     return Place("", {})
 
 
 def _save(folder: str, place: Place) -> None:
     latest = dict(list(place.others.items())[-MAX_OTHER_FOLDERS:])
     record = json.dumps(place._replace(others=latest)._asdict())
-    _write(os.path.join(state_folder(folder), _RECORD), record)
+    _write(os.path.join(outside_folder(folder), _RECORD), record)
 
 
 def _read(path: str) -> str:

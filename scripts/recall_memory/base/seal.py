@@ -12,10 +12,6 @@ except ImportError:
 KEY_BYTES = 32
 
 
-def state_folder() -> str:
-    return user.state_folder()
-
-
 def fingerprint(content: "str | bytes", key: bytes = b"") -> str:
     data = content.encode("utf-8", "surrogatepass") if isinstance(content, str) else content
     return blake2s(data, digest_size=8, key=key).hexdigest()
@@ -23,7 +19,7 @@ def fingerprint(content: "str | bytes", key: bytes = b"") -> str:
 
 def machine_key(*, create: bool = False) -> bytes:
     """Return the user's secret, which lies outside every project, or b"" if there is none."""
-    path = os.path.join(state_folder(), "key")
+    path = os.path.join(user.state_folder(), "key")
     try:
         if create and not os.path.exists(path):
             _create_key(path)

@@ -28,6 +28,9 @@ def create(folder: str) -> None:
         raise RecallError(
             "This user has no home folder. Set HOME, or XDG_STATE_HOME and XDG_CONFIG_HOME."
         )
+    parent = os.path.dirname(folder)
+    if parent != folder and not os.path.exists(parent):
+        create(parent)  # makedirs would leave it open to other users.
     os.makedirs(folder, mode=0o700, exist_ok=True)
 
 
