@@ -10,16 +10,12 @@ import time
 from collections.abc import Iterable
 from typing import IO, cast
 
-from recall_memory.base import user
 from recall_memory.base.errors import RecallError
 from recall_memory.base.text import with_lf
 
 DRAFT_SUFFIX = ".tmp"
 _NO_LINKS = getattr(os, "O_NOFOLLOW", 0)
 _NO_WAITING = getattr(os, "O_NONBLOCK", 0)  # Opening a FIFO would hang.
-
-
-user_folder = user.xdg_folder
 
 
 def open_regular(

@@ -15,11 +15,11 @@ def home(*parts: str) -> str:
 
 
 def state_folder() -> str:
-    return xdg_folder("XDG_STATE_HOME", ".local", "state")
+    return _xdg_folder("XDG_STATE_HOME", ".local", "state")
 
 
 def config_folder() -> str:
-    return xdg_folder("XDG_CONFIG_HOME", ".config")
+    return _xdg_folder("XDG_CONFIG_HOME", ".config")
 
 
 def create(folder: str) -> None:
@@ -34,6 +34,6 @@ def create(folder: str) -> None:
     os.makedirs(folder, mode=0o700, exist_ok=True)
 
 
-def xdg_folder(variable: str, *default: str) -> str:
+def _xdg_folder(variable: str, *default: str) -> str:
     base = os.environ.get(variable, "")
     return os.path.join(base if os.path.isabs(base) else home(*default), "recall")
