@@ -1,70 +1,60 @@
-"""Every word list that the digest uses. Structure decides first, and these only refine it."""
+"""Short lists of the words that give a sentence its structure."""
 
 from recall_memory.language.phrases import Phrases
 from recall_memory.language.phrases import normalized as normalized
 from recall_memory.language.terms import subject
 
-# How the user gives a rule.
+# What marks a sentence's reach. Whether it gives a rule at all is for `intent` to guess.
 
 LASTING = Phrases(
     """^ always, ^ never, you always need to, we always, we never, should always, should never,
     must always, must never, to always, to never, dont ever, do not ever, from now on,
-    from here on, going forward, ^ rule ^, new rule, as a rule, house rule, one rule, only ever,
-    keep in mind, bear in mind, ^ remember ^, ^ remember that, ^ remember we, at all times,
-    sure you always, sure you never, can you always, could you always, under no circumstances,
-    in this repo we, in this project we, our convention, ^ siempre, ^ nunca,
-    a partir de ahora, de ahora en adelante, ^ sempre, a partir de agora, ^ toujours, ^ jamais,
-    désormais, à partir de maintenant, ^ immer, niemals, ab jetzt, ab sofort, ^ всегда,
-    ^ никогда, впредь, ^ دائما, ^ دائمًا, من الآن, ^ תמיד, ^ לעולם, מעכשיו, 必ず, 今後は,
-    これからは, 絶対に, 禁止, ^ 以后, ^ 以後, 始终, 永远不要, 务必, 一律, 항상, 앞으로, 절대"""
-)
-SOMEDAY = Phrases("in future, in the future")
-MAYBE = Phrases("may, might, could, maybe, perhaps, probably")
-HABIT = Phrases("^ whenever you, ^ every time you, ^ each time you, ^ any time you, ^ anytime you")
-DIRECTIVE = Phrases(
-    """^ dont, ^ avoid, ^ only use, ^ use only, ^ prefer, i prefer, we prefer, mustnt, we dont use,
-    ^ no more, off limits, off-limits, not allowed to, is forbidden, are forbidden, ^ stick to,
-    ^ stick with, ^ no uses, ^ não use, ^ ne jamais, ^ не используй, ないで, 不要用, 不要使用,
-    지 마"""
-)
-CONSULTING = Phrases(
-    """^ ask before, ^ ask me before, ^ ask me first, ^ ask first, ^ check with me before,
-    ^ check with me first, ^ confirm with me, ^ tell me before, ^ warn me before"""
-)
-OBLIGATION = Phrases("must, has to, have to")
-EXPECTATION = Phrases("should, shouldnt, needs to, need to")
-INVARIANT = Phrases("^ stay, ^ remain, ^ not, ^ only")
-INSISTENCE = Phrases(
-    """^ make sure, ^ be sure, ^ ensure, ^ remember to, i dont want, id rather, i want every,
-    i expect you, ^ try not to, ^ try to avoid, ^ be careful, ^ stay out of, ^ hands off, alone ^,
-    before every, before each, after every, after each, before you, before committing,
-    before pushing, before merging"""
-)
-MANNER = Phrases("^ keep, ^ write, ^ name, ^ put, ^ follow, ^ reply, ^ respond, ^ answer, ^ be")
-CUSTOM = Phrases("we use, ^ no, ^ only, only ^")
-EMPHASIS = Phrases("^ important ^, ^ critical ^, ^ reminder ^, ^ convention ^, ^ constraint ^")
-EVERY = Phrases("every, each, any, everything, everywhere")
-ARTICLE = Phrases("the, a, an, this, that, these, those, my, it, going")
-SUBJECT = Phrases("^ the, ^ a, ^ an, ^ it, ^ its, ^ i, ^ there, ^ my, ^ nothing, ^ you get")
-STATE = Phrases("is, are, was, were, has, have, when, i, thats, its")
-SYMPTOM = Phrases(
-    """crash, crashes, fails, failed, failing, breaks, broke, broken, hangs, freezes, returns,
-    throws, shows, error, errors, bug, doesnt, isnt, wont, cant, still, happens, works, output"""
+    from here on, going forward, in future, in the future, ^ rule ^, ^ rules ^, new rule,
+    as a rule, house rule, house rules, ground rules, one rule, only ever, ^ remember ^,
+    ^ remember that, ^ remember we, at all times, sure you always, sure you never, can you always,
+    could you always, under no circumstances, in this repo we, in this project we, siempre, nunca,
+    a partir de ahora, de ahora en adelante, sempre, a partir de agora, toujours, jamais,
+    désormais, à partir de maintenant, immer, niemals, ab jetzt, ab sofort, всегда, никогда,
+    впредь, دائما, دائمًا, من الآن, תמיד, לעולם, מעכשיו, 必ず, 今後, これからは, 絶対に, 禁止,
+    ^ 以后, ^ 以後, 始终, 永远不要, 务必, 一律, 항상, 앞으로, 절대"""
 )
 ONE_STEP = Phrases(
-    """yet, for now, right now, this time, this once, for this, for the moment, today, ^ just,
-    in a sec, in a second, in a minute, in a moment, in a bit, never mind, dont worry, dont know,
-    dont think, dont see, dont like, dont understand, dont care, dont bother, dont forget,
-    must be a, must be the, must be something, must have been, do not know, do not worry, no idea,
-    no problem, no worries, no luck, no thanks, no rush, no change, no need, no wait, first option,
-    second option, first one, second one, the former, the latter, 一旦, 今回, 今は, 暂时, 这次,
-    일단, por ahora"""
+    """yet, for now, right now, this time, this once, for the moment, today, ill, i will, myself,
+    never mind, 一旦, 今回, 今は, 暂时, 这次, 일단, por ahora"""
 )
-OCCASION = Phrases("ill, i will, myself, until, while i, prefer the, prefer this, prefer that")
-WHOLE_PROJECT = Phrases("for this project, for this repo, for this repository, for this codebase")
-POINTERS = frozenset({"it", "this", "that", "them", "these", "those", "anything", "so"})
+THIS_BRANCH = Phrases(
+    """this branch, this feature branch, the current branch, this worktree, this pr,
+    this pull request, esta rama, nesta branch, cette branche, diesem branch, этой ветке,
+    このブランチ, 这个分支, 이 브랜치"""
+)
+EVERY_PROJECT = Phrases(
+    """all my projects, all of my projects, all projects, every project, any project,
+    any of my projects, all my repos, all of my repos, all repos, every repo, any repo,
+    any of my repos, all my repositories, every repository, across projects, todos mis proyectos,
+    todos os meus projetos, tous mes projets, allen meinen projekten, всех моих проектах,
+    すべてのプロジェクト, 全てのプロジェクト, 所有项目, 所有的项目, 모든 프로젝트"""
+)
+THIS_PROJECT = Phrases("this project, this repo, this repository, this codebase, このプロジェクト")
+CONVENTIONS = Phrases(
+    """convention, conventions, guideline, guidelines, style guide, our policy, our rule,
+    our rules, i told you, ive told you, we said, we agreed, convención, convenção, konvention,
+    規約, ルール, 规范, 约定, 규칙"""
+)
+POINTING = Phrases("it, this, that, them, these, those, here, there, これ, それ, この, その, 这个")
+OBJECTION = Phrases(
+    """no ^, nope ^, no wait, wait ^, wrong ^, stop ^, sorry ^, oops, actually, i meant,
+    correction ^, again ^, いや, 違う, 不对, 아니"""
+)
+CONCESSION = Phrases(
+    """youre right, you are right, youre absolutely right, my mistake, my bad, i should have,
+    i shouldnt have, i apologize, sorry, got it, understood, noted, すみません, 失礼, 抱歉"""
+)
+STEPS = Phrases(
+    """push, force, force-push, commit, amend, merge, rebase, reset, deploy, publish, delete,
+    overwrite, proceed, skip, go ahead, プッシュ, コミット, マージ, 削除, スキップ, 進め"""
+)
 
-# How the user chooses, and takes back.
+# How the user takes something back.
 
 FOR_NOW = Phrases("for now, this time, this once, for this, today, 今回, 这次, por ahora")
 FOR_GOOD = Phrases(
@@ -78,7 +68,13 @@ RETRACTION = Phrases(
     is lifted, doesnt apply, ya no, olvida, oublie, vergiss, забудь, 撤回, なくていい, 不用再, 取消,
     취소"""
 )
-QUOTING = Phrases("rule, i said, i told, instruction, olvida, oublie, vergiss, забудь, 撤回, 取消")
+FAULTING = Phrases(
+    """is wrong, was wrong, is incorrect, is outdated, is out of date, is obsolete, is a mistake,
+    was a mistake, isnt right, is not right, 間違, 不对, 错了"""
+)
+QUOTING = Phrases(
+    "rule, i said, i told, instruction, olvida, oublie, vergiss, забудь, ルール, 撤回, 规则, 取消"
+)
 RELEASE = Phrases(
     """dont need to, dont have to, no need to, we no longer, you no longer, i no longer,
     no longer needed, no longer required, no longer necessary"""
@@ -94,41 +90,32 @@ REPLACEMENT = Phrases(
 )
 REJECTING = Phrases(
     """instead of, rather than, switch from, move from, away from, ^ not, ^ replace, lets replace,
-    ^ swap, ^ drop, lets drop, ^ ditch, lets ditch, get rid of, ^ stop using"""
+    ^ swap, ^ drop, lets drop, ^ ditch, lets ditch, get rid of, ^ stop using, switched from,
+    moved from, migrated from, moved off, we dropped, dont use, do not use, never use,
+    no longer use, en vez de, en lugar de, em vez de, au lieu de, ^ pas, statt, ^ nicht, вместо"""
 )
-PICKING = Phrases("use, using, go with, going with, switch to, stick with, stay with, settled on")
+REJECTED = Phrases("ではなく, じゃなく, の代わりに, 대신, 말고")  # These follow what they reject.
+PICKING = Phrases(
+    """use, uses, using, go with, going with, switch to, switched to, stick with, stay with,
+    settled on, should be, i meant, usa, usamos, utilise, verwende, verwenden, используй"""
+)
 AFTERTHOUGHT = Phrases(
-    """^ thats, ^ that is, ^ its, ^ it is, hmm, wait, sorry, change of plan, changed my mind,
+    """^ thats, ^ that is, ^ its, ^ it is, ^ no, hmm, wait, sorry, change of plan, changed my mind,
     second thought, scratch that"""
 )
 SCOPE = Phrases("new, all, every, everything, code, tests, files, project, repo, now")
 NEGATION = Phrases("never, not, dont, no, avoid, stop, mustnt, nunca, jamais, ないで, 不要, 禁止")
-CHOICE = Phrases(
-    """well use, we will use, we are using, were using, were going with, well go with, go with,
-    lets use, lets go, lets keep, lets stay, lets stick, lets switch, lets not, ^ use, ^ keep,
-    ^ switch to, ^ stick with, ^ stay with, decided, decision, settled on, we chose, i chose,
-    well keep, is fine, we dont need, no need, usaremos, vamos a usar, vamos usar, on utilise,
-    on garde, wir nehmen, wir verwenden, используем, にしよう, にします, にする, でいい, を使う,
-    决定, 我们用, 改用, 하자, 하기로"""
-)
 ASSENT = Phrases(
     """yes, yep, yeah, yup, y, sure, fine, good, great, perfect, cool, nice, sounds, looks,
     lgtm, go, ahead, proceed, continue, resume, carry on, keep going, try again, thanks, thank,
     hi, hello, hey, sí, si, dale, vale, sim, oui, ja, weiter, да, давай, продолжай, 続けて,
     お願い, 继续, 好的, 可以, 계속, 네"""
 )
-POLITE = Phrases("can you, could you, would you")
-OBSERVED = frozenset({"mind", "get", "got", "see", "saw", "seen", "had", "did", "been"})
-_ORDERING = (LASTING, SOMEDAY, HABIT, DIRECTIVE, CONSULTING, OBLIGATION, EXPECTATION, INSISTENCE)
-_HINTING = (MANNER, CUSTOM, EMPHASIS, CHOICE)
-_REVISING = (RETRACTION, RELEASE, PERMISSION, REPLACEMENT, REJECTING)
-ANY_RULING = Phrases(
-    "^ stop, ^ do not, we do not", *(p.listed for p in _ORDERING + _HINTING + _REVISING)
-)
 EDITING = subject("edit touch modify change")
 CUE_TERMS = subject(
     """always never dont doesnt forget ignore longer anymore instead actually rather fine free feel
-    use rule said told earlier thing want need make go keep scratch drop mind withdraw apply"""
+    use rule said told earlier thing want need make go keep scratch drop mind withdraw apply
+    wait wrong sorry meant nope oops"""
 )
 
 

@@ -1,19 +1,21 @@
-"""What was decided: answers to the agent's questions, approved plans and stated choices."""
+"""What was decided. A stated choice lasts; an answer or a plan ends with the work it was for."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from recall_memory.base.turn import Event, Kind, Status, Turn
 from recall_memory.language import cues, prompts, prose, replies
 from recall_memory.language.terms import subject
-from recall_memory.memory import revisions, sentences
-from recall_memory.memory.item import Item, ItemKind
+from recall_memory.memory import context, revisions, sentences
+from recall_memory.memory.item import Item, ItemKind, Scope
 from recall_memory.memory.sentences import UserSentence
 from recall_memory.memory.state import Memory
 
-_QUESTION_CHARS = 130
 _ANSWER_CHARS = 260
 _DECISION_CHARS = 400
+_SUBJECT_TERMS = 3  # With fewer, a question and its answer do not say what they are about.
+_NEW_BRANCH = r"\bgit (?:checkout -[bB]|switch -[cC]|branch -[mM](?: \S+(?= \w))?) ([\w./-]+)"
 
 
 class _Decision(NamedTuple):
@@ -21,62 +23,150 @@ class _Decision(NamedTuple):
     weight: float
     sentence: UserSentence  # What later decisions are compared with.
     question: frozenset[str] = frozenset()  # The terms of the question that it answers.
+    for_work: bool = False  # It ends when the work in hand is committed, or its branch is left.
 
 
 def fold_in(memory: Memory, turn: Turn) -> None:
-    """Open what this turn decides, and end its author's earlier decisions on the same matters."""
-    made = list(_made_in(turn))
-    revising = [s for s in sentences.of(turn) if s.revises or s.outlasts_session]
-    if not (made or revising):
-        return
-    for item in memory.revisable(ItemKind.DECISION, turn):
-        earlier = UserSentence.from_details(item.details)
-        enders = [sentence for sentence in revising if revisions.supersedes(sentence, earlier)]
-        if enders or any(_replaces(new, item, earlier, memory.last_ref) for new in made):
+    """Open what this turn decides, and end what it overrules or completes."""
+    _end_with_branch(memory, turn)
+    typed = sentences.of(turn)
+    for sentence in typed:
+        _take_in(memory, turn, sentence)
+    for at, event in enumerate(turn.events):
+        if event.kind == Kind.PLAN:
+            _decide(memory, turn, _planned(event))
+        elif event.kind == Kind.ANSWER and not _is_remembered(event, typed):
+            for decision in _answered(event, turn.events[at + 1 :]):
+                _decide(memory, turn, decision)
+        elif event.kind == Kind.COMMIT:
+            for item in _in_hand(memory, turn):
+                memory.end(item, turn)
+        elif event.kind == Kind.COMMAND and event.status == Status.OK:
+            _follow_new_branch(memory, turn, event.text)
+    for decision in _agents_choices(turn):
+        _decide(memory, turn, decision)
+
+
+def standing(memory: Memory, session: str, branch: str) -> list[Item]:
+    """Return the decisions that hold on `branch`, oldest first. All of `session`'s own do."""
+    return [
+        item
+        for item in memory.standing(ItemKind.DECISION, session)
+        if item.scope != Scope.BRANCH or item.branch == branch or item.session == session
+    ]
+
+
+def _take_in(memory: Memory, turn: Turn, sentence: UserSentence) -> None:
+    # A teammate's rule is, to this user, something that the teammate decided.
+    if sentence.is_choice or (turn.author and sentence.outlasts_session):
+        question = subject(context.question(sentence.question))
+        _decide(memory, turn, _Decision(context.with_reason(sentence), 1.3, sentence, question))
+    elif sentence.revises or sentence.outlasts_session:
+        for item in _overruled(memory, turn, _Decision("", 0, sentence)):
             memory.end(item, turn)
-        # "Replace X with Y" is a decision only if X was one.
-        for sentence in filter(_only_rejects, enders):
-            _open(memory, turn, _Decision(sentence.text, item.weight, sentence))
-    for decision in made:
+            # "Replace X with Y" is a decision only if X was one.
+            earlier = UserSentence.from_details(item.details)
+            if not sentence.outlasts_session and revisions.offers_another(sentence, earlier):
+                text = context.with_reason(sentence)
+                _open(memory, turn, _Decision(text, item.weight, sentence))
+
+
+def _decide(memory: Memory, turn: Turn, decision: _Decision) -> None:
+    for item in _overruled(memory, turn, decision):
+        memory.end(item, turn)
+    rules = memory.revisable(ItemKind.RULE, turn, decision.sentence.terms)
+    if not any((rule.ref, rule.quote) == (turn.ref, decision.sentence.text) for rule in rules):
         _open(memory, turn, decision)
 
 
 def _open(memory: Memory, turn: Turn, decision: _Decision) -> None:
     details = {**decision.sentence.as_details(), "question": sorted(decision.question)}
-    text, quote = prose.clipped(decision.text, _DECISION_CHARS), decision.sentence.text
-    memory.open(turn, ItemKind.DECISION, text, details, weight=decision.weight, quote=quote)
+    is_for_branch = decision.for_work or decision.sentence.scope == Scope.BRANCH
+    memory.open(
+        turn,
+        ItemKind.DECISION,
+        prose.clipped(decision.text, _DECISION_CHARS),
+        {**details, "for_work": decision.for_work, "folder": turn.folder},
+        weight=decision.weight,
+        quote=decision.sentence.text,
+        scope=Scope.BRANCH if is_for_branch else Scope.PROJECT,
+    )
 
 
-def _replaces(new: _Decision, item: Item, earlier: UserSentence, last_ref: str) -> bool:
-    if len(new.question) > 1 and new.question == set(item.details["question"]):
-        return True
-    is_swap = item.ref == last_ref and revisions.swaps(new.sentence, earlier)
-    return is_swap or revisions.supersedes(new.sentence, earlier)
+def _overruled(memory: Memory, turn: Turn, new: _Decision) -> list[Item]:
+    about = None if revisions.is_bare_swap(new.sentence) else new.sentence.terms | new.question
+    found = []
+    for item in memory.revisable(ItemKind.DECISION, turn, about):
+        earlier = UserSentence.from_details(item.details)
+        is_asked_again = len(new.question) > 1 and new.question == set(item.details["question"])
+        is_swap = item.ref == memory.last_ref and revisions.swaps(new.sentence, earlier)
+        is_revised = item.ref != turn.ref and revisions.supersedes(new.sentence, earlier)
+        if is_asked_again or is_swap or is_revised:
+            found.append(item)
+    return found
 
 
-def _only_rejects(sentence: UserSentence) -> bool:
-    return not (sentence.is_choice or sentence.is_rule) and cues.REJECTING(sentence.wording)
+def _for_work(memory: Memory, turn: Turn) -> list[Item]:
+    return [
+        item
+        for item in memory.of_kind(ItemKind.DECISION)
+        if item.stands and item.details["for_work"] and item.author == turn.author
+    ]
 
 
-def _made_in(turn: Turn) -> Iterator[_Decision]:
-    typed = sentences.of(turn)
-    for sentence, following in zip(typed, [*(s.text for s in typed[1:]), ""]):
-        # A teammate's rule is, to this user, something that the teammate decided.
-        is_decision = bool(turn.author) if sentence.outlasts_session else sentence.is_choice
-        if is_decision:
-            reason = following if following.startswith(cues.LEANING) else ""
-            yield _Decision(f"{sentence.text} {reason}", 1.3, sentence)
-    for at, event in enumerate(turn.events):
-        if event.kind == Kind.PLAN:
-            outline = prompts.outline(event.text)
-            yield _Decision(f"Approved plan: {outline}", 1.5, _about(outline.partition(" — ")[0]))
-        elif event.kind == Kind.ANSWER:
-            yield from _answered(event, turn.events[at + 1 : at + 3])
+def _in_hand(memory: Memory, turn: Turn) -> list[Item]:
+    """Return the answers and plans that this turn is working on."""
+    found = _for_work(memory, turn)
+    return [item for item in found if item.session == turn.session or item.branch == turn.branch]
+
+
+def _end_with_branch(memory: Memory, turn: Turn) -> None:
+    """A turn in another worktree does not show that a branch was left."""
+    for item in _for_work(memory, turn):
+        is_same_place = item.session == turn.session or item.details["folder"] == turn.folder
+        if is_same_place and item.branch and turn.branch not in ("", item.branch):
+            memory.end(item, turn)
+
+
+def _follow_new_branch(memory: Memory, turn: Turn, command: str) -> None:
+    """Uncommitted work goes with a branch that is made or renamed for it."""
+    if made := re.search(_NEW_BRANCH, command):
+        for item in _in_hand(memory, turn):
+            memory.change(item, branch=made[1])
+
+
+def _planned(plan: Event) -> _Decision:
+    outline = prompts.outline(plan.text)
+    title = outline.partition(" — ")[0]
+    return _Decision(f"Approved plan: {outline}", 1.5, _about(title), for_work=True)
+
+
+def _is_remembered(answer: Event, typed: Sequence[UserSentence]) -> bool:
+    """Say whether a typed answer has already given a choice or a rule."""
+    return any(s.question == answer.detail and (s.is_choice or s.outlasts_session) for s in typed)
+
+
+def _answered(event: Event, following: Sequence[Event]) -> Iterator[_Decision]:
+    question = context.question(event.detail)
+    answer = prompts.gist(event.text, _ANSWER_CHARS).removesuffix(" (Recommended)")
+    text, wording = f"{question} → {answer}", cues.normalized(answer)
+    is_consent = cues.ASSENT(cues.normalized(answer[:5]))
+    is_lasting = cues.LASTING(wording)
+    # Leave to take one step is never a standing permission.
+    is_permission = cues.STEPS(cues.normalized(text) if is_consent else wording) and not is_lasting
+    has_failed = is_consent and any(step.status == Status.FAILED for step in following[:2])
+    if not (is_permission or has_failed) and len(subject(text)) >= _SUBJECT_TERMS:
+        weight = 1.3 if is_lasting else 0.7 if is_consent else 1.0
+        yield _Decision(text, weight, _about(text), subject(question), for_work=not is_lasting)
+
+
+def _agents_choices(turn: Turn) -> Iterator[_Decision]:
     report = replies.closing(turn)
     if _tells_of_a_choice(report):
-        for statement in replies.statements(report):
-            if _tells_of_a_choice(statement.text):
-                yield _Decision(f"The agent: {statement.text}", 0.9, _about(statement.text))
+        for text in (statement.text for statement in replies.statements(report)):
+            if _tells_of_a_choice(text):
+                for_work = not cues.REASON(cues.normalized(text))
+                yield _Decision(f"The agent: {text}", 0.9, _about(text), for_work=for_work)
 
 
 def _tells_of_a_choice(text: str) -> bool:
@@ -84,21 +174,6 @@ def _tells_of_a_choice(text: str) -> bool:
     return any(phrase in lowered for phrase in cues.CHOSE)
 
 
-def _answered(event: Event, following: Sequence[Event]) -> Iterator[_Decision]:
-    question = _question(event.detail)
-    answer = prompts.gist(event.text, _ANSWER_CHARS).removesuffix(" (Recommended)")
-    is_consent = cues.ASSENT(cues.normalized(answer[:5])) and prompts.substance(answer) < 2
-    if not (is_consent and any(step.status == Status.FAILED for step in following)):
-        text = f"{question} → {answer}"
-        yield _Decision(text, 0.7 if is_consent else 1.0, _about(text), subject(question))
-
-
 def _about(matter: str) -> UserSentence:
     """Stand in for a sentence, where the user typed none."""
     return UserSentence("", "", subject(matter))
-
-
-def _question(asked: str) -> str:
-    """Keep a short question whole, and of a long one the sentence that asks."""
-    parts = prose.split(" ".join(asked.split())) if len(asked) > _QUESTION_CHARS else []
-    return prose.clipped(next(filter(prose.is_question, parts), asked), _QUESTION_CHARS)

@@ -3,14 +3,23 @@
 A rule needs more to end it than a choice does, since to lose one is worse than to keep one.
 """
 
-from functools import lru_cache
+from collections.abc import Sequence
+from itertools import takewhile
 
 from recall_memory.language import cues
-from recall_memory.language.phrases import Phrases, clauses
+from recall_memory.language.phrases import clauses
 from recall_memory.language.terms import share
+from recall_memory.memory import stance
 from recall_memory.memory.sentences import UserSentence, topic
 
 _MOST, _NEARLY_ALL = 0.5, 0.7
+_MOST_NEW_TERMS = 2  # With more, a sentence is about something besides the swap.
+
+
+def is_near(later: UserSentence, earlier_terms: Sequence[str]) -> bool:
+    """A quick test that spares `supersedes` most of the items that merely share a term."""
+    unshared = len(later.terms) - len(later.terms.intersection(earlier_terms))
+    return later.revises or unshared <= max(_MOST_NEW_TERMS, len(later.terms) // 3)
 
 
 def supersedes(later: UserSentence, earlier: UserSentence) -> bool:
@@ -19,77 +28,117 @@ def supersedes(later: UserSentence, earlier: UserSentence) -> bool:
         return False
     if later.revises and (_rejects(later, earlier) or _lifts(later, earlier)):
         return True
+    is_correction = later.revises and later.corrects and not repeats(later, earlier)
+    if is_correction and _fills_same_role(later, earlier):
+        return True
     if earlier.outlasts_session and not later.outlasts_session:
         return False
     is_ruling = later.is_rule or later.is_choice or not later.revises
     return is_ruling and (_fills_same_role(later, earlier) or _restates(later, earlier))
 
 
+def repeats(later: UserSentence, earlier: UserSentence) -> bool:
+    is_alike = stance.of(later.wording).is_ban == stance.of(earlier.wording).is_ban
+    return is_alike and later.is_rule and later.terms == earlier.terms
+
+
+def offers_another(later: UserSentence, earlier: UserSentence) -> bool:
+    """Say whether a sentence that ends a pick names a new one, and does not just withdraw it."""
+    said, before = stance.of(later.wording), stance.of(earlier.wording)
+    if before.is_ban or cues.PERMISSION(later.wording):
+        return False
+    new = said.picked if cues.RETRACTION(later.wording) else said.offered
+    return bool(new - earlier.terms)
+
+
+def points_at_a_rule(later: UserSentence) -> bool:
+    """As "forget that rule" and "that rule is wrong" do."""
+    is_withdrawal = cues.RETRACTION(later.wording) or cues.FAULTING(later.wording)
+    return later.revises and is_withdrawal and cues.QUOTING(later.wording)
+
+
 def is_bare_swap(later: UserSentence) -> bool:
     """Such as "use Y instead", which says neither what Y replaces nor what it is for."""
-    wording = later.wording
-    is_swap = later.revises and cues.REPLACEMENT(wording) and _object(cues.PICKING, wording)
-    return bool(is_swap) and not _purpose(wording) and not _object(cues.REJECTING, wording)
+    said = stance.of(later.wording)
+    is_swap = later.revises and (cues.REPLACEMENT(later.wording) or later.corrects)
+    return is_swap and bool(said.picked) and not said.purpose and not said.rejected
 
 
 def swaps(later: UserSentence, previous: UserSentence) -> bool:
     """A bare swap is about what was picked just before, unless it leads in with something else."""
-    picked = is_bare_swap(later) and _picked(previous)
-    if not picked or (previous.outlasts_session and not later.outlasts_session):
+    before = stance.of(previous.wording)
+    if not (is_bare_swap(later) or points_at_a_rule(later)) or not before.picked:
         return False
-    opening = later.wording.partition(cues.PICKING.found(later.wording)[0])[0].rpartition("^")[0]
-    lead_in = clauses(f"{cues.normalized(later.previous)}{opening} ")
+    if stance.of(later.wording).picked <= before.picked:
+        return False
+    if previous.outlasts_session and not later.outlasts_session:
+        is_terse = later.terms == stance.of(later.wording).picked and " the " not in later.wording
+        if not (is_terse and (later.corrects or points_at_a_rule(later))):
+            return False
+    opening = takewhile(lambda clause: not cues.PICKING(clause), clauses(later.wording))
+    lead_in = [*clauses(cues.normalized(later.previous)), *opening]
     subjects = topic(" ".join(c for c in lead_in if not cues.AFTERTHOUGHT(c)))
     return not subjects or not subjects.isdisjoint(previous.terms)
 
 
 def _lifts(later: UserSentence, earlier: UserSentence) -> bool:
     """Only the clause with the cue counts: the rest of the sentence may be about anything."""
-    if not _may_lift(later.wording):
+    wording, core = later.wording, stance.of(earlier.wording).core or earlier.terms
+    named = stance.of(wording).withdrawn
+    if not named and not cues.RETRACTION(wording):
         return False
-    wording, core = later.wording, _core(earlier)
     is_for_good = cues.FOR_GOOD(wording)
-    if cues.RETRACTION(wording) or (cues.RELEASE(wording) and not earlier.is_rule):
-        named = _clause(cues.RETRACTION, wording) or _clause(cues.RELEASE, wording)
-        if cues.QUOTING(wording) or not earlier.is_rule:
+    is_retraction = cues.RETRACTION(wording) or cues.FAULTING(wording)
+    if is_retraction or (cues.RELEASE(wording) and not earlier.is_rule):
+        if cues.QUOTING(wording) or not (earlier.is_rule or cues.FAULTING(wording)):
             named = named or later.terms
             return max(share(core, named), share(named, earlier.terms)) > _MOST
-    elif cues.RELEASE(wording) and is_for_good and not cues.NEGATION(earlier.wording):
-        named = _clause(cues.RELEASE, wording)
-    elif cues.PERMISSION(wording) and cues.NEGATION(earlier.wording):
-        named = _clause(cues.PERMISSION, wording)
-        if not (is_for_good or " now " in wording or named == later.terms):
-            return False  # It comes with a reason, so it is an exception.
-    else:
+    elif cues.RELEASE(wording):
+        if not is_for_good or cues.NEGATION(earlier.wording):
+            return False
+    elif not cues.NEGATION(earlier.wording):
         return False
+    elif not (is_for_good or " now " in wording or named == later.terms):
+        return False  # The permission comes with a reason, so it is an exception.
     is_covered = share(core, named) > (_MOST if is_for_good else _NEARLY_ALL)
     return is_covered and (is_for_good or share(named, earlier.terms) > _MOST)
 
 
 def _rejects(later: UserSentence, earlier: UserSentence) -> bool:
     """As "Y instead of X", "replace X" and "drop X" do."""
-    rejected = _object(cues.REJECTING, later.wording)
-    if not rejected or cues.NEGATION(earlier.wording.partition(" ^ not ")[0]):
+    said, before = stance.of(later.wording), stance.of(earlier.wording)
+    if not said.rejected or before.is_ban:
         return False
     if not earlier.is_rule:
-        return share(rejected, _picked(earlier) or earlier.terms) > _MOST
-    held = _picked(earlier) or _core(earlier)
-    is_named = min(share(rejected, held), share(held, rejected)) >= _MOST
-    return is_named and (later.is_rule or later.is_choice)
+        return share(said.rejected, before.picked or earlier.terms) > _MOST
+    held = before.picked or before.core
+    if min(share(said.rejected, held), share(held, said.rejected)) < _MOST:
+        return False
+    if said.purpose and topic(said.purpose).isdisjoint(earlier.terms):
+        return False  # It makes an exception for another purpose.
+    is_terse = len(said.offered - earlier.terms) <= 1
+    is_meant = later.corrects or said.picked or cues.FOR_GOOD(later.wording)
+    return later.outlasts_session or later.is_choice or (is_terse and bool(is_meant))
 
 
 def _fills_same_role(later: UserSentence, earlier: UserSentence) -> bool:
-    """One thing serves "for indentation", while many may serve "for new code" or "for errors"."""
-    purpose = _purpose(later.wording)
-    if not purpose or topic(purpose) != topic(_purpose(earlier.wording)):
+    """One thing serves "for indentation", while many may serve "for new code"."""
+    said, before = stance.of(later.wording), stance.of(earlier.wording)
+    if said.is_ban or before.is_ban:
         return False
-    is_scope = cues.SCOPE(purpose) or (earlier.is_rule and purpose.endswith("s "))
-    return not is_scope or cues.REPLACEMENT(later.wording)
+    if not said.purpose or topic(said.purpose) != topic(before.purpose):
+        return stance.differ_in_a_value(later.wording, earlier.wording)
+    if cues.REPLACEMENT(later.wording) or later.corrects:
+        return True
+    if cues.SCOPE(said.purpose):
+        return False
+    return not earlier.is_rule or stance.are_rivals(later.wording, earlier.wording)
 
 
 def _restates(later: UserSentence, earlier: UserSentence) -> bool:
     """It says the same again, or the opposite, or corrects a part."""
-    least, most = sorted((share(_core(earlier), later.terms), share(later.terms, earlier.terms)))
+    core = stance.of(earlier.wording).core or earlier.terms
+    least, most = sorted((share(core, later.terms), share(later.terms, earlier.terms)))
     if most <= _MOST:
         return False
     is_opposite = cues.NEGATION(earlier.wording) != cues.NEGATION(later.wording)
@@ -100,41 +149,3 @@ def _restates(later: UserSentence, earlier: UserSentence) -> bool:
         if is_additive or not cues.REPLACEMENT(later.wording):
             return False
     return later.revises and least >= 0.25
-
-
-@lru_cache(maxsize=4096)
-def _may_lift(wording: str) -> bool:
-    return cues.RETRACTION(wording) or cues.RELEASE(wording) or cues.PERMISSION(wording)
-
-
-@lru_cache(maxsize=4096)
-def _clause(cue: Phrases, wording: str) -> frozenset[str]:
-    return topic("".join(cue.around(wording)))
-
-
-@lru_cache(maxsize=4096)
-def _object(verbs: Phrases, wording: str) -> frozenset[str]:
-    """The X of "use X for Y" or "replace X with Y"."""
-    words = verbs.around(wording)[1]
-    for end in (" to ", " for ", " with ", " instead ", " rather ", " because "):
-        words = words.partition(end)[0] + " "
-    return topic(words)
-
-
-def _picked(sentence: UserSentence) -> frozenset[str]:
-    is_ban = cues.NEGATION(f" ^{cues.PICKING.around(sentence.wording)[0]}")
-    return frozenset() if is_ban else _object(cues.PICKING, sentence.wording)
-
-
-@lru_cache(maxsize=4096)
-def _core(sentence: UserSentence) -> frozenset[str]:
-    """The terms of its first clause that has any: a rule without the reason given for it."""
-    parts = map(topic, sentence.wording.replace(" because ", "^").split("^"))
-    return next(filter(None, parts), sentence.terms)
-
-
-@lru_cache(maxsize=4096)
-def _purpose(wording: str) -> str:
-    """The Y of "use X for Y"."""
-    words = cues.PICKING.around(wording)[1].partition(" for ")[2]
-    return f" {words}" if topic(words) and not cues.NEGATION(wording) else ""

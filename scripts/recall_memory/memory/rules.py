@@ -1,63 +1,150 @@
-"""Rules that the user gave. One stands until the user withdraws or replaces it."""
+"""Rules that the user gave, and remarks that may be rules. Each stands until it is taken back."""
+
+from typing import Any
 
 from recall_memory.base import clock
-from recall_memory.base.turn import Turn
+from recall_memory.base.turn import Kind, Turn
 from recall_memory.language import cues
-from recall_memory.memory import revisions, sentences, strength
-from recall_memory.memory.item import Item, ItemKind, State
+from recall_memory.language.terms import subject
+from recall_memory.memory import context, revisions, sentences, strength
+from recall_memory.memory.item import Item, ItemKind, Scope, State
 from recall_memory.memory.sentences import UserSentence
 from recall_memory.memory.state import Memory
 
 _SECOND_THOUGHT_SECONDS = 600
-_WEIGHTS = {strength.OUTRIGHT: 3.0, strength.GENERAL: 1.6, strength.SESSION: 1.0}
+_WEIGHTS = {strength.OUTRIGHT: 3.0, strength.BACKED: 1.6}
+_AFTER_INTERRUPT = 3.0  # What it does to the odds of the first sentence.
+_MOST_INTERRUPTED = 20
+_HALF_LIFE = 30  # How many newer suggestions halve one's rank.
 
 
 def fold_in(memory: Memory, turn: Turn) -> None:
     """Open the rules that this turn gives, and end those that it takes back."""
     if turn.author:
         return  # A teammate's words are no rules of this user's.
-    for sentence in sentences.of(turn):
+    for place, sentence in enumerate(sentences.of(turn)):
+        if not place and turn.session in memory.interrupted:
+            sentence = _as_correction(sentence)
         if sentence.is_rule or sentence.revises:
-            for rule in _ended_by(sentence, turn, memory.revisable(ItemKind.RULE, turn)):
-                memory.end(rule, turn)
-        if sentence.is_rule:
-            memory.open(
-                turn,
-                ItemKind.RULE,
-                sentence.text,
-                sentence.as_details(),
-                quote=sentence.text,
-                weight=_WEIGHTS[sentence.strength],
-                state=State.IN_FORCE if sentence.outlasts_session else State.SUGGESTED,
-            )
+            _take_in(memory, turn, sentence)
+    others = [session for session in memory.interrupted if session != turn.session]
+    stopped = [turn.session] if turn.events[-1].kind == Kind.INTERRUPT else []
+    memory.interrupted = (others + stopped)[-_MOST_INTERRUPTED:]
+
+
+def in_force(memory: Memory, session: str, branch: str) -> list[Item]:
+    """Return the rules that hold on `branch`, oldest first."""
+    return [rule for rule in _on(memory, session, branch) if rule.state == State.IN_FORCE]
+
+
+def suggested(memory: Memory, session: str, branch: str) -> list[Item]:
+    """Return the remarks that may be rules, the likeliest first."""
+    found = [rule for rule in _on(memory, session, branch) if rule.state == State.SUGGESTED]
+    rank = {r.id: r.weight * 0.5 ** (age / _HALF_LIFE) for age, r in enumerate(reversed(found))}
+    return sorted(found, key=lambda rule: -rank[rule.id])
 
 
 def holding_in(memory: Memory, session: str) -> list[Item]:
-    """Return the rules in force, and the weakly worded ones that `session` itself gave."""
-    standing = memory.standing(ItemKind.RULE, session)
+    """Return the rules in force where `session` works, and the suggestions that it gave."""
+    outline = memory.outlines.get((session, ""))
+    standing = _on(memory, session, outline.branch if outline else "")
     return [rule for rule in standing if rule.state == State.IN_FORCE or rule.session == session]
 
 
-def _ended_by(sentence: UserSentence, turn: Turn, standing: list[Item]) -> list[Item]:
+def details_for(text: str) -> dict[str, Any]:
+    """Return the details of a rule that the user wrote out, so that later words can end it."""
+    terms = sentences.topic(text) or subject(text)
+    return UserSentence(text, cues.normalized(text), terms, strength.OUTRIGHT).as_details()
+
+
+def _on(memory: Memory, session: str, branch: str) -> list[Item]:
+    standing = memory.standing(ItemKind.RULE, session)
+    return [rule for rule in standing if rule.scope != Scope.BRANCH or rule.branch == branch]
+
+
+def _as_correction(sentence: UserSentence) -> UserSentence:
+    """What the user stopped the agent to say is likelier to be a rule."""
+    odds = sentence.odds * _AFTER_INTERRUPT
+    least = strength.SUGGESTED if strength.is_worth_suggesting(odds) else strength.NO_RULE
+    return sentence._replace(odds=odds, strength=max(sentence.strength, least))
+
+
+def _take_in(memory: Memory, turn: Turn, sentence: UserSentence) -> None:
+    text = context.with_context(sentence, turn)
+    for rule in _ended_by(sentence, turn, memory):
+        earlier = _as_sentence(rule)
+        if revisions.repeats(sentence, earlier):
+            if rule.confirmed:
+                return
+            if rule.session != turn.session:
+                sentence = sentence._replace(odds=sentence.odds + rule.details.get("odds", 0))
+        elif revisions.offers_another(sentence, earlier):
+            sentence = _in_place_of(rule, sentence)
+            text = context.with_purpose(sentence, rule.text)
+            sentence = sentence._replace(wording=cues.normalized(text), terms=sentences.topic(text))
+        memory.end(rule, turn)
+    if sentence.is_rule and text:
+        memory.open(
+            turn,
+            ItemKind.RULE,
+            text,
+            {**sentence.as_details(), "odds": round(sentence.odds, 3)},
+            quote=sentence.text,
+            weight=_WEIGHTS.get(sentence.strength, round(sentence.odds / (sentence.odds + 5), 3)),
+            scope=sentence.scope,
+            state=State.IN_FORCE if sentence.outlasts_session else State.SUGGESTED,
+        )
+
+
+def _in_place_of(rule: Item, sentence: UserSentence) -> UserSentence:
+    """A correction is as firm as the rule that it replaces, and reaches as far."""
+    firmness = max(sentence.strength, _as_sentence(rule).strength)
+    scope = rule.scope if sentence.scope == Scope.PROJECT else sentence.scope
+    odds = max(sentence.odds, rule.details.get("odds", 0))
+    if sentence.outlasts_session or sentence.scope != Scope.PROJECT:
+        scope = sentence.scope
+    return sentence._replace(strength=firmness, scope=scope, odds=odds)
+
+
+def _ended_by(sentence: UserSentence, turn: Turn, memory: Memory) -> list[Item]:
     # Within one turn, an exception or an example may follow a rule without ending it.
-    retracts = cues.RETRACTION(sentence.wording)
+    is_second_thought = cues.RETRACTION(sentence.wording) or cues.OBJECTION(sentence.wording)
     ended = [
         rule
-        for rule in standing
-        if (retracts or rule.ref != turn.ref)
-        and not sentence.terms.isdisjoint(rule.details["terms"])
-        and revisions.supersedes(sentence, UserSentence.from_details(rule.details))
+        for rule in memory.revisable(ItemKind.RULE, turn, sentence.terms)
+        if (is_second_thought or rule.ref != turn.ref)
+        and revisions.is_near(sentence, rule.details["terms"])
+        and _reaches(sentence, turn, rule)
+        and revisions.supersedes(sentence, _as_sentence(rule))
     ]
-    for last in standing[-1:]:
-        if last not in ended and _takes_back_the_last(sentence, turn, last):
-            ended.append(last)
-    return ended
+    return ended or _meant_by(sentence, turn, memory)
 
 
-def _takes_back_the_last(sentence: UserSentence, turn: Turn, last: Item) -> bool:
-    """As "forget that rule" does, and "actually, always use Y" right after "always use X"."""
-    if not sentence.terms:
-        return sentence.revises and " rule " in sentence.wording
-    is_fresh = clock.to_epoch(turn.time) - clock.to_epoch(last.time) <= _SECOND_THOUGHT_SECONDS
-    earlier = UserSentence.from_details(last.details)
-    return is_fresh and sentence.is_rule and revisions.swaps(sentence, earlier)
+def _reaches(sentence: UserSentence, turn: Turn, rule: Item) -> bool:
+    """Words for one branch leave the project's rules alone, and those of other branches."""
+    if rule.scope == Scope.BRANCH:
+        return rule.branch == turn.branch
+    return sentence.scope != Scope.BRANCH
+
+
+def _meant_by(sentence: UserSentence, turn: Turn, memory: Memory) -> list[Item]:
+    """Return the latest rule if it is taken back unnamed: "forget that rule", "no, use Y"."""
+    is_pointed_at = revisions.points_at_a_rule(sentence)
+    if not (is_pointed_at or revisions.is_bare_swap(sentence)):
+        return []
+    standing = [r for r in memory.revisable(ItemKind.RULE, turn) if _reaches(sentence, turn, r)]
+    if is_pointed_at and not sentence.terms:
+        return standing[-1:]
+    swapped = [
+        rule
+        for rule in standing
+        if rule.ref == standing[-1].ref
+        and clock.to_epoch(turn.time) - clock.to_epoch(rule.time) <= _SECOND_THOUGHT_SECONDS
+        and revisions.swaps(sentence, _as_sentence(rule))
+    ]
+    return swapped if len(swapped) == 1 else []
+
+
+def _as_sentence(rule: Item) -> UserSentence:
+    sentence = UserSentence.from_details(rule.details)
+    return sentence._replace(strength=strength.OUTRIGHT) if rule.confirmed else sentence

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from recall_memory.base.turn import USERS_WORDS, Kind, Turn
-from recall_memory.language import cues, prompts, prose
+from recall_memory.base.turn import By, Event, Kind, Turn
+from recall_memory.language import cues, intent, prompts
 from recall_memory.language.terms import subject
-from recall_memory.memory import strength
+from recall_memory.memory import signs, strength
+from recall_memory.memory.item import Scope
 
 _RULE_CHARS = 300
+_LIKELY_CHOICE = 0.5
 
 
 class UserSentence(NamedTuple):
@@ -18,9 +21,14 @@ class UserSentence(NamedTuple):
     wording: str  # Normalized, as `cues` reads it.
     terms: frozenset[str]
     strength: int = strength.NO_RULE
+    odds: float = 0.0  # That it is meant to last.
     is_choice: bool = False
     revises: bool = False  # It may withdraw or replace something.
-    previous: str = ""  # The sentence before it in its prompt.
+    corrects: bool = False  # Its prompt opens with an objection.
+    scope: str = Scope.PROJECT
+    previous: str = ""  # The sentences round it in its prompt.
+    following: str = ""
+    question: str = ""  # The agent's, if this answers one.
 
     @property
     def is_rule(self) -> bool:
@@ -28,7 +36,7 @@ class UserSentence(NamedTuple):
 
     @property
     def outlasts_session(self) -> bool:
-        return self.strength > strength.SESSION
+        return self.strength > strength.SUGGESTED
 
     def as_details(self) -> dict[str, Any]:
         """Return what an item keeps, so that later sentences can be compared with this one."""
@@ -39,16 +47,11 @@ class UserSentence(NamedTuple):
         return cls("", details["wording"], frozenset(details["terms"]), details["strength"])
 
 
+@lru_cache(maxsize=1)  # Each extractor asks about the same turn.
 def of(turn: Turn) -> list[UserSentence]:
-    """Return the sentences that the user typed in this turn."""
-    found: list[UserSentence] = []
-    for event in turn.of(*USERS_WORDS):
-        typed = _in_prompt(event.text)
-        if event.kind == Kind.ANSWER:
-            # An answer leans on its question, so only a full and outright one is read as a rule.
-            typed = [s for s in typed if s.strength == strength.OUTRIGHT and len(s.terms) > 2]
-        found += typed
-    return found
+    """Return the sentences that the user typed in this turn, or a headless run's instructions."""
+    events = turn.of(Kind.PROMPT) if turn.by == By.SCRIPT else turn.typed
+    return [sentence for event in events for sentence in _in_event(event, turn)]
 
 
 @lru_cache(maxsize=4096)
@@ -58,33 +61,56 @@ def topic(text: str) -> frozenset[str]:
     return terms if terms.isdisjoint(cues.EDITING) else terms - cues.EDITING | {"edit"}
 
 
-@lru_cache(maxsize=256)
-def _in_prompt(prompt: str) -> list[UserSentence]:
-    typed = prompts.typed(prompt)
-    return [_read(text, previous) for text, previous in zip(typed, ["", *typed])]
+def _in_event(event: Event, turn: Turn) -> Iterator[UserSentence]:
+    typed = prompts.typed(event.text)
+    corrects = signs.objects(event.text)
+    lead_in = ""
+    for previous, text, following in zip(["", *typed], typed, [*typed[1:], ""]):
+        if text.endswith((":", "：")):
+            lead_in = text
+            continue
+        sentence = UserSentence(
+            text,
+            cues.normalized(text),
+            topic(text),
+            corrects=corrects,
+            scope=_scope(f"{lead_in} {text}", turn.branch),
+            previous=previous,
+            following=following,
+            question=event.detail if event.kind == Kind.ANSWER else "",
+        )
+        if len(text) <= _RULE_CHARS:
+            yield _judged(sentence, signs.of(text, lead_in, event, turn))
 
 
-def _read(text: str, previous: str) -> UserSentence:
+def _judged(sentence: UserSentence, found: signs.Signs) -> UserSentence:
+    wording = sentence.wording
+    withdraws = cues.RETRACTION(wording) or cues.RELEASE(wording) or cues.PERMISSION(wording)
+    replaces = cues.REPLACEMENT(wording) or cues.REJECTING(wording) or cues.REJECTED(wording)
+    may_revise = withdraws or replaces or cues.FAULTING(wording) or sentence.corrects
+    is_for_now = cues.FOR_NOW(signs.unscoped(wording))
+    sentence = sentence._replace(revises=may_revise and not (found.asks or is_for_now))
+    if not sentence.terms or sentence.text.startswith(("/", "!")):
+        return sentence
+    guess = intent.of(sentence.text)
+    if (main := signs.without_reason(sentence.text)) != sentence.text:
+        guess = intent.Intent(*map(max, guess, intent.of(main)))
+    is_choice = guess.choice >= _LIKELY_CHOICE and not found.asks
+    if is_choice and not found.marked:
+        return sentence._replace(is_choice=True)
+    if withdraws and not (found.commands or (found.marked and cues.NEGATION(wording))):
+        return sentence
+    probability = min(guess.rule + guess.choice, 1.0) if found.marked else guess.rule
+    firmness = strength.of(probability, found)
+    if sentence.scope == Scope.PERSONAL:
+        firmness = min(firmness, strength.SUGGESTED)  # Only the user can carry it elsewhere.
+    return sentence._replace(strength=firmness, odds=strength.odds(probability, found))
+
+
+def _scope(text: str, branch: str) -> str:
     wording = cues.normalized(text)
-    is_question = prose.is_question(text)
-    if not cues.ANY_RULING(wording) or (is_question and not cues.POLITE(wording)):
-        return UserSentence(text, wording, frozenset())
-    terms = topic(text)
-    retracts = cues.RETRACTION(wording) or cues.RELEASE(wording)
-    firmness = strength.NO_RULE
-    if terms and len(text) <= _RULE_CHARS and not retracts:
-        firmness = strength.of(wording)
-    if is_question:
-        is_outright = firmness == strength.OUTRIGHT
-        return UserSentence(text, wording, terms, firmness if is_outright else strength.NO_RULE)
-    names_enough = len(terms) >= (1 if cues.PICKING(wording) else 2)
-    is_choice = names_enough and cues.CHOICE(wording) and not _is_errand(wording)
-    replaces = cues.PERMISSION(wording) or cues.REPLACEMENT(wording) or cues.REJECTING(wording)
-    revises = (retracts or replaces) and not cues.FOR_NOW(cues.WHOLE_PROJECT.without(wording))
-    return UserSentence(text, wording, terms, firmness, is_choice, revises, previous)
-
-
-def _is_errand(wording: str) -> bool:
-    """Tell "use the logs to find the cause" from "use JSON for the logs"."""
-    clause = wording.partition("^ use ")[2].partition("^")[0]
-    return " to " in clause and " for " not in clause and not cues.REPLACEMENT(wording)
+    if cues.EVERY_PROJECT(wording):
+        return Scope.PERSONAL
+    name = branch.lower()
+    is_named = f"^ on {name} " in wording or f"^ on the {name} branch " in wording
+    return Scope.BRANCH if branch and (is_named or cues.THIS_BRANCH(wording)) else Scope.PROJECT

@@ -1,92 +1,44 @@
-"""Whether a sentence of the user's is a rule, and for how long it binds."""
+"""Whether a sentence of the user's is a rule. The word model and the structure must agree."""
 
-from recall_memory.language import cues
-from recall_memory.language.phrases import clauses
+from recall_memory.memory.signs import Signs
 
-NO_RULE, SESSION, GENERAL, OUTRIGHT = range(4)
+NO_RULE, SUGGESTED, BACKED, OUTRIGHT = range(4)
+
+_LIKELY, _VERY_LIKELY, _NEARLY_SURE = 0.5, 0.7, 0.85
+_LEAST_ODDS = 1.0
+_FOR, _AGAINST = 3.0, 0.4  # What one sign does to the odds.
 
 
-def of(wording: str) -> int:
-    """Return how firmly a normalized sentence gives a rule.
-
-    One that may as well be a single request holds for its `SESSION`. The two above outlast it.
-    """
-    if _is_outright(wording):
-        return OUTRIGHT
-    if cues.ONE_STEP(cues.WHOLE_PROJECT.without(wording)):
+def of(probability: float, signs: Signs) -> int:
+    """Return how firmly a sentence gives a rule. Those above `SUGGESTED` are in force."""
+    if signs.describes:
         return NO_RULE
-    parts = clauses(wording.replace(" do not ", " dont "))
-    strongest = max((_of_clause(clause, wording) for clause in parts), default=NO_RULE)
-    if "^ use " in wording and " ^ not " in wording:
-        strongest = GENERAL
-    if cues.HABIT(wording):
-        strongest = max(strongest, _of_habit(wording))
-    if cues.EMPHASIS(wording) and not cues.SYMPTOM(wording):
-        strongest = max(strongest, SESSION)
-    return min(strongest, SESSION) if strongest and cues.OCCASION(wording) else strongest
+    if signs.commands and not signs.asks:
+        return OUTRIGHT
+    if signs.marked and probability >= (_NEARLY_SURE if signs.asks else _LIKELY):
+        return SUGGESTED if signs.momentary else OUTRIGHT
+    if not signs.momentary and _is_backed(probability, signs):
+        return BACKED
+    return SUGGESTED if is_worth_suggesting(odds(probability, signs)) else NO_RULE
 
 
-def _is_outright(wording: str) -> bool:
-    is_stated = cues.LASTING(wording) or (cues.SOMEDAY(wording) and not cues.MAYBE(wording))
-    return is_stated and not _describes(wording)
+def odds(probability: float, signs: Signs) -> float:
+    """Return the model's odds that a sentence is meant to last, moved by each sign."""
+    if signs.describes:
+        return 0.0
+    in_favour = signs.marked + signs.cites + signs.recorded + signs.corrects
+    against = 3 * signs.momentary + signs.leans + signs.asks + signs.buried
+    return probability / (1.01 - probability) * _FOR**in_favour * _AGAINST**against
 
 
-def _describes(wording: str) -> bool:
-    """Tells "it starts but never finishes", which reports a bug, from "never finish early"."""
-    words = wording.split()
-    verbs = [verb for word, verb in zip(words, words[1:]) if word in ("always", "never")]
-    return bool(verbs) and all(
-        verb in cues.OBSERVED or (verb.endswith(("s", "ed")) and not verb.endswith(("ss", "eed")))
-        for verb in verbs
-    )
+def is_worth_suggesting(its_odds: float) -> bool:
+    return its_odds >= _LEAST_ODDS
 
 
-def _of_clause(clause: str, wording: str) -> int:
-    first, *rest = clause.split()[1:-1]
-    if cues.CONSULTING(clause):
-        return GENERAL
-    is_curt = len(rest) == 1 and (first == "dont" or (first == "no" and not _is_bare_plural(rest)))
-    if not rest or rest[-1] in cues.POINTERS or is_curt:
-        return NO_RULE  # "Don't push", "don't push it" and "no rebase" end with their step.
-    if cues.DIRECTIVE(clause) or (first == "stop" and rest[0].endswith("ing")):
-        return GENERAL
-    if cues.OBLIGATION(clause) or cues.EXPECTATION(clause):
-        return _of_requirement(clause)
-    if cues.INSISTENCE(clause):
-        return GENERAL if cues.EVERY(clause) else SESSION
-    is_generic = not cues.ARTICLE(clause)
-    if cues.MANNER(clause) and is_generic:
-        return SESSION
-    if cues.CUSTOM(clause) and not cues.SYMPTOM(wording) and not cues.STATE(clause):
-        is_all_it_says = len(clauses(wording.partition(" ^ not ")[0])) == 1
-        return GENERAL if is_generic and is_all_it_says and "only" not in clause else SESSION
-    return NO_RULE
-
-
-def _of_requirement(clause: str) -> int:
-    """Tells "all dates must be UTC" from "the header must be blue" by what each speaks of."""
-    is_firm = cues.OBLIGATION(clause)
-    subject, demand = (cues.OBLIGATION if is_firm else cues.EXPECTATION).around(clause)
-    words = subject.split() or ["it"]
-    if words[-1] in cues.POINTERS or words[-1] in ("there", "i"):
-        return NO_RULE  # A guess, or the user's own errand.
-    if not is_firm and words[0] in cues.POINTERS:
-        return NO_RULE  # "That change should be harmless" is an opinion.
-    is_class = cues.EVERY(subject) or words[0] == "all" or _is_bare_plural(words)
-    if cues.INVARIANT(f" ^{demand}"):
-        return GENERAL if is_firm or is_class else SESSION
-    if is_class:
-        return GENERAL if is_firm and not cues.ARTICLE(subject) else SESSION
-    return SESSION if is_firm or words[-1] == "you" else NO_RULE
-
-
-def _is_bare_plural(words: list[str]) -> bool:
-    return words[-1].endswith("s") and not cues.ARTICLE(f" {words[0]} ")
-
-
-def _of_habit(wording: str) -> int:
-    """After "whenever you …" comes either an order, or what goes wrong."""
-    outcome = clauses(wording.partition(cues.HABIT.found(wording)[0])[2])[1:2]
-    if outcome:
-        return NO_RULE if cues.SUBJECT(outcome[0]) else GENERAL
-    return NO_RULE if cues.SYMPTOM(wording) else SESSION
+def _is_backed(probability: float, signs: Signs) -> bool:
+    if signs.cites and (signs.recorded or signs.corrects):
+        return probability >= _VERY_LIKELY
+    if signs.leans or signs.asks or signs.buried:
+        return False
+    is_supported = signs.cites or signs.recorded or signs.corrects
+    return probability >= (_VERY_LIKELY if is_supported else _NEARLY_SURE)

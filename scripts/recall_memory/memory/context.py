@@ -1,0 +1,68 @@
+"""Gives a remembered sentence what it needs to make sense alone. No quotation is altered."""
+
+import re
+
+from recall_memory.base.turn import Kind, Turn
+from recall_memory.language import cues, prose
+from recall_memory.memory import signs, strength
+from recall_memory.memory.sentences import UserSentence, topic
+
+_QUESTION_CHARS = 130
+_NEIGHBOUR_CHARS = 160
+_COMMAND_CHARS = 70
+_CLEAR_TERMS = 3  # With fewer, a sentence seldom says what it is about.
+_PURPOSE = r" (for [^,.;:!?()]+)"
+
+
+def with_context(sentence: UserSentence, turn: Turn) -> str:
+    """Return the line for a rule or a suggestion, or "" if nothing tells what it is about."""
+    text = sentence.text
+    is_vague = len(sentence.terms) < _CLEAR_TERMS
+    if _leans(sentence) and sentence.previous and len(sentence.previous) <= _NEIGHBOUR_CHARS:
+        text, is_vague = prose.joined([sentence.previous, text]), False
+    if sentence.outlasts_session:
+        return text
+    if sentence.question:
+        return f"{question(sentence.question)} → {text}"
+    if is_vague and (command := _carried_out(sentence, turn)):
+        return f"{text} (the agent then ran `{command}`)"
+    return text if len(sentence.terms) > 1 or not is_vague else ""
+
+
+def with_reason(sentence: UserSentence) -> str:
+    """Return the line for a choice: the question that it answers, itself and its reason."""
+    reason = sentence.following if sentence.following.startswith(cues.LEANING) else ""
+    text = f"{sentence.text} {reason}".strip()
+    return f"{question(sentence.question)} → {text}" if sentence.question else text
+
+
+def with_purpose(correction: UserSentence, replaced: str) -> str:
+    """Add the "for installs" of the rule that was replaced, unless the correction has its own."""
+    purpose = re.search(_PURPOSE, replaced)
+    if not purpose or re.search(_PURPOSE, correction.text) or topic(purpose[1]) <= correction.terms:
+        return correction.text
+    return f"{correction.text} ({purpose[1].strip()})"
+
+
+def question(asked: str) -> str:
+    """Keep a short question whole, and of a long one the sentence that asks."""
+    parts = prose.split(" ".join(asked.split())) if len(asked) > _QUESTION_CHARS else []
+    return prose.clipped(next(filter(prose.is_question, parts), asked), _QUESTION_CHARS)
+
+
+def _leans(sentence: UserSentence) -> bool:
+    """Say whether it goes on from the sentence before, or points back at it."""
+    if sentence.strength == strength.OUTRIGHT:
+        return len(sentence.terms) < _CLEAR_TERMS and cues.POINTING(sentence.wording)
+    return not sentence.outlasts_session and (
+        signs.continues(sentence.text) or cues.POINTING(sentence.wording)
+    )
+
+
+def _carried_out(sentence: UserSentence, turn: Turn) -> str:
+    """Return the first command of the turn that holds the sentence's terms, up to the last."""
+    for event in turn.of(Kind.COMMAND):
+        for command in re.split(r"&&|[;\n]", event.text):
+            if sentence.terms <= topic(command[:_COMMAND_CHARS]):
+                return prose.clipped(command, _COMMAND_CHARS)
+    return ""

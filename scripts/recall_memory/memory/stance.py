@@ -1,0 +1,101 @@
+"""What a sentence picks, rejects or withdraws, and for what purpose."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from recall_memory.language import cues
+from recall_memory.language.phrases import Phrases, clauses
+from recall_memory.memory.sentences import topic
+
+_AFTER_AN_OBJECT = (" to ", " for ", " with ", " instead ", " rather ", " because ", " when ")
+_BEFORE_A_VALUE = frozenset({"with", "in", "from", "as", "off", "via", "against", "using"})
+
+
+class Stance(NamedTuple):
+    """Sets of terms, as in "use `picked` for `purpose`, not `rejected`"."""
+
+    picked: frozenset[str]
+    rejected: frozenset[str]
+    offered: frozenset[str]  # All that it does not reject or withdraw.
+    withdrawn: frozenset[str]  # The clause of "forget …", "… is wrong" or "you can …".
+    core: frozenset[str]  # Its first clause: a rule without the reason given for it.
+    purpose: str
+    is_ban: bool
+
+
+@lru_cache(maxsize=4096)
+def of(wording: str) -> Stance:
+    rejected = topic(_object(cues.REJECTING, wording) or cues.REJECTED.around(wording)[0])
+    withdrawing = (cues.RETRACTION, cues.FAULTING, cues.RELEASE, cues.PERMISSION)
+    withdrawn = _first([topic("".join(cue.around(wording))) for cue in withdrawing])
+    parts = clauses(wording.replace(" because ", " ^ "))
+    main = next((clause for clause in parts if topic(clause)), wording)
+    picking = _picking_clause(wording)
+    purpose = cues.PICKING.around(picking)[1].partition(" for ")[2]
+    if picking and not purpose:  # "use Y, not X, for Z"
+        purpose = next((c[6:-2] for c in parts if c.startswith(" ^ for ")), "")
+        purpose = purpose or cues.REJECTING.around(wording)[1].partition(" for ")[2]
+    return Stance(
+        picked=topic(_object(cues.PICKING, picking)) or _foreign_words(wording) - rejected,
+        rejected=rejected,
+        offered=topic(_without_rejection(wording)) - rejected - withdrawn,
+        withdrawn=withdrawn,
+        core=topic(main),
+        purpose=f" {purpose}" if topic(purpose) else "",
+        is_ban=cues.NEGATION(main) and not picking,
+    )
+
+
+def are_rivals(one: str, other: str) -> bool:
+    """Say whether two picks look like two of a kind: npm and pnpm, tabs and spaces."""
+    picks = [_object(cues.PICKING, _picking_clause(wording)).split() for wording in (one, other)]
+    return len({(len(words), words[-1].endswith("s")) if words else () for words in picks}) == 1
+
+
+def differ_in_a_value(one: str, other: str) -> bool:
+    """Say whether two sentences are alike but for one setting: "in English", "in German"."""
+    ours, theirs = _content(one), _content(other)
+    places = [at for at, (our, their) in enumerate(zip(ours, theirs)) if our != their]
+    if len(ours) != len(theirs) or len(places) != 1 or places == [0]:
+        return False
+    at = places[0]
+    if ours[at].isdigit() and theirs[at].isdigit():
+        return True
+    is_plural = ours[at].endswith("s") or theirs[at].endswith("s")
+    return ours[at - 1] in _BEFORE_A_VALUE and not is_plural and "use" not in ours[:at]
+
+
+def _content(wording: str) -> list[str]:
+    kept = _BEFORE_A_VALUE | {"use"}
+    return [word for word in cues.LASTING.without(wording).split() if word in kept or topic(word)]
+
+
+def _picking_clause(wording: str) -> str:
+    """Return the first clause that picks something and does not ban it."""
+    for clause in clauses(wording):
+        if cues.PICKING(clause) and not cues.NEGATION(f" {cues.PICKING.around(clause)[0]}"):
+            return clause
+    return ""
+
+
+def _object(verbs: Phrases, wording: str) -> str:
+    """Return the X of "use X for Y" or "replace X with Y"."""
+    words = verbs.around(wording)[1]
+    for end in (*_AFTER_AN_OBJECT, " not "):
+        words = words.partition(end)[0] + " "
+    return words.strip()
+
+
+def _without_rejection(wording: str) -> str:
+    return cues.REJECTED.without(cues.REJECTING.without(wording))
+
+
+def _foreign_words(wording: str) -> frozenset[str]:
+    """In a script without spaces, the names in Latin letters are what a sentence picks."""
+    terms = topic(wording)
+    is_unspaced = any(term >= "\u2e80" for term in terms) and not cues.NEGATION(wording)
+    return frozenset(term for term in terms if is_unspaced and term.isascii())
+
+
+def _first(sets: list[frozenset[str]]) -> frozenset[str]:
+    return next(filter(None, sets), frozenset())
