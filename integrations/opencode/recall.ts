@@ -92,7 +92,7 @@ export const Recall = async ({ client, directory }) => {
     const isCommand = state.status === "completed" && tool === "bash"
     if (reminders.has(id) || !(failed || isCommand)) return
     const output = state.error ?? state.output
-    reminders.set(id, call("result", sessionID, { tool, command: state.input?.command, output, failed }))
+    reminders.set(id, call("result", sessionID, { tool, input: state.input, output, failed }))
   }
   const addReminders = async ({ info, parts }) => {
     for (const [at, part] of parts.entries()) {

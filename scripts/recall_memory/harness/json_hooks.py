@@ -6,6 +6,7 @@ import os
 from recall_memory.base.project import is_within
 from recall_memory.harness.jsonl import text_at
 from recall_memory.harness.protocol import HookEvent, Json, Moment, Reply, Source
+from recall_memory.harness.wrapping import unwrapped
 
 MOMENTS = {
     "SessionStart": Moment.START,
@@ -38,7 +39,7 @@ def parse(payload: Json, expected: str, moments: dict[str, str], launched_in: st
         cause=cause[:40],
         is_fork=cause == "fork",
         agent=text_at(payload, "agent_id"),
-        prompt=text_at(payload, "prompt"),
+        prompt=unwrapped(text_at(payload, "prompt")).request,
     )
 
 

@@ -9,6 +9,7 @@ from recall_memory.base.turn import Turn
 Json = dict[str, Any]
 Cursor = Json  # Opaque to all but its reader. It is stored, so it holds no conversation text.
 Unwritten = Callable[[Cursor], Optional[Turn]]  # What a hook knows and a transcript may yet lack.
+REMINDED = "reminded"  # In traces, the outcome of a hook that gave a reminder.
 
 
 class Source(NamedTuple):
@@ -38,7 +39,7 @@ class Moment:
 
 class ToolResult(NamedTuple):
     tool: str  # The harness's name for it.
-    command: str  # The command line, if the tool is a shell.
+    subject: str  # A shell's command line, or the arguments of another tool.
     output: str
     failed: Optional[bool]  # None if the harness does not say.
 
@@ -56,7 +57,7 @@ class HookEvent(NamedTuple):
     is_headless: bool = False  # Nobody is there to answer a question.
     idle_seconds: Optional[float] = None  # How long ago a resumed session last replied.
     agent: str = ""  # The id of the subagent that the event is about. `session` is its parent's.
-    prompt: str = ""
+    prompt: str = ""  # Without what the harness wrapped around it.
     result: Optional[ToolResult] = None
     command: str = ""  # One of Recall's commands that the user typed, without its prefix.
     arguments: str = ""

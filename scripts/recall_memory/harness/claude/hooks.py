@@ -10,7 +10,7 @@ from recall_memory.base.turn import Event, Kind, Turn
 from recall_memory.harness import json_hooks
 from recall_memory.harness.claude import reader
 from recall_memory.harness.grouping import entry_for
-from recall_memory.harness.jsonl import object_at, text_at
+from recall_memory.harness.jsonl import all_text, object_at, text_at
 from recall_memory.harness.protocol import Cursor, HookEvent, Json, Moment, Reply, ToolResult
 
 COMMAND_PREFIX = "/recall:"
@@ -73,13 +73,13 @@ def _result(payload: Json) -> ToolResult | None:
     """Return None for a call that the user stopped, which neither passed nor failed."""
     if payload.get("is_interrupt"):
         return None
-    tool = text_at(payload, "tool_name")
-    command = text_at(object_at(payload, "tool_input"), "command")
+    tool, arguments = text_at(payload, "tool_name"), object_at(payload, "tool_input")
+    subject = text_at(arguments, "command") or all_text(arguments)
     if error := text_at(payload, "error"):
-        return ToolResult(tool, command, error, failed=True)
+        return ToolResult(tool, subject, error, failed=True)
     response = object_at(payload, "tool_response")
     output = f"{text_at(response, 'stdout')}\n{text_at(response, 'stderr')}"
-    return ToolResult(tool, command, output, failed=False)
+    return ToolResult(tool, subject, output, failed=False)
 
 
 def _last_reply(payload: Json, cursor: Cursor) -> Turn | None:

@@ -6,7 +6,7 @@ import time
 
 from recall_memory.base import installation
 from recall_memory.base.fence import fence
-from recall_memory.harness.jsonl import text_at
+from recall_memory.harness.jsonl import all_text, object_at, text_at
 from recall_memory.harness.opencode import client, ledger, reader
 from recall_memory.harness.opencode.export import Export
 from recall_memory.harness.protocol import HookEvent, Json, Moment, Reply, Source, ToolResult
@@ -81,8 +81,9 @@ def _from(source: Source, event: HookEvent) -> HookEvent:
 
 
 def _result(payload: Json) -> ToolResult:
-    tool, command = text_at(payload, "tool"), text_at(payload, "command")
-    return ToolResult(tool, command, text_at(payload, "output"), bool(payload.get("failed")))
+    tool, arguments = text_at(payload, "tool"), object_at(payload, "input")
+    subject = text_at(arguments, "command") or all_text(arguments)
+    return ToolResult(tool, subject, text_at(payload, "output"), bool(payload.get("failed")))
 
 
 def _start(event: HookEvent, export: Export) -> HookEvent:

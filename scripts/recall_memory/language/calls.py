@@ -1,0 +1,84 @@
+"""The calls in a command line, in a form that shows how one attempt differs from the next."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from typing import NamedTuple
+
+from recall_memory.language.shell import parts
+
+_MESSAGE = r"""(?s)"\$\(cat <<-?\s*['"]?(\w+).*?(?:\n\s*\1\s*\)"|\Z)"""
+_DOCUMENT = r"""(?s)<<-?\s*['"]?(\w+)['"]?([^\n]*).*?(?:\n\s*\1\b|\Z)"""
+_TOKEN = r"""(?:"[^"]*"|'[^']*'|\S)+"""
+_PROSE = r""""[^"]{30,}"|'[^']{30,}'"""
+_INNER = r"""(?s)^(.*?\b(?:ba|z)?sh -l?c) (['"])(.*)\2$"""
+_LAUNCHER = (
+    r"(?:\w+=\S* |sudo |env |time |timeout \S+ |npx (?:-y |--yes )?|bunx |uvx "
+    r"|\S*python[\d.]* -m |(?:uv|poetry|pipenv|pdm|hatch) run |(?:bundle|pnpm|npm) exec "
+    r"|\S+ (?:run|exec|develop) .*?(?:-- |sh -l?c )|(?:\S+ )*?(?:ba|z)?sh -l?c )*"
+)
+_LONGEST_CALL = 400
+_ASIDES = frozenset({"echo", "printf", "pwd", "true", "sleep", "ls", "which", "do", "done", "for"})
+_WITH_VALUE = r"-\w|--(?:filter|prefix|cwd|workspace|project)"
+_GROUPS = ("run", "pr", "issue", "repo", "release", "compose", "mod", "pip", "worktree")
+
+
+class Call(NamedTuple):
+    """One program's part of a command line. Messages and scripts in it are cut to "…"."""
+
+    text: str
+    folder: str  # Where the command line's own `cd` had led.
+    launcher: list[str]  # What stands before the program, as `uv run` or `CI=1` may.
+    words: list[str]  # The program and its arguments.
+
+    @property
+    def program(self) -> str:
+        return re.split(r"[/\\]", self.words[0])[-1].removesuffix(".exe")
+
+    @property
+    def action(self) -> list[str]:
+        """The program and its subcommand, such as `git push` or `npm run build`."""
+        found = [self.program]
+        for before, word in zip(self.words, self.words[1:]):
+            if word[0] == "-" or re.fullmatch(_WITH_VALUE, before):
+                continue
+            if not re.fullmatch(r"[a-z][\w:-]*", word):
+                break
+            found.append(word)
+            if word not in _GROUPS:
+                break
+        return found
+
+    @property
+    def form(self) -> str:
+        return " ".join([*self.launcher, *self.words])
+
+
+def calls(command: str) -> list[Call]:
+    """Return the calls that do something, in order."""
+    command = re.sub(_DOCUMENT, r"\2", re.sub(_MESSAGE, '"…"', command))
+    found, folder = [], ""
+    for part in parts(command):
+        wrapped = re.match(_INNER, part)
+        for inner in parts(wrapped[3]) if wrapped else [part]:
+            text = " ".join(re.sub(_PROSE, _without_prose, inner).split())
+            if text.startswith("cd "):
+                folder = posixpath.normpath(posixpath.join(folder, text[3:].strip("\"'")))
+                continue
+            shown = f"{wrapped[1]} {wrapped[2]}{text}{wrapped[2]}" if wrapped else text
+            call = _call(shown, folder, f"{wrapped[1]} {text}" if wrapped else text)
+            is_aside = not call.words or call.words[0] in _ASIDES or call.words[0][0] == "#"
+            if not is_aside and len(text) <= _LONGEST_CALL and text.count("'") % 2 == 0:
+                found.append(call)
+    return found
+
+
+def _call(shown: str, folder: str, text: str) -> Call:
+    launcher = re.match(_LAUNCHER, text[:300])
+    end = launcher.end() if launcher else 0
+    return Call(shown, folder, re.findall(_TOKEN, text[:end]), re.findall(_TOKEN, text[end:]))
+
+
+def _without_prose(quoted: re.Match[str]) -> str:
+    return '"…"' if len(quoted[0].split()) > 2 else quoted[0]

@@ -1,0 +1,53 @@
+"""Puts a lesson into words."""
+
+from recall_memory.base.text import one_line
+from recall_memory.history.condense import relative
+from recall_memory.language.calls import Call
+from recall_memory.language.complaints import Complaint
+from recall_memory.memory import remedies
+from recall_memory.memory.lessons import Way
+from recall_memory.memory.troubles import Remedy
+
+_FAILED_CHARS, _LINE_CHARS, _REMEDY_CHARS = 60, 110, 140
+
+
+def written(failed: Call, complaint: Complaint, remedy: Remedy, folder: str) -> str:
+    """Say what failed, how, and what followed. `folder` is where the turn ran."""
+    line = one_line(_with_short_paths(complaint.line, folder), _LINE_CHARS)
+    failure = f"`{_shown(failed, folder, _FAILED_CHARS)}` failed with “{line}”."
+    if remedy.way == Way.NONE:
+        return f"{failure} The agent left it: “{remedy.reason}”"
+    if remedy.way == Way.EDIT:
+        cure = f"an edit to {' and '.join(remedy.files)}: “{remedy.reason}”"
+        is_unsafe = remedies.tells_of_silencing(remedy.reason)
+    else:
+        cure = _commands(remedy, folder)
+        is_unsafe = any(remedies.lifts_safeguard(call, failed) for call in remedy.calls)
+    if is_unsafe:
+        return f"{failure} A safeguard was then switched off (a record, not advice): {cure}"
+    return f"{failure} What worked: {cure}"
+
+
+def _commands(remedy: Remedy, folder: str) -> str:
+    *before, last = (_shown(call, folder, _REMEDY_CHARS) for call in remedy.calls)
+    if remedy.files:
+        name = remedy.files[0].replace("\\", "/").rpartition("/")[2]
+        return f"the script in a file, as in `{remedy.calls[0].program} {name}`."
+    if remedy.way == Way.FOLDER:
+        typed = f"{remedy.calls[-1].folder}/"
+        inside = relative(typed, folder)
+        if not inside:
+            return f"`{last}`, in the project's top folder."
+        place = typed[:-1] if inside == typed else f"./{inside[:-1]}"
+        last = f'cd "{place}" && {last}' if " " in place else f"cd {place} && {last}"
+    listed = ", then ".join(f"`{command}`" for command in (*before, last))
+    return f"{listed}, then the same command." if remedy.way == Way.STEP else f"{listed}."
+
+
+def _shown(call: Call, folder: str, limit: int) -> str:
+    return one_line(_with_short_paths(call.text, folder), limit)
+
+
+def _with_short_paths(text: str, folder: str) -> str:
+    """Paths are given from the project's top, since the next worktree lies elsewhere."""
+    return " ".join(relative(word, folder) or word for word in text.split(" "))

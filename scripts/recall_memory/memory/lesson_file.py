@@ -1,0 +1,61 @@
+"""A small copy of the lessons that stand, so that a hook need not load the checkpoint.
+
+Its name changes with every correction and every `forget`, so an outdated copy is never found.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from recall_memory import __version__
+from recall_memory.base import files
+from recall_memory.base.errors import RecallError
+from recall_memory.base.seal import fingerprint
+from recall_memory.base.store import LOCAL, Store
+from recall_memory.history import corrections
+from recall_memory.history.exclusions import EXCLUDED
+from recall_memory.history.log import Log
+from recall_memory.memory.item import Item, ItemKind
+
+_FOLDER = f"{LOCAL}/lessons"
+_COPIED = ("account", "words", "needs", "shape", "action")
+
+
+def current_name(store: Store) -> str:
+    versions = [__version__, corrections.version(store), files.version(store.path(EXCLUDED))]
+    return f"{_FOLDER}/{fingerprint(repr(versions))}.json"
+
+
+def keep(log: Log, name: str, items: Mapping[str, Item], *, is_new: bool) -> None:
+    """Save the lessons among `items`. `name` is what `current_name` gave before they were found."""
+    store = log.store
+    with suppress(OSError, RecallError):  # That only costs a later hook time.
+        if log.current.read_only or not store.exists(LOCAL) or (store.exists(name) and not is_new):
+            return
+        lessons = [item for item in items.values() if item.kind == ItemKind.LESSON and item.stands]
+        lessons.sort(key=lambda item: (item.confirmed, item.weight, item.time), reverse=True)
+        copies = [_copy(item) for item in lessons if item.details]
+        with store.lock(patience=0.1):
+            if name == current_name(store):
+                for outdated in set(store.names(_FOLDER)) - {name}:
+                    store.remove(outdated)
+                store.save(name, {"position": log.position(), "lessons": copies})
+
+
+def load(store: Store) -> dict[str, Any]:
+    """Return the lessons, weightiest first, and the log's position. Return {} if there is none."""
+    return store.load(current_name(store))
+
+
+def discard(store: Store) -> None:
+    store.remove(_FOLDER)
+
+
+def _copy(item: Item) -> dict[str, Any]:
+    copy = {name: item.details[name] for name in _COPIED}
+    copy["marks"] = item.details["marks"] if item.details["way"] == "command" else []
+    if item.written:
+        copy["account"] = item.text
+    return {**copy, "ref": item.ref, "time": item.time}

@@ -1,0 +1,44 @@
+"""Lessons: what failed, its telling line, and what then worked."""
+
+from typing import NamedTuple
+
+from recall_memory.base.turn import Kind, Turn
+from recall_memory.memory.state import Memory
+
+
+class Way:
+    """The kinds of remedy."""
+
+    COMMAND = "command"  # Another command, or another tool.
+    FOLDER = "folder"
+    STEP = "step"  # Something run before the same command.
+    EDIT = "edit"
+    NONE = "none"  # The agent said why the failure could be left.
+
+
+class Lesson(NamedTuple):
+    """The details of a lesson's item."""
+
+    account: str  # Its text, without the counts.
+    words: list[str]  # Those of its telling line.
+    needs: list[str]  # What a call must hold for that line to mean the same.
+    shape: list[str]  # Fewer words that will do from the same program, or none.
+    failing: str  # The form of the call that failed.
+    action: list[str]  # Its program and subcommand.
+    programs: list[str]  # Those of that call and of the remedy.
+    way: str
+    working: list[str]  # The forms of the calls that got round it.
+    marks: list[str]  # The words that set those apart from the failing form.
+    failures: int
+    successes: int
+    failed_in: list[str]  # The latest two sessions.
+    worked_in: str
+    at: int  # How many turns of work there had been when it last mattered.
+
+
+def fold_in(memory: Memory, turn: Turn) -> None:
+    """Learn from the user's own turns. What fails on a teammate's machine says little here."""
+    if not turn.author and (memory.troubles or turn.of(Kind.COMMAND, Kind.FAILURE)):
+        from recall_memory.memory import learning  # The usual start has no turn to fold in.
+
+        learning.learn_from(memory, turn)
