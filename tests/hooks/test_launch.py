@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from recall_memory.base import installation
 from recall_memory.harness import claude, codex
 from recall_memory.hooks import HANDLERS
 from support.marks import posix_only
@@ -15,17 +16,41 @@ from support.world import ROOT, SCRIPTS
 
 pytestmark = posix_only
 HOOKS = json.loads((ROOT / "hooks/hooks.json").read_text())["hooks"]
+CODEX_HOOKS = json.loads((ROOT / "integrations/codex/hooks.json").read_text())["hooks"]
+SH = ["/bin/sh", "-c"]
+POWERSHELL = [shutil.which("pwsh"), "-NoProfile", "-NonInteractive", "-Command"]
+needs_powershell = pytest.mark.skipif(not POWERSHELL[0], reason="needs pwsh")
+every_shell = pytest.mark.parametrize(
+    "line",
+    [
+        pytest.param((SH, HOOKS, "command"), id="sh"),
+        pytest.param(([shutil.which("bash"), "-c"], HOOKS, "command"), id="bash"),
+        pytest.param((POWERSHELL, HOOKS, "command"), id="pwsh", marks=needs_powershell),
+        pytest.param((SH, CODEX_HOOKS, "command"), id="codex-sh"),
+        pytest.param(
+            (POWERSHELL, CODEX_HOOKS, "commandWindows"), id="codex-pwsh", marks=needs_powershell
+        ),
+    ],
+)
 
 
 @pytest.fixture
-def launch(world):
+def line():
+    """The shell, the hooks and the key of the command that it runs."""
+    return SH, HOOKS, "command"
+
+
+@pytest.fixture
+def launch(world, line):
     plugin, programs = world.home / "the plugin", world.home / "bin"
     shutil.copytree(SCRIPTS, plugin / "scripts")
     programs.mkdir()
+    (programs / "dirname").symlink_to(shutil.which("dirname"))  # conda-forge's pwsh needs it.
+    shell, hooks, key = line
 
     def run(event, session, stdin=None, **env):
         done = subprocess.run(
-            ["/bin/sh", "-c", HOOKS[event][0]["hooks"][0]["command"]],
+            [*shell, hooks[event][0]["hooks"][0][key]],
             input=stdin or json.dumps(world.payload(event, session), ensure_ascii=False).encode(),
             cwd=world.root,
             env={**world.env, "PATH": str(programs), "CLAUDE_PLUGIN_ROOT": str(plugin), **env},
@@ -38,8 +63,12 @@ def launch(world):
         (programs / name).write_text(f"#!/bin/sh\n{script}\n")
         (programs / name).chmod(0o755)
 
-    run.install, run.plugin = install, plugin
+    run.install, run.plugin, run.programs = install, plugin, programs
     return run
+
+
+def handlers(hooks):
+    return [handler for groups in hooks.values() for group in groups for handler in group["hooks"]]
 
 
 def test_claude_code_is_given_only_its_own_events():
@@ -59,11 +88,60 @@ def test_every_moment_has_a_handler():
     assert set((claude.hooks.MOMENTS | codex.hooks.MOMENTS).values()) <= set(HANDLERS)
 
 
-@pytest.mark.parametrize("python3", [None, "exit 9009"], ids=["absent", "a store stub"])
-def test_a_plain_windows_install(world, launch, python3):
-    launch.install("python")
-    if python3:
-        launch.install("python3", python3)
+@pytest.mark.parametrize("hooks", [HOOKS, CODEX_HOOKS], ids=["claude", "codex"])
+@pytest.mark.parametrize("key", ["command", "commandWindows"])
+def test_every_hook_has_one_of_the_two_lines_that_are_tried_here(hooks, key):
+    tried = {hooks[event][0]["hooks"][0].get(key) for event in ("SessionStart", "Stop")}
+    assert {handler.get(key) for handler in handlers(hooks)} == tried
+
+
+@needs_powershell
+def test_no_line_has_an_operator_that_windows_powershell_lacks():
+    lines = {handler["command"] for handler in handlers(HOOKS)}
+    lines |= {handler["commandWindows"] for handler in handlers(CODEX_HOOKS)}
+    list_tokens = """foreach ($line in $env:LINES_JSON | ConvertFrom-Json) {
+        $tokens = $null
+        $null = [Management.Automation.Language.Parser]::ParseInput($line, [ref]$tokens, [ref]$null)
+        $tokens.Kind }"""
+    env = {**os.environ, "LINES_JSON": json.dumps(list(lines))}
+    kinds = set(subprocess.check_output([*POWERSHELL, list_tokens], env=env, text=True).split())
+    assert "Foreach" in kinds
+    assert not kinds & {"AndAnd", "OrOr", "QuestionMark", "QuestionQuestion"}
+
+
+@pytest.mark.parametrize("shell", [SH, pytest.param(POWERSHELL, marks=needs_powershell)])
+def test_a_command_for_the_agent_runs_from_program_files(world, launch, monkeypatch, shell):
+    python = launch.programs / "Program Files (x86)"
+    launch.install(python.name, 'printf "%s\\n" "$@"')
+    monkeypatch.setattr(sys, "executable", str(python))
+    folder = "/O'Neil’s $HOME, `a` & b;"
+    command = installation.command_line("--cwd", folder)
+    said = subprocess.check_output([*shell, command], env=world.env, encoding="utf-8")
+    assert said.splitlines()[1:] == ["--cwd", folder]
+
+
+@pytest.mark.parametrize("name", ["python3", "python", "py", "chosen"])
+def test_the_mcp_server_takes_any_python_that_works(world, launch, name):
+    launch.install("python3", "exit 9009")
+    launch.install(name)
+    manifest = (ROOT / ".claude-plugin/plugin.json").read_text()
+    manifest = json.loads(manifest.replace("${CLAUDE_PLUGIN_ROOT}", str(launch.plugin)))
+    server = manifest["mcpServers"]["recall"]
+    env = {**world.env, "PATH": str(launch.programs), "RECALL_PYTHON": name * (name == "chosen")}
+    ping = b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n'
+    command = [server["command"], *server["args"]]
+    answer = subprocess.check_output(command, input=ping, cwd=world.root, env=env)
+    assert json.loads(answer)["result"] == {}
+
+
+@every_shell
+@pytest.mark.parametrize(
+    ("name", "stubs"), [("python", []), ("py", ["python3", "python"])], ids=["python", "py"]
+)
+def test_a_plain_windows_install(world, launch, name, stubs):
+    launch.install(name)
+    for stub in stubs:
+        launch.install(stub, "exit 9009")
     narrow = {"LC_ALL": "C", "PYTHONIOENCODING": "cp1252", "PYTHONUTF8": "0"}
     launch("Stop", world.session().turn("Add the rocket 🚀 to the café page."), **narrow)
     answer = json.loads(launch("SessionStart", world.session(), **narrow))
@@ -72,6 +150,7 @@ def test_a_plain_windows_install(world, launch, python3):
     assert "🚀" in world.recall("show")
 
 
+@every_shell
 @pytest.mark.parametrize("is_old", [False, True], ids=["none", "too old"])
 def test_without_a_usable_python_the_start_says_what_to_install(world, launch, is_old):
     if is_old:
@@ -79,7 +158,7 @@ def test_without_a_usable_python_the_start_says_what_to_install(world, launch, i
         launch.install("python3", f'exec "{sys.executable}" -c "{pretend}" "$@"')
     session = world.session().turn("Hello.")
     assert "Python 3.9" in json.loads(launch("SessionStart", session))["systemMessage"]
-    assert {launch(event, session) for event in HOOKS if event != "SessionStart"} == {""}
+    assert launch("Stop", session) == ""
 
 
 def test_nothing_in_the_project_is_imported(world, launch):

@@ -1,5 +1,7 @@
 import pytest
 
+from recall_memory.base import installation
+
 TOOL = "mcp__plugin_recall_recall__recall"
 
 
@@ -27,3 +29,12 @@ def test_the_global_scope_is_left_to_the_users_permissions(world, default, asked
 @pytest.mark.parametrize("tool", ["mcp__other__recall", f"{TOOL}_delete", f"x{TOOL}"])
 def test_no_other_tool_is_allowed(world, tool):
     assert decide(world, world.session().prompt("Hello."), tool) == {}
+
+
+@pytest.mark.parametrize("tool", ["Bash", "PowerShell"])
+def test_opting_out_needs_no_prompt_in_either_shell(world, tool):
+    session = world.session().prompt("Hello.")
+    arguments = ("pause", "--session", session.session, "--cwd", str(world.root))
+    command = installation.command_line(*arguments)
+    assert decide(world, session, tool, command=command)["permissionDecision"] == "allow"
+    assert decide(world, session, tool, command=f"{command}; rm x") == {}

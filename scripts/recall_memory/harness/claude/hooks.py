@@ -46,7 +46,7 @@ def parse(payload: Json, expected: str) -> HookEvent:
         arguments=text_at(payload, "command_args"),
         tool=_after("mcp__plugin_recall_recall__", tool),
         tool_input=tool_input,
-        shell_command=text_at(tool_input, "command") if tool == "Bash" else "",
+        shell_command=text_at(tool_input, "command") if tool in ("Bash", "PowerShell") else "",
         result=_result(payload) if event.moment == Moment.TOOL_RESULT else None,
         unwritten=partial(_last_reply, payload) if event.name == "Stop" else None,
         summary=text_at(payload, "compact_summary"),
