@@ -18,7 +18,7 @@ class Source(NamedTuple):
     harness: str
     session: str
     path: str  # A file, or an address that only its reader knows what to do with.
-    subagent: bool = False  # Its entries carry the parent's refs, and only unlogged kinds.
+    subagent: bool = False  # Its entries have the parent's refs, and unlogged kinds or effects.
 
 
 class Moment:
@@ -111,6 +111,12 @@ class Reader(Protocol):
         Events may come again, with the same ids. An entry may have none, to move the cursor.
         Text is whole and unredacted, and none of it is Recall's own output.
         """
+
+    def compressed(self) -> list[str]:
+        """List the transcripts, of any project, that this Python cannot unpack."""
+
+    def unknown_types(self, source: Source) -> list[str]:
+        """Name the types of record that `read` does not know, if they hold much of the text."""
 
 
 class Hooks(Protocol):
