@@ -7,8 +7,8 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Iterable
-from typing import IO, cast
+from collections.abc import Callable, Iterable
+from typing import IO, TypeVar, cast
 
 from recall_memory.base.errors import RecallError
 from recall_memory.base.text import with_lf
@@ -16,6 +16,8 @@ from recall_memory.base.text import with_lf
 DRAFT_SUFFIX = ".tmp"
 _NO_LINKS = getattr(os, "O_NOFOLLOW", 0)
 _NO_WAITING = getattr(os, "O_NONBLOCK", 0)  # Opening a FIFO would hang.
+_SECONDS_TO_WAIT_FOR_READERS = 5
+_Result = TypeVar("_Result")
 
 
 def open_regular(
@@ -27,7 +29,7 @@ def open_regular(
         return os.open(name, flags | _NO_WAITING | (0 if follow else _NO_LINKS), 0o600)
 
     require_regular(path, follow=follow)
-    return open(path, mode, buffer, opener=opener)
+    return _when_free(path, lambda: open(path, mode, buffer, opener=opener))
 
 
 def require_regular(path: str, *, follow: bool = False) -> None:
@@ -94,7 +96,7 @@ def replace(path: str, chunks: Iterable[bytes]) -> None:
     try:
         with open_regular(draft, "xb") as file:
             file.writelines(chunks)
-        os.replace(draft, path)
+        _when_free(path, lambda: os.replace(draft, path))
     finally:
         remove(draft)
 
@@ -114,7 +116,22 @@ def append(path: str, data: bytes) -> None:
 
 def remove(path: str) -> None:
     if os.path.lexists(path):
-        os.unlink(path)
+        _when_free(path, lambda: os.unlink(path))
+
+
+def _when_free(path: str, action: Callable[[], _Result]) -> _Result:
+    """Keep trying on Windows, which cannot replace or remove a file while anyone has it open."""
+    if os.name != "nt":
+        return action()
+    deadline = time.monotonic() + _SECONDS_TO_WAIT_FOR_READERS
+    while True:
+        try:
+            return action()
+        except PermissionError as error:
+            if time.monotonic() > deadline:
+                cause = "It is open in another program, or read-only. Close it and try again"
+                raise PermissionError(error.errno, cause, path) from None
+            time.sleep(0.02)
 
 
 def version(path: str) -> str:

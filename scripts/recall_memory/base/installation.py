@@ -1,7 +1,7 @@
 """Where this copy of Recall lies: in a checkout or a plugin folder, or installed by pip."""
 
 import os
-import shlex
+import re
 import sys
 
 from recall_memory.base import files
@@ -27,4 +27,18 @@ def plugin_folder() -> str:
 def command_line(*arguments: str) -> str:
     """Return a command that runs Recall in a shell whose PATH may have no `recall`."""
     script = MAIN if is_wheel() else os.path.join(os.path.dirname(PACKAGE), "recall.py")
-    return shlex.join(word.replace(os.sep, "/") for word in (sys.executable, script, *arguments))
+    words = (sys.executable, script, *arguments)
+    return " ".join(_quoted(word.replace(os.sep, "/")) for word in words)
+
+
+def _quoted(word: str) -> str:
+    """Quote a path for both sh and PowerShell, as in C:/'Program Files/python.exe'.
+
+    PowerShell takes a word that begins with a quote for a string, and would not run it. It also
+    takes a curly quote for a straight one.
+    """
+    if re.fullmatch(r"[\w./:-]+", word, re.ASCII):
+        return word
+    root = word[: word.find("/") + 1] if re.match(r"(\w:)?/", word) else ""
+    rest = re.sub("['‘’‚‛]", lambda quote: f"'\"{quote[0]}\"'", word.removeprefix(root))
+    return f"{root}'{rest}'"
