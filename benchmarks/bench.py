@@ -14,8 +14,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "scripts"))
 import quality
 from recall_memory.base.config import Config
 from recall_memory.base.errors import RecallError
-from recall_memory.briefing import textrank
-from recall_memory.language import prose
+from recall_memory.language import prose, textrank
 from recall_memory.language.terms import terms
 
 FIXTURES = Path(__file__).resolve().parent / "fixtures"

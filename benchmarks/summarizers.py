@@ -19,8 +19,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "scripts"))
 
-from recall_memory.briefing.textrank import rank
 from recall_memory.language.terms import terms
+from recall_memory.language.textrank import rank
 
 SIZES = (200, 500, 1000, 2000, 5000, 10_000, 20_000)
 KEPT = 8

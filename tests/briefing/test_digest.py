@@ -27,9 +27,10 @@ def test_the_digest_is_dated_and_every_line_ends_in_its_ref():
     assert opening == f"Latest work: 2026-03-01 {only.time[11:16]} UTC on branch main, 1 turn."
     assert [line for line in lines if line and not line.endswith(f" [{only.ref}]")] == [
         "## Goal",
-        "## Still failing",
         "## Where it left off",
         "## Files changed",
+        "## Still failing",
+        "## Open threads",
     ]
 
 
@@ -52,9 +53,7 @@ def test_a_passing_question_or_a_script_does_not_displace_real_work():
     script = work("Bump every dependency. Never ask questions.", session="three", by="script")
     text = digest(work()._replace(time="2026-01-01T00:00:00.000Z"), question, script)
     assert ASK in section(text, "Goal")
-    assert "2026-03-01, main: What does HTTP 418 mean? → A teapot." in section(
-        text, "Other sessions"
-    )
+    assert "2026-03-01: What does HTTP 418 mean?" in section(text, "Other sessions")
     assert "Never ask" not in text
 
 
@@ -76,16 +75,14 @@ def test_earlier_sessions_leave_their_rules_decisions_and_open_threads():
     text = digest(earlier, short, latest)
     assert rule in section(text, "Rules")
     assert choice in section(text, "Decisions")
-    assert "Document paging" in section(text, "Other sessions")
-    assert "`pytest` failed" in section(text, "Other sessions")
+    assert "Document paging" in section(text, "Open threads")
+    assert "`pytest` failed" in section(text, "Still failing")
     assert "failed" not in digest(earlier, latest, turn("test", passed("pytest"), session="three"))
 
 
-def test_a_weakly_worded_rule_is_shown_only_while_its_session_leads():
+def test_a_requirement_of_one_task_is_no_rule():
     weak = "The header must be blue."
-    first = work(weak)
-    assert weak in section(digest(first), "Rules")
-    text = digest(first, work(session="two"))
+    text = digest(work(weak), work(session="two"))
     assert "## Rules" not in text
     assert weak in section(text, "Other sessions")
 

@@ -1,7 +1,7 @@
 import pytest
 
 from recall_memory.briefing.requests import goal, latest_request
-from support.turns import digest, edit, event, texts, turn
+from support.turns import digest, edit, event, section, texts, turn
 
 ASK = "Add pagination to the orders endpoint"
 
@@ -27,9 +27,9 @@ def test_a_pasted_log_gives_its_error():
     assert texts(goal([turn(prompt)])) == ["The deploy broke: “Error: bucket not found”"]
 
 
-def test_the_request_that_started_the_work_joins_an_opening_question():
+def test_the_request_that_started_the_work_replaces_an_opening_question():
     question, ask = "How does the orders endpoint work?", f"{ASK} with opaque cursors"
-    assert texts(goal([turn(question, "So."), turn(ask, edit("a.py"))])) == [question, ask]
+    assert texts(goal([turn(question, "So."), turn(ask, edit("a.py"))])) == [ask]
 
 
 def test_without_a_prompt_the_agents_words_stand_in():
@@ -56,3 +56,28 @@ def test_notifications_and_undone_turns_are_not_the_latest_request():
     ]
     assert ASK in digest(*turns)
     assert "Delete" not in digest(*turns)
+
+
+def test_the_goal_follows_the_work_when_it_moves_on():
+    first, new = turn(ASK, edit("orders.py")), "Translate the checkout page into German"
+    turns = [first, turn(new, edit("de.po")), turn("Use the formal address there", edit("de.po"))]
+    assert texts(goal(turns)) == [new]
+    assert ASK in section(digest(*turns), "Earlier requests")
+
+
+@pytest.mark.parametrize(
+    ("then", "path"),
+    [
+        ("Make the cursor opaque and sign it", "orders.py"),
+        ("Document the pagination of the orders endpoint", "api.md"),
+        ("Didn't we agree to keep a changelog entry per feature?", "CHANGELOG.md"),
+    ],
+)
+def test_more_of_the_same_work_keeps_the_goal(then, path):
+    assert texts(goal([turn(ASK, edit("orders.py")), turn(then, edit(path))])) == [ASK]
+
+
+def test_a_message_that_is_all_paste_or_an_approved_plan_gives_the_goal():
+    assert texts(goal([turn("", event("pasted", ASK), edit("a.py"))])) == [ASK]
+    plan = event("plan", "# Offline mode\n\nQueue writes locally.")
+    assert texts(goal([turn("", plan, edit("a.py"))])) == ["Offline mode — Queue writes locally."]

@@ -48,3 +48,32 @@ def test_real_work_is_a_persons_and_more_than_a_question():
     assert not is_real_work(list(map(turn, ["what port does redis use?", "and pg?", "thanks"])))
     assert not is_real_work([turn("Fix it", edit("a.py"), by="script")])
     assert not is_real_work([turn("Fix it", edit("a.py"), event("undone"))])
+
+
+def timer(*events, session="one"):
+    sent = event("sent", "Check the deploy queue and report its length")
+    return turn("", sent, *events, "The deploy queue is empty now.", session=session, by="script")
+
+
+def test_a_timers_turns_neither_lead_nor_bury_the_work():
+    old, latest = work("old", 1), work("new", 1)
+    ticks = [timer(edit("status.txt"), session=name) for name in ["old", "new"] * 50]
+    ticks += [timer(edit("status.txt"), session=f"nightly{n}") for n in range(200)]
+    text = digest(*old, *latest, *ticks)
+    assert "new area" in section(text, "Goal")
+    assert "Built." in section(text, "Where it left off")
+    assert "old area" in section(text, "Other sessions")
+    assert "queue" not in text
+
+
+def test_a_notification_that_led_to_nothing_is_not_where_work_left_off():
+    text = digest(*work("one", 1), turn("", "Noted, still waiting.", by="harness"))
+    assert "Built." in section(text, "Where it left off")
+
+
+def test_in_a_monorepo_the_work_in_the_launch_folder_leads():
+    web = turn("Restyle the checkout page", edit("apps/web/src/a.css"), session="web")
+    api = turn("Page the orders endpoint", edit("apps/api/a.py"), session="api")
+    assert "Restyle" in section(digest(web, api, folder="apps/web"), "Goal")
+    assert "Page the" in section(digest(web, api, folder="apps"), "Goal")
+    assert "Page the" in section(digest(web, api), "Goal")

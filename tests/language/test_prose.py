@@ -56,3 +56,32 @@ def test_clipped_text_is_one_line_within_its_limit(text, limit):
 
 def test_the_line_that_states_the_error_is_chosen():
     assert error_line(["(pass) error paths", "2 failed", "TypeError: no id"]) == "TypeError: no id"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Lint src/**/*.ts and lib/**/*.js only.",
+        "Ignore **/*.map and **/*.log files.",
+        "It takes **kwargs, and **options too.",
+        "Compute 2**10 + 3**2 first.",
+        "The type is string | null here.",
+        "| string | null",
+        ">= 3 replicas are needed.",
+        "Call handlers[name](event) directly.",
+        "Write `[a](b)` and `**c**` as they are.",
+    ],
+)
+def test_what_only_looks_like_markup_is_quoted_as_it_is(text):
+    assert [sentence.text for sentence in sentences(text)] == [text]
+
+
+def test_bold_marks_go_and_what_they_hold_stays():
+    (sentence,) = sentences("**Match `src/**/*.ts`** and 設定は**必須**です")
+    assert sentence.text == "Match `src/**/*.ts` and 設定は必須です"
+
+
+@pytest.mark.parametrize("cell", ["`string | null`", r"`string \| null`", r"string \| null"])
+def test_a_bar_within_a_cell_stays(cell):
+    (row,) = sentences(f"| Field | Type |\n|---|---|\n| name | {cell} |")
+    assert row.text == "name: " + cell.replace("\\", "")

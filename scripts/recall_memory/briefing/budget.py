@@ -12,6 +12,7 @@ from recall_memory.language.terms import share, subject
 ESSENTIAL = 5.0  # A fact worth this much is shortened to fit, and may resemble another.
 _WORTH_SHOWING = 0.3
 _WORTH_LISTING = 0.2  # For paths, commands and the like, which are short and seldom go stale.
+_HALVED_AFTER = 3
 _REPEAT = 0.9
 _LINE_CHARS = 300
 _SHORTEST_CHARS = 60
@@ -28,6 +29,7 @@ class Fact(NamedTuple):
     label: str = ""  # Written once before a run of facts that share it.
     time: str = ""
     author: str = ""
+    matter: str = ""  # What tells whether it repeats another, if that is not its whole text.
 
 
 class Section(NamedTuple):
@@ -37,6 +39,8 @@ class Section(NamedTuple):
     limit: int | None = None
     exact: bool = False  # Its facts are never left out for repeating others.
     verbatim: bool = False  # Its facts keep their line breaks, and are shortened in the middle.
+    grouped: bool = False  # Facts with one label and time share a line, each with its own ref.
+    yielding: bool = False  # Each further fact waits longer, which leaves room for other sections.
 
 
 def by_worth(facts: Iterable[Fact]) -> list[Fact]:
@@ -56,8 +60,7 @@ def fit(sections: Sequence[Section], budget: int, opening: str = "") -> str:
     """Return the most useful facts in at most `budget` characters, or "" if there are none."""
     opening = f"{opening}\n\n" if 0 < len(opening) < budget // 2 else ""
     page = _Page(budget - len(opening))
-    offers = [(fact, section) for section in sections for fact in section.facts]
-    offers.sort(key=lambda offer: -offer[0].worth)
+    offers = _in_turn(sections)
     essential = [offer for offer in offers if offer[0].worth >= ESSENTIAL]
     page.share_out(essential, is_all=len(essential) == len(offers))
     for fact, section in offers[len(essential) :]:
@@ -65,6 +68,16 @@ def fit(sections: Sequence[Section], budget: int, opening: str = "") -> str:
             page.offer(fact, section)
     parts = [page.texts[section.heading] for section in sections if section.heading in page.texts]
     return opening + "\n\n".join(parts) if parts else ""
+
+
+def _in_turn(sections: Sequence[Section]) -> list[tuple[Fact, Section]]:
+    """Return every fact with its section, in the order in which they are given room."""
+    claims = []
+    for section in sections:
+        for rank, fact in enumerate(by_worth(section.facts)):
+            is_waiting = section.yielding and fact.worth < ESSENTIAL
+            claims.append((fact.worth / (1 + is_waiting * rank / _HALVED_AFTER), fact, section))
+    return [(fact, section) for _, fact, section in sorted(claims, key=lambda claim: -claim[0])]
 
 
 class _Page:
@@ -91,7 +104,7 @@ class _Page:
         is_blank = not fact.text.strip(":：")
         if is_blank or len(chosen) == section.limit or len(fact.text) >= self.room:
             return
-        terms = frozenset() if section.exact else subject(fact.text)
+        terms = frozenset() if section.exact else subject(fact.matter or fact.text)
         if fact.worth < ESSENTIAL and any(share(terms, seen) >= _REPEAT for seen in self.subjects):
             return
         text = _rendered(section, [*chosen, fact])
@@ -105,15 +118,26 @@ class _Page:
 
 def _rendered(section: Section, facts: list[Fact]) -> str:
     lines: list[Fact] = []
-    for fact in sorted(facts, key=lambda fact: (fact.time, fact.place)):
-        last = lines[-1] if lines and section.joiner else None
-        is_short = last and len(last.text) + len(fact.text) < _LINE_CHARS
-        if last and is_short and (last.ref, last.label) == (fact.ref, fact.label):
-            joiner = " " if last.text.endswith(prose.STOPS) else section.joiner
-            lines[-1] = last._replace(text=f"{last.text}{joiner}{fact.text}")
+    for fact in sorted(facts, key=lambda f: (f.time, f.label if section.grouped else "", f.place)):
+        joined = _joined(lines[-1], fact, section) if lines and section.joiner else None
+        if joined:
+            lines[-1] = joined
         else:
             lines.append(fact)
     return "\n".join([f"## {section.heading}", *(_line(fact, section) for fact in lines)])
+
+
+def _joined(last: Fact, fact: Fact, section: Section) -> Fact | None:
+    """Return both facts as one line, if they belong on one."""
+    is_alike = (last.label, last.time, last.author) == (fact.label, fact.time, fact.author)
+    if not is_alike or (len(last.text) + len(fact.text) >= _LINE_CHARS and not section.grouped):
+        return None
+    if last.ref == fact.ref:
+        joiner = " " if last.text.endswith(prose.STOPS) else section.joiner
+        return fact._replace(text=f"{last.text}{joiner}{fact.text}")
+    if section.grouped:
+        return fact._replace(text=f"{last.text} [{last.ref}]{section.joiner}{fact.text}")
+    return None
 
 
 def _line(fact: Fact, section: Section) -> str:

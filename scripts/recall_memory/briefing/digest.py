@@ -1,6 +1,7 @@
-"""The digest: a pure function of memory, the work in hand, the notes and git's state."""
+"""The digest: what memory, the work in hand, the notes and the checkout say of the project."""
 
 from collections.abc import Callable, Sequence, Set
+from functools import cache
 from typing import NamedTuple
 
 from recall_memory.base import clock
@@ -8,14 +9,16 @@ from recall_memory.base.config import Config
 from recall_memory.base.git import GitState
 from recall_memory.base.text import counted, plain
 from recall_memory.base.turn import Kind, Turn
-from recall_memory.briefing import commands, commits, paths, remembered, requests, sessions
+from recall_memory.briefing import changes, paths, remembered, requests, sessions
 from recall_memory.briefing.budget import Fact, Section, fit
 from recall_memory.briefing.reports import Reports
+from recall_memory.briefing.threads import Survey
 from recall_memory.history.notes import items as note_items
-from recall_memory.language import prompts, prose
-from recall_memory.memory import rules
+from recall_memory.language import prompts, prose, replies
+from recall_memory.memory import deliveries, failures, rules, tasks
 from recall_memory.memory.fold import folded
-from recall_memory.memory.item import ItemKind
+from recall_memory.memory.item import Item, ItemKind
+from recall_memory.memory.outlines import Outline
 from recall_memory.memory.state import Memory
 
 _RECENT_SESSIONS = 5
@@ -46,55 +49,53 @@ def compose(
     """Write at most `budget` characters, and none if there is nothing to say.
 
     `turns_of` reads the one session that leads. The session `without` neither leads nor is listed.
+    `folder` is where in the `worktree` the new session is launched. The items whose ids are
+    `bound` are given to the agent elsewhere.
     """
     outlines = [outline for outline in sessions.latest_first(memory) if outline.session != without]
-    leading = sessions.leading(outlines, branch)
-    session, work = "", []
-    if leading:
-        session = leading.session
-        work = [t for t in turns_of(session) if t.author == leading.author and not t.undone]
+    leading = sessions.leading(outlines, branch, folder) or Outline("", "")
+    session, git = leading.session, cache(git)
+    survey = Survey(memory, worktree if config.include_git else "", git, session)
     withdrawn = memory.quotes(session, standing=False)
-    work = [_without_moot_reply(turn, withdrawn) for turn in work if turn.events]
-
-    # A choice that the user typed lasts. An answer or a plan matters while its session is recent.
-    recent = {session, *(outline.session for outline in outlines[:_RECENT_SESSIONS])}
-    standing = memory.standing(ItemKind.DECISION, session)
-    decided = [decision for decision in standing if decision.quote or decision.session in recent]
-    # A sentence such as "keep logs short" reads as both a rule and a choice.
-    choices = {(decision.ref, decision.quote) for decision in decided}
-    holding = [r for r in rules.holding_in(memory, session) if (r.ref, r.quote) not in choices]
-    given = {(item.ref, item.quote) for item in memory.items.values() if item.id in bound}
-    holding = [rule for rule in holding if rule.id not in bound]
-    decided = [d for d in decided if (d.ref, d.quote) not in given and not d.confirmed]
     listed = withdrawn | memory.quotes(session, standing=True)
-
+    work = _work(turns_of(session) if outlines else [], leading, withdrawn)
     reports = Reports(work, config.max_input_chars, engine)
+    earlier = requests.former_goal(work, listed) + requests.between(work, reports.hindsight, listed)
     files = paths.files_in_hand(work)
-    to_do = [task._replace(label="To do") for task in remembered.open_tasks(memory, session)]
+
+    threads = [item for item in survey.open_threads() if not item.confirmed]
+    own = [item for item in threads if item.session == session and not deliveries.stage(item)]
+    elsewhere = [item for item in threads if item.session != session or deliveries.stage(item)]
+    left_open = remembered.left_open(memory, elsewhere, leading.branch, survey.is_informed)
     others = [outline for outline in outlines if outline is not leading]
     sections = [
         pinned(notes),
         Section("Kept by the user", remembered.kept(memory, bound), exact=True),
-        Section("Goal", requests.goal(work, withdrawn)[:1] + requests.goal(work, listed)[1:]),
+        Section("Goal", requests.goal(work, withdrawn, listed)),
         Section("Latest request", requests.latest_request(work)),
-        Section("Rules", remembered.rules(holding), exact=True),
-        Section("Decisions", remembered.decisions(decided)),
-        Section("Still failing", remembered.open_failures(memory, session), exact=True),
-        Section("Earlier requests", requests.between(work, reports.hindsight, listed)),
-        Section("Done", reports.done + remembered.finished_tasks(memory, session), "; "),
-        Section("Commits", commits.made(work) + commits.last_push(work), exact=True),
-        Section("Summary", reports.summary, "; ", limit=config.summary_sentences),
-        Section("Where it left off", reports.left_off, "; "),
-        Section("Next steps", to_do + reports.next_steps, "; "),
-        Section("Files changed", _labelled(files, "Changed"), ", ", exact=True),
-        Section("Files read", _labelled(files, "Read"), ", ", exact=True),
-        Section("Commands", commands.worth_repeating(work), ", ", exact=True),
-        Section("Other sessions", sessions.lines(memory, others), "; ", exact=True),
+        Section("Earlier requests", earlier, yielding=True),
+        Section(
+            "Done", reports.done + remembered.finished_tasks(memory, session), "; ", yielding=True
+        ),
+        Section("Commits", changes.delivered(work)),
+        Section("Summary", reports.summary, "; ", config.summary_sentences, yielding=True),
+        Section("Where it left off", reports.left_off, "; ", yielding=True),
+        Section("Next steps", _to_do(own) + reports.next_steps, "; "),
+        Section("Files changed", _labelled(files, "Changed"), ", ", exact=True, grouped=True),
+        Section("Files read", _labelled(files, "Read"), ", ", exact=True, grouped=True),
     ]
-    if config.include_git and (work or notes.strip()):
-        sections.append(Section("Git", _of_git(git()), "; ", exact=True))
     by_ref = {turn.ref: turn for turn in work}
     sections = [_attributed(section, by_ref) for section in sections]
+    sections += [
+        Section("Still failing", remembered.failing(memory, threads), exact=True),
+        Section("Open threads", left_open, "; ", grouped=True),
+        *_standing(memory, session, outlines, bound),
+        Section("Commands", remembered.commands(memory), ", ", exact=True, grouped=True),
+        Section("Worth knowing", remembered.worth_knowing(memory, session)),
+        Section("Other sessions", sessions.lines(others, leading.branch), "; ", grouped=True),
+    ]
+    if config.include_git and (work or notes.strip()):
+        sections.append(Section("Git", changes.in_checkout(git()), "; "))
     return Digest(fit(sections, budget, _opening(work)), reports.engine)
 
 
@@ -113,12 +114,50 @@ def pinned(notes: str) -> Section:
     return Section("Pinned notes", facts, exact=True)
 
 
+def _standing(
+    memory: Memory, session: str, outlines: list[Outline], bound: Set[str]
+) -> list[Section]:
+    # A choice that the user typed lasts. An answer or a plan matters while its session is recent.
+    recent = {session, *(outline.session for outline in outlines[:_RECENT_SESSIONS])}
+    standing = memory.standing(ItemKind.DECISION, session)
+    decided = [decision for decision in standing if decision.quote or decision.session in recent]
+    # A sentence such as "keep logs short" reads as both a rule and a choice.
+    choices = {(decision.ref, decision.quote) for decision in decided}
+    holding = [r for r in rules.holding_in(memory, session) if (r.ref, r.quote) not in choices]
+    given = {(item.ref, item.quote) for item in memory.items.values() if item.id in bound}
+    holding = [rule for rule in holding if rule.id not in bound]
+    decided = [d for d in decided if (d.ref, d.quote) not in given and not d.confirmed]
+    return [
+        Section("Rules", remembered.rules(holding), exact=True),
+        Section("Decisions", remembered.decisions(decided), limit=4),
+    ]
+
+
+def _work(turns: Sequence[Turn], leading: Outline, withdrawn: Set[str]) -> list[Turn]:
+    """Return the turns that count: not those of a timer, unless a script's session leads."""
+    work = [t for t in turns if t.author == leading.author and t.events and not t.undone]
+    if not leading.is_scripted:
+        work = [turn for turn in work if not replies.is_idle(turn)] or work
+    return [_without_moot_reply(turn, withdrawn) for turn in work]
+
+
 def _without_moot_reply(turn: Turn, withdrawn: Set[str]) -> Turn:
     """Drop a reply that only acknowledged a rule or a choice which has since been withdrawn."""
+    if not withdrawn:
+        return turn
     typed = {sentence for prompt in prompts.of(turn) for sentence in prompts.typed(prompt)}
     if not typed or not typed <= withdrawn:
         return turn
     return turn._replace(events=tuple(event for event in turn.events if event.kind != Kind.REPLY))
+
+
+def _to_do(threads: Sequence[Item]) -> list[Fact]:
+    """Return the leading session's tasks, and the follow-ups that later turns left standing."""
+    return [
+        remembered.as_fact(item, 2.0 / (1 + place / 4), place, "To do" * tasks.is_task(item))
+        for place, item in enumerate(threads)
+        if not failures.is_failure(item)
+    ]
 
 
 def _attributed(section: Section, turns: dict[str, Turn]) -> Section:
@@ -126,7 +165,8 @@ def _attributed(section: Section, turns: dict[str, Turn]) -> Section:
     facts = []
     for fact in section.facts:
         if turn := turns.get(fact.ref):
-            fact = fact._replace(time=fact.time or turn.time, author=turn.author)
+            time = "" if section.grouped else fact.time or turn.time
+            fact = fact._replace(time=time, author=turn.author)
         facts.append(fact)
     return section._replace(facts=facts)
 
@@ -142,13 +182,3 @@ def _opening(work: Sequence[Turn]) -> str:
     whose = f" by {prose.clipped(last.author, 40)}" if last.author else ""
     where = f" on branch {prose.clipped(last.branch, 80)}" if last.branch else ""
     return f"Latest work{whose}: {clock.readable(last.time)}{where}, {counted(len(work), 'turn')}."
-
-
-def _of_git(state: GitState) -> list[Fact]:
-    *files, totals = state.diff_stat or ("",)
-    found = [Fact(totals, "", 1.5, 0, "Uncommitted")]
-    found += [Fact(f, "", 0.9 / (1 + n / 3), 1 + n, "Uncommitted") for n, f in enumerate(files)]
-    return found + [
-        Fact(commit, "", 1.2 / (1 + n / 2), 100 + n, "Recent commits")
-        for n, commit in enumerate(state.commits)
-    ]

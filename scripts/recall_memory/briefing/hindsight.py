@@ -18,6 +18,7 @@ _NAMED_FILES = 40
 _OLDEST = 0.5  # What age alone leaves of a turn.
 _REWORKED = 0.8  # What a report loses once all of its files have been changed again.
 _SETTLED = 0.5  # What a diagnosis or a proposal loses once it has been acted on.
+_REWRITTEN = 0.7  # What it loses once the code that it describes has changed.
 _REFUTED = 0.5  # What a report loses when the user answers it with an error.
 _INTERIM = 0.5  # What a report loses when the agent goes on without a new prompt.
 _SAME_SUBJECT = 0.25  # The overlap at which two turns are about the same thing.
@@ -57,7 +58,7 @@ class Hindsight:
         if paths := self.changed[at]:
             trust *= 1 - _REWORKED * sum(self.last_change[path] > at for path in paths) / len(paths)
         elif self._describes_old_code(at):
-            trust *= 1 - _SETTLED
+            trust *= 1 - _REWRITTEN
         elif acted := [n for n in (at + 1, at + 2) if any(self.changed[n : n + 1])]:
             taken_up = self._overlap(self.subjects[acted[0]], [self.subjects[at]])
             trust *= 1 - _SETTLED * min(taken_up / _SAME_SUBJECT, 1)

@@ -7,9 +7,9 @@ can that is said nowhere else in the brief, and favour what the last summary alr
 from collections import Counter
 from math import sqrt
 
-from recall_memory.language.textrank import idf
 from recall_memory.language import prose
 from recall_memory.language.terms import subject
+from recall_memory.language.textrank import idf
 
 MAX_NOTES = 12
 _NOTE_CHARS = 240

@@ -4,9 +4,20 @@ from collections import Counter
 from collections.abc import Sequence, Set
 
 from recall_memory.briefing.budget import Fact, by_worth
-from recall_memory.memory import failures, tasks
+from recall_memory.memory import deliveries, failures, findings, routines, tasks
 from recall_memory.memory.item import Item, ItemKind
 from recall_memory.memory.state import Memory
+
+# What a new thread is worth, and after how many turns of work that is halved.
+_THREADS = {
+    deliveries.PULL_REQUEST: (2.8, 20),
+    deliveries.COMMIT: (2.0, 25),
+    deliveries.EDITS: (1.7, 10),
+    "": (1.9, 25),
+}
+_SURELY_OPEN = 1.5  # The least worth of a task, or of work that git shows to be undelivered.
+_LEAST_OF_A_CHECK = 1.0
+_ROUTINES = 10
 
 
 def as_fact(item: Item, worth: float, place: int = 0, label: str = "") -> Fact:
@@ -30,6 +41,11 @@ def decisions(items: Sequence[Item]) -> list[Fact]:
     )
 
 
+def ranked(items: Sequence[Item], worth: float) -> list[Fact]:
+    """Give the first item this worth, and each of the others less."""
+    return [as_fact(item, worth / (1 + place / 5), place) for place, item in enumerate(items)]
+
+
 def kept(memory: Memory, bound: Set[str]) -> list[Fact]:
     """Return what the user accepted, other than rules. It outranks whatever is inferred."""
     items = [i for i in memory.confirmed() if i.kind != ItemKind.RULE and i.id not in bound]
@@ -37,16 +53,21 @@ def kept(memory: Memory, bound: Set[str]) -> list[Fact]:
 
 
 def open_failures(memory: Memory, session: str) -> list[Fact]:
-    """Return a session's failures. They fade with later work, and faster once files changed."""
+    threads = memory.standing(ItemKind.THREAD, session)
+    return failing(memory, [item for item in threads if item.session == session])
+
+
+def failing(memory: Memory, threads: Sequence[Item]) -> list[Fact]:
+    """Return the failures among these. They fade with later work, and faster once files changed."""
     found: list[Fact] = []
-    for item in reversed(memory.standing(ItemKind.THREAD, session)):
-        if item.session == session and failures.is_failure(item):
-            fading = 0.25 if item.details["is_check"] else 2.75
-            if item.details["edited"]:
-                item = item._replace(text=f"{item.text} (not run since later edits)")
-                fading += 1.25
-            worth = 3.0 / (1 + len(found) + failures.age(memory, item) * fading)
-            found.append(as_fact(item, max(worth, 0.5) if item.details["is_check"] else worth))
+    for item in filter(failures.is_failure, reversed(threads)):
+        fading = 0.25 if item.details["is_check"] else 2.75
+        if item.details["edited"]:
+            item = item._replace(text=f"{item.text} (not run since later edits)")
+            fading += 1.25
+        worth = 3.0 / (1 + len(found) + failures.age(memory, item) * fading)
+        least = _LEAST_OF_A_CHECK / (1 + len(found)) if item.details["is_check"] else 0
+        found.append(as_fact(item, max(worth, least)))
     return by_worth(found)
 
 
@@ -58,6 +79,57 @@ def open_tasks(memory: Memory, session: str) -> list[Fact]:
 def finished_tasks(memory: Memory, session: str) -> list[Fact]:
     finished = list(filter(tasks.is_finished, tasks.of_session(memory, session)))
     return [
-        as_fact(task, 0.8 / (1 + age / 12), -1 - age, "Tasks finished")
+        as_fact(task, 0.7 / (1 + age / 12), -1 - age, "Tasks finished")
         for age, task in enumerate(reversed(finished))
     ]
+
+
+def left_open(memory: Memory, threads: Sequence[Item], branch: str, is_checked: bool) -> list[Fact]:
+    """Return the threads that are no failures.
+
+    People push and merge by hand, so without the checkout's word only the latest are believed.
+    """
+    found: list[Fact] = []
+    newer: Counter[str] = Counter()
+    for item in reversed(threads):
+        if failures.is_failure(item):
+            continue
+        stage, text = deliveries.stage(item), item.text
+        worth, halved_after = _THREADS[stage]
+        worth /= 1 + ((memory.working_turns - item.details.get("at", 0)) / halved_after) ** 2
+        label = f"{'To do' if tasks.is_task(item) else 'Left open'} on {item.time[:10]}"
+        if stage:
+            label, _, text = item.text.partition(": ")
+        if item.branch not in ("", branch) and stage != deliveries.PULL_REQUEST:
+            label += f" ({item.branch})"
+        if tasks.is_task(item) or (stage and is_checked):
+            worth = max(worth, _SURELY_OPEN) / (1 + newer[label] / 6)
+        else:
+            worth *= item.weight / (1 + newer[stage] / 2)
+        newer.update((stage, label))
+        found.append(Fact(text, item.ref, worth, -len(found), label, author=item.author))
+    return found
+
+
+def worth_knowing(memory: Memory, without: str) -> list[Fact]:
+    """Return the findings of every session but one."""
+    found = [finding for finding in findings.standing(memory) if finding.session != without]
+    return [
+        Fact(f.text, f.ref, 1.3 * f.weight / (1 + place / 8), place, time=f.time, author=f.author)
+        for place, f in enumerate(found)
+    ]
+
+
+def commands(memory: Memory) -> list[Fact]:
+    """Return the checks, the best of each purpose first, and what else is run again and again."""
+    found: list[Fact] = []
+    seen: Counter[str] = Counter()
+    for routine in routines.working(memory):
+        if routine.purpose or routine.turns > 1:
+            use = min(routine.standing(memory.working_turns), 4) / 4
+            worth = (1 + 1.5 * use) / (1 + seen[routine.purpose] * 0.7 + len(found) / 8)
+            if not routine.purpose and routine.sessions == 1:
+                worth /= 2
+            found.append(Fact(f"`{routine.text}`", routine.ref, worth, len(found)))
+            seen[routine.purpose] += 1
+    return by_worth(found)[:_ROUTINES]

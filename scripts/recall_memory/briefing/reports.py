@@ -4,12 +4,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from recall_memory.base.turn import Kind, Status, Turn
-from recall_memory.briefing import textrank
 from recall_memory.briefing.budget import Fact
 from recall_memory.briefing.hindsight import Hindsight
-from recall_memory.language import cues, prompts, prose, replies
+from recall_memory.language import cues, prompts, prose, replies, salience, textrank
+from recall_memory.language.salience import Judgement
 from recall_memory.language.terms import subject, terms
+from recall_memory.memory import commits
 
+_LIKELY = 0.5
+_FILLER = 0.5  # What a statement loses if it is surely filler.
+_FINAL, _EARLIER = 2.0, 1.3
 _SHORTLIST = 120  # The best-ranked statements, which alone are examined closely.
 _STATEMENT_CHARS = 320
 _QUESTION_CHARS = 90
@@ -43,6 +47,7 @@ class Reports:
         self.done: list[Fact] = []
         self.summary: list[Fact] = []
         self.final = max((at for at, t in enumerate(turns) if t.of(Kind.REPLY)), default=-1)
+        self.rewritten = commits.rewritten(turns)
         statements = _statements(turns, max_chars)
         reported: list[list[str]] = [[] for _ in turns]
         for statement in statements:
@@ -58,44 +63,39 @@ class Reports:
         for number in sorted({*best, *ending}, key=lambda n: (-statements[n].at, n)):
             statement = statements[number]
             file = self._file_final if statement.at == self.final else self._file_earlier
-            file(statement, worths[number])
+            judged = salience.judge(statement.sentence, statement.place, scores[number])
+            file(statement, judged, worths[number] * (1 - _FILLER * judged.filler))
         if turns and not replies.closing(turns[self.final]):
             self.left_off += _cut_short(turns[self.final])
         if self.final < len(turns) - 1:
             self.left_off += _unanswered(turns[-1])
 
-    def _file_final(self, statement: Statement, worth: float) -> None:
-        text, label = statement.sentence.text, statement.sentence.label
-        wording = cues.normalized(text)
-        if cues.PLEASANTRY(wording) or (self.left_off and not statement.terms):
-            return
-        if _is_offer(text, wording) and any(self.hindsight.asked[self.final + 1 :]):
+    def _file_final(self, statement: Statement, judged: Judgement, worth: float) -> None:
+        is_question = prose.is_question(statement.sentence.text)
+        if is_question and any(self.hindsight.asked[self.final + 1 :]):
             return  # The user has answered it.
-        if _is_offer(text, wording) or cues.NEXT(wording) or cues.NEXT(cues.normalized(label)):
-            self.next_steps.append(self._fact(statement, 2.4 / (1 + len(self.next_steps) / 3)))
-        elif not (cues.NARRATION(wording) and (len(statement.terms) < 8 or " let me " in wording)):
-            self.left_off.append(self._fact(statement, worth * 1.6 if self.left_off else 4.0))
+        if is_question or judged.unfinished > _LIKELY:
+            share = max(judged.unfinished, _LIKELY * is_question)
+            worth = 2.6 * share / (1 + len(self.next_steps) / 3)
+            self.next_steps.append(self._fact(statement, worth))
+        elif not self.left_off:
+            self.left_off.append(self._fact(statement, 4.0))
+        elif statement.terms:
+            self.left_off.append(self._fact(statement, worth * _FINAL))
 
-    def _file_earlier(self, statement: Statement, worth: float) -> None:
-        text, label = statement.sentence.text, statement.sentence.label
-        wording, about, at = cues.normalized(text), set(statement.terms), statement.at
+    def _file_earlier(self, statement: Statement, judged: Judgement, worth: float) -> None:
+        """What was left unfinished then is a thread, which the fold follows."""
+        text, about, at = statement.sentence.text, set(statement.terms), statement.at
         is_slight = len(about) < _FEWEST_TERMS * (3 if text[-1] in ":：" else 1) or len(text) < 16
-        is_filler = cues.NARRATION(wording) or cues.PLEASANTRY(wording)
-        if is_slight or is_filler or _is_offer(text, wording):
+        if is_slight or prose.is_question(text) or judged.unfinished > _LIKELY:
             return
-        worth *= self.hindsight.freshness(about, at) * (1.3 if cues.REASON(wording) else 1.0)
-        heading = cues.normalized(label)
-        if cues.NEXT(wording) or cues.NEXT(heading):
-            is_last_word = all(step.ref == self.turns[at].ref for step in self.next_steps)
-            if is_last_word and self.hindsight.edits_after[at] <= 1 and self.final - at <= 3:
-                self.next_steps.append(self._fact(statement, worth * 1.3))
+        if any(name in text for name in self.rewritten):
             return
-        if (cues.TROUBLE(wording) or cues.TROUBLE(heading)) and not cues.REMEDY(wording):
-            worth *= 0.3 if self.hindsight.edits_after[at] else 0.8
+        worth *= _EARLIER * self.hindsight.freshness(about, at)
         if self.turns[at].of(Kind.CHANGED, Kind.COMMIT):
-            self.done.append(self._fact(statement, worth * 0.9))
+            self.done.append(self._fact(statement, worth))
         else:
-            self.summary.append(self._fact(statement, worth * 0.85))
+            self.summary.append(self._fact(statement, worth))
 
     def _fact(self, statement: Statement, worth: float) -> Fact:
         turn = self.turns[statement.at]
@@ -124,10 +124,6 @@ def _statements(turns: Sequence[Turn], max_chars: int) -> list[Statement]:
 
 def _is_generic(label: str) -> bool:
     return subject(label) <= cues.GENERIC_HEADINGS or cues.NARRATION(cues.normalized(label))
-
-
-def _is_offer(text: str, wording: str) -> bool:
-    return prose.is_question(text) or cues.OFFER(wording)
 
 
 def _cut_short(turn: Turn) -> list[Fact]:

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from recall_memory.base.turn import Kind, Status, Turn
 from recall_memory.briefing.budget import Fact
 from recall_memory.briefing.hindsight import Hindsight
-from recall_memory.language import cues, prompts, prose, replies
-from recall_memory.language.terms import subject
+from recall_memory.language import asks, cues, prompts, prose, replies
+from recall_memory.language.terms import share, subject
 
 _FULL_ASK_TERMS = 5
+_NEW_WORK_TERMS = 4
+_SAME_WORK = 0.4
 _CONSIDERED = 40
 _FOLLOW_UPS = 6
 _REQUEST_CHARS = 400
@@ -26,6 +28,12 @@ class Request(NamedTuple):
         return prompts.is_request(self.text)
 
     @property
+    def is_full(self) -> bool:
+        """Whether it could open a piece of work. A question or a reply belongs to the last."""
+        is_long = prompts.substance(self.text) >= _NEW_WORK_TERMS
+        return is_long and not (self.is_reply or prose.is_question(self.text))
+
+    @property
     def is_reply(self) -> bool:
         """Whether it makes sense only as an answer to what the agent had just said."""
         agrees = cues.ASSENT(cues.normalized(self.text[:12])) and len(self.text) < 80
@@ -33,9 +41,7 @@ class Request(NamedTuple):
 
 
 def requests(turns: Sequence[Turn]) -> list[Request]:
-    return [
-        Request(text, at, turn.ref) for at, turn in enumerate(turns) for text in prompts.of(turn)
-    ]
+    return [Request(text, at, turn.ref) for at, turn in enumerate(turns) for text in asks.of(turn)]
 
 
 def in_progress(turns: Sequence[Turn]) -> list[Request]:
@@ -47,10 +53,17 @@ def in_progress(turns: Sequence[Turn]) -> list[Request]:
     return current[:1] + current[1:][-_FOLLOW_UPS:]
 
 
-def goal(turns: Sequence[Turn], withdrawn: Container[str] = ()) -> list[Fact]:
-    """Return the first real request, and the one that set the work going if that came later."""
+def goal(
+    turns: Sequence[Turn], withdrawn: Container[str] = (), listed: Container[str] = ()
+) -> list[Fact]:
+    """Return the request that opened the latest piece of work, and the one that set its edits
+    going if that came later. `listed` sentences have a section of their own.
+    """
     asked = [r for r in requests(turns) if prompts.gist(r.text, _REQUEST_CHARS, withdrawn)]
-    began = next((at for at, turn in enumerate(turns) if turn.of(Kind.CHANGED)), 0)
+    start = _latest_piece(turns, asked)
+    asked = [request for request in asked if request.at >= start]
+    edits = (at for at, turn in enumerate(turns) if at >= start and turn.of(Kind.CHANGED))
+    began = next(edits, start)
     first = next((request for request in asked if request.is_real), None)
     is_unprompted = not any(prompts.substance(r.text) for r in asked if r.at <= began)
     if is_unprompted and (stated := _stated_by_agent(turns[: began + 1])):
@@ -58,10 +71,40 @@ def goal(turns: Sequence[Turn], withdrawn: Container[str] = ()) -> list[Fact]:
     chosen = [first] if first else sorted(asked, key=lambda r: not prompts.substance(r.text))[:1]
     since = [r for r in asked if chosen[0].at < r.at <= began]
     chosen += [r for r in since if prompts.substance(r.text) >= _FULL_ASK_TERMS][-1:]
+    if chosen[1:] and "?" in chosen[0].text:  # An opening question only led up to the work.
+        del chosen[0]
     return [
-        Fact(prompts.gist(request.text, _REQUEST_CHARS, withdrawn), request.ref, worth, place)
-        for place, (request, worth) in enumerate(zip(chosen, (9.0, 2.0)))
+        Fact(prompts.gist(request.text, _REQUEST_CHARS, left_out), request.ref, worth)
+        for request, worth, left_out in zip(chosen, (9.0, 1.5), (withdrawn, listed))
     ]
+
+
+def former_goal(turns: Sequence[Turn], listed: Container[str]) -> list[Fact]:
+    """Return the session's first real request, which is no longer the goal if the work moved on."""
+    first = [request for request in requests(turns) if request.is_real][:1]
+    worth = 0.8 if first and "?" in first[0].text else 1.8
+    return [Fact(prompts.gist(r.text, _OFFER_CHARS, listed), r.ref, worth) for r in first]
+
+
+def _latest_piece(turns: Sequence[Turn], asked: list[Request]) -> int:
+    """Return the index of the turn at which the work last moved on.
+
+    It moves on with a full request that shares no file and hardly a word with the work before.
+    """
+    start, paths, about = 0, set[str](), set[str]()
+    openers = {request.at: request for request in reversed(asked)}
+    edited = [{event.text for event in turn.of(Kind.CHANGED)} for turn in turns]
+    starts = sorted(openers)
+    for at, until in zip(starts, [*starts[1:], len(turns)]):
+        request = openers[at]
+        wanted = subject(" ".join(prompts.typed(request.text)))
+        changed = set[str]().union(*edited[at:until])
+        has_other_files = bool(paths and changed) and paths.isdisjoint(changed)
+        if has_other_files and request.is_full and share(wanted, about) < _SAME_WORK:
+            start, paths, about = at, set(), set()
+        paths |= changed
+        about.update(wanted, subject(replies.closing(turns[until - 1])[:_REQUEST_CHARS]))
+    return start
 
 
 def latest_request(turns: Sequence[Turn]) -> list[Fact]:
@@ -111,9 +154,10 @@ def between(turns: Sequence[Turn], hindsight: Hindsight, remembered: Container[s
         worth = 1.3 * hindsight.recency(request.at)
         if not turn.of(Kind.CHANGED):
             came_to_nothing = any(e.status == Status.FAILED for e in turn.of(Kind.COMMAND)[-1:])
-            worth *= 0.3 if came_to_nothing or all(map(prose.is_question, own)) else 0.8
+            is_past = came_to_nothing or hindsight.edits_after[request.at] > 1
+            worth *= 0.3 if is_past or all(map(prose.is_question, own)) else 0.8
         if request.at and (
-            turns[request.at - 1].of(Kind.INTERRUPT) or request.text != prompts.of(turn)[0]
+            turns[request.at - 1].of(Kind.INTERRUPT) or request.text != asks.of(turn)[0]
         ):
             worth *= 1.3  # The user broke in to say it.
         text = prompts.gist(request.text, _REQUEST_CHARS, remembered)

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from recall_memory.briefing import remembered
+from collections.abc import Iterator
+
+from recall_memory.base.project import is_within
 from recall_memory.briefing.budget import Fact
-from recall_memory.language import prose
-from recall_memory.memory.item import ItemKind
-from recall_memory.memory.outlines import Outline
+from recall_memory.history.condense import relative
+from recall_memory.memory.outlines import Outline, Quote
 from recall_memory.memory.state import Memory
 
-_SUBSTANTIAL_SESSIONS = 4
-_PASSING_SESSIONS = 2
-_LEAST_WORTH_OF_A_THREAD = 0.5
+_LISTED = 20
+_HALVED_AFTER = 6  # Sessions.
+_BRANCH_CHARS = 40
+_WITHIN_A_PULL_REQUEST = 0.7  # The share of a commit that a pull request probably speaks for.
 
 
 def latest_first(memory: Memory) -> list[Outline]:
@@ -20,43 +22,61 @@ def latest_first(memory: Memory) -> list[Outline]:
     return [outline for outline in every if not outline.is_scripted] or every
 
 
-def leading(outlines: list[Outline], branch: str) -> Outline | None:
-    """Return the latest session with substance, if possible one on this branch."""
+def leading(outlines: list[Outline], branch: str, folder: str = "") -> Outline | None:
+    """Return the latest session with substance, if possible on this branch and in this folder.
 
-    def claim(outline: Outline) -> tuple[bool, bool]:
+    `folder` is the launch folder's path from the top of the project.
+    """
+
+    def claim(outline: Outline) -> tuple[bool, bool, bool]:
         is_here = not branch or branch in outline.branches or "" in outline.branches
-        return outline.has_substance, is_here
+        return outline.has_substance, _worked_in(outline, folder), is_here
 
     return max(outlines, key=claim, default=None)
 
 
-def lines(memory: Memory, others: list[Outline]) -> list[Fact]:
-    """Return a line for each of the latest few, and what any of them left unfinished."""
-    room = {True: _SUBSTANTIAL_SESSIONS, False: _PASSING_SESSIONS}
-    unfinished = {thread.session for thread in memory.standing(ItemKind.THREAD)}
-    found = []
-    for age, outline in enumerate(others):
-        worth = 1.4 / (1 + age / 2)
-        room[outline.has_substance] -= 1
-        if room[outline.has_substance] >= 0 and outline.title:
-            found.append(_dated_line(outline, worth))
-        if outline.session in unfinished:
-            found += _left_open(memory, outline, max(0.9 * worth, _LEAST_WORTH_OF_A_THREAD))
+def lines(others: list[Outline], branch: str) -> list[Fact]:
+    """Return the parts of a line for each of the latest sessions, each with its own ref."""
+    found, newer = [], 0
+    for outline in others[:_LISTED]:
+        label = outline.latest[:10]
+        is_elsewhere = outline.branch != branch and not outline.pull_requests
+        if is_elsewhere and 0 < len(outline.branch) <= _BRANCH_CHARS:
+            label += f", {outline.branch}"
+        worth = (1.8 if outline.has_substance else 0.6) / (1 + newer / _HALVED_AFTER)
+        newer += outline.has_substance
+        where = {"label": label, "time": outline.latest, "author": outline.author}
+        for place, part in enumerate(_parts(outline)):
+            found.append(part._replace(worth=worth * part.worth, place=place, **where))
     return found
 
 
-def _dated_line(outline: Outline, worth: float) -> Fact:
-    label = outline.latest[:10]
-    if outline.branch:
-        label += f", {prose.clipped(outline.branch, 60)}"
-    text = f"{outline.title} → {outline.outcome}" if outline.outcome else outline.title
-    return Fact(text, outline.title_ref, worth, 0, label, outline.latest, outline.author)
+def _parts(outline: Outline) -> Iterator[Fact]:
+    """Yield what the session was for, what it delivered and its outcome, each with its share."""
+    opened = {pull.ref for pull in outline.pull_requests}
+    delivered = [_pull_request(pull) for pull in reversed(outline.pull_requests)]
+    share = _WITHIN_A_PULL_REQUEST if opened else 1
+    commits = [commit for commit in outline.commits if commit.ref not in opened]
+    delivered += [Fact(commit.text, commit.ref, share, matter=commit.title) for commit in commits]
+    if outline.name.text:
+        yield Fact(outline.name.text, outline.name.ref, 0.6 if delivered else 1)
+    elif not delivered and outline.request.weight:
+        yield Fact(outline.request.text, outline.request.ref)
+    for place, fact in enumerate(delivered):
+        yield fact._replace(worth=fact.worth / (1 + place / 2))
+    weight = min(outline.report.weight * (0.7 if delivered else 1.2), 1)
+    yield Fact(outline.outcome, outline.outcome_ref, weight)
 
 
-def _left_open(memory: Memory, outline: Outline, worth: float) -> list[Fact]:
-    date, time = outline.latest[:10], outline.latest
-    failing = remembered.open_failures(memory, outline.session)[:2]
-    to_do = remembered.open_tasks(memory, outline.session)[:3]
-    labelled = [fact._replace(label=f"Left failing on {date}") for fact in failing]
-    labelled += [fact._replace(label=f"Left to do on {date}") for fact in to_do]
-    return [fact._replace(worth=worth, place=n, time=time) for n, fact in enumerate(labelled, 1)]
+def _pull_request(pull: Quote) -> Fact:
+    url, _, title = pull.text.partition(" ")
+    number = url.rstrip("/").rpartition("/")[2]
+    return Fact(f"PR #{number} {title}".strip(), pull.ref, matter=title or url)
+
+
+def _worked_in(outline: Outline, folder: str) -> bool:
+    if not folder:
+        return True
+    if outline.area:
+        return is_within(outline.area, folder) or is_within(folder, outline.area)
+    return is_within(relative(f"{outline.folder}/", outline.folder), folder)

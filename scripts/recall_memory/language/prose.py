@@ -18,7 +18,13 @@ _ABBREVIATIONS = (
     "...",
 )
 _ITEM = re.compile(r"(?:[-*+•]|\d{1,2}[.)])\s+(?:\[[ xX]\]\s+)?")
-_LINK = r"\[([^\[\]]{1,200})\]\(([^()\s]{1,300})\)"
+_CODE = r"`[^`]*`"
+# Each of these matches a code span first, so that nothing within one is taken for markup.
+_LINK = rf"{_CODE}|(?<![A-Za-z0-9_)\]])\[([^\[\]]{{1,200}})\]\(([^()\s]{{1,300}})\)"
+_BOLD = (
+    rf"{_CODE}|(?<![A-Za-z0-9/*.])\*\*(?![\s/*.,)])(.{{1,400}}?)(?<![\s/(])\*\*(?![A-Za-z0-9/*])"
+)
+_CELL = rf"((?:{_CODE}|\\\||[^|`]|`(?![^`]*`))*)\|"
 STOPS = tuple(".,!?:;…。！？؟：")
 _COLONS = (":", "：")
 _QUESTION_MARKS = ("?", "？", "؟")
@@ -71,8 +77,6 @@ def sentences(markdown: str, *, labelled: bool = True) -> list[Sentence]:
                 if len(parts[-1]) <= _LABEL_CHARS:
                     lead_in = parts.pop()[:-1].rstrip()
                     label = lead_in if has_list else label
-                elif not has_list:
-                    parts[-1] = parts[-1][:-1] + "."
         is_item = kind == "item"
         for at, part in enumerate(parts):
             found.append(Sentence(part, label if is_item else heading, not at, is_item))
@@ -149,39 +153,46 @@ def _lines(lines: list[str]) -> Iterator[tuple[str, str]]:
     for at, written in enumerate(lines):
         line = wrapped + written.strip()
         after = lines[at + 1].lstrip() if at + 1 < len(lines) else ""
-        is_wrapped = 60 < len(written) <= 120 and after[:1].islower() and line[-1:] not in ".:|"
+        is_wrapped = 60 < len(written) <= 120 and (after[:1].islower() or after[:1] in ("`", "("))
+        is_wrapped = is_wrapped and line[-1:] not in ".:|"
         wrapped = f"{line} " if is_wrapped and len(line) < 2000 else ""
-        if wrapped or not line.strip("-*_=|: "):
+        if wrapped or not line.strip("-*_=|:> "):
             continue
         if line[0] == "#" and line.lstrip("#")[:1] == " ":
             yield "heading", _unmarked(line.lstrip("# ")).rstrip(":")
-        elif line[0] == "|":
-            cells = [cell.strip() for cell in _unmarked(line).strip("|").split("|")]
-            if after.startswith(("|-", "| -", "|:", "| :")):
-                columns = cells
-            else:
-                yield "item", _row(cells, columns)
+        elif line[0] == "|" and after.startswith(("|-", "| -", "|:", "| :")):
+            columns = _cells(line)
+        elif line[0] == "|" and len(cells := _cells(line)) == len(columns) > 0:
+            yield "item", _row(cells, columns)
         elif item := _ITEM.match(line):
             yield "item", _unmarked(line[item.end() :])
         elif line[:2] == "**" == line[-2:] and line.count("**") == 2 and line[-3] not in ".!?。":
             yield "heading", _unmarked(line).rstrip(":：")
         else:
-            yield "text", _unmarked(line.lstrip("> "))
+            yield "text", _unmarked(line.removeprefix("> "))
+
+
+def _cells(line: str) -> list[str]:
+    cells = re.findall(_CELL, f"{line[1:1000].removesuffix('|')}|")
+    return [_unmarked(cell.strip().replace("\\|", "|")) for cell in cells]
 
 
 def _row(cells: list[str], columns: list[str]) -> str:
-    if len(cells) == len(columns) > 2:
+    if len(cells) > 2:
         cells[1:] = [f"{cell} ({column})" for cell, column in zip(cells[1:], columns[1:]) if cell]
     return f"{cells[0]}: {', '.join(filter(None, cells[1:]))}".strip(": ")
 
 
 def _unmarked(line: str) -> str:
+    """Remove the marks of links and of bold text, and nothing that only looks like them."""
     if "](" in line:
-        line = re.sub(
-            _LINK, lambda link: f"{link[1]} ({link[2]})" if "//" in link[2] else link[1], line
-        )
-    if "**" not in line:
-        return line
-    parts = line.split("`")
-    parts[::2] = [part.replace("**", "") for part in parts[::2]]
-    return "`".join(parts).strip()
+        line = re.sub(_LINK, _link_text, line)
+    if "**" in line:
+        line = re.sub(_BOLD, lambda bold: bold[1] or bold[0], line)
+    return line
+
+
+def _link_text(link: re.Match[str]) -> str:
+    if not link[1]:
+        return link[0]
+    return f"{link[1]} ({link[2]})" if "//" in link[2] and link[1] not in link[2] else link[1]

@@ -4,13 +4,37 @@ from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
 
-from recall_memory.base.turn import Event, Kind, Turn
+from recall_memory.base.turn import By, Event, Kind, Turn
 from recall_memory.language import cues, prose
 from recall_memory.language.prose import Sentence
+from recall_memory.language.terms import subject
 
 _ACTIONS = frozenset({Kind.READ, Kind.CHANGED, Kind.COMMAND, Kind.INTERRUPT, Kind.ERROR})
+_RESULTS = (Kind.CHANGED, Kind.COMMIT, Kind.PULL_REQUEST, Kind.PLAN)
+_LEANING = (
+    *("It ", "It's ", "This ", "That ", "That's ", "They ", "These ", "Those ", "Both "),
+    *("So ", "But ", "Because ", "Same "),
+)
+_FEWEST_TERMS = 4
 _REPORT_CHARS = 400
 _STATEMENT_CHARS = 320
+
+
+def is_idle(turn: Turn) -> bool:
+    """Say whether a turn is a timer's or a bot's, or a notification that led to nothing."""
+    if not turn.automated:
+        return False
+    if turn.by == By.SCRIPT:
+        return not turn.of(Kind.PROMPT)  # A headless run has its instructions as a prompt.
+    return not turn.of(*_RESULTS) and len(closing(turn)) < _REPORT_CHARS
+
+
+def stands_alone(sentence: Sentence) -> bool:
+    """Say whether a sentence names its own subject, and is complete."""
+    text = sentence.text
+    if text.startswith(_LEANING) or text.endswith((":", "：")):
+        return False
+    return len(subject(text)) >= _FEWEST_TERMS
 
 
 def closing(turn: Turn) -> str:
@@ -34,9 +58,7 @@ def statements(reply: str) -> list[Sentence]:
     for sentence in prose.sentences(reply):
         text, _, opens, listed = sentence
         leans = (
-            not opens
-            and found
-            and (listed or text.startswith(cues.LEANING) or len(found[-1].text) < 5)
+            not opens and found and (listed or text.startswith(_LEANING) or len(found[-1].text) < 5)
         )
         if leans and len(found[-1].text) + len(text) < _STATEMENT_CHARS and text[-1] not in "?？":
             found[-1] = found[-1]._replace(text=f"{found[-1].text} {text}")

@@ -7,7 +7,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 _LOOKING = """
-[ awk cat cd cp curl cut diff do done du echo else env export fd fi file find for grep head if jq
+[ awk cat cd cp curl cut diff do done du echo else export fd fi file find for grep head if jq
 kill ls lsof mkdir mv nl open pgrep pkill printf ps pwd rg rm sed set sleep sort source stat tail
 tee test then touch tr tree true type uniq wc which while xargs
 """
@@ -34,13 +34,32 @@ _CHECKS = {
     "all": "verify check tox nox",
 }
 _PURPOSES = {word: purpose for purpose, words in _CHECKS.items() for word in words.split()}
+_VERBS = frozenset(
+    [
+        "test",
+        "tests",
+        "e2e",
+        "spec",
+        "lint",
+        "vet",
+        "fmt",
+        "format",
+        "typecheck",
+        "build",
+        "compile",
+        "verify",
+        "check",
+    ]
+)
 _RUNNERS = frozenset({"make", "just", "task", "npm", "pnpm", "yarn", "bun", "turbo", "rake"})
 WHOLE_BUILDS = frozenset({"make", "tox", "nox", "mvn", "mvnw", "gradle", "gradlew"})
 _REHEARSALS = """
 --help --version --dry-run --collect-only --co --list --listTests --list-tests --no-run --fixtures
 """
 _DOING_NOTHING = frozenset(_REHEARSALS.split())
-_WRAPPERS = frozenset({"sudo", "time", "timeout", "npx", "bunx"})
+_WRAPPERS = frozenset({"sudo", "time", "timeout", "env", "npx", "bunx"})
+_LAUNCHING = frozenset({"run", "exec", "--", "-c", "wsl"})
+_TOOLS = _RUNNERS | WHOLE_BUILDS | {"python", "python3", "go", "cargo", "deno", "dotnet", "mix"}
 _PUBLISHING = frozenset({"commit", "push", "merge", "rebase", "pull", "create"})
 _STEPS = re.compile(r"""(?:"[^"]*"|'[^']*'|\d?>&\d|[^;&\n])+""")
 _PLUMBING = re.compile(r"""\s(?:\||\d?>|<<)(?![^"']*["'](?:\s|$))""")
@@ -54,6 +73,7 @@ class Step(NamedTuple):
     words: tuple[str, ...]  # The program and its arguments, without options.
     purpose: str  # A key of _CHECKS, or "".
     folder: str = ""  # Where the command line's own `cd` had led.
+    launcher: str = ""  # A program that only set it going, such as `uv` in `uv run pytest`.
 
     @property
     def program(self) -> str:
@@ -87,7 +107,9 @@ def steps(command: str) -> list[Step]:
         if _QUERIES.intersection(words[1:2]) or _DOING_NOTHING.intersection(_unquoted(text)):
             continue
         if words[0] not in ("git", "gh"):
-            found.append(Step(text, tuple(words), _purpose(words), folder))
+            launched = _launched(text, words)
+            launcher = words[0] if launched is not words else ""
+            found.append(Step(text, tuple(launched), _purpose(launched), folder, launcher))
         elif verb := _publishing(git_arguments(text)):
             found.append(Step(text, (words[0], verb), ""))
     return found
@@ -105,6 +127,17 @@ def git_arguments(part: str) -> list[str]:
 
 def is_target(word: str) -> bool:
     return "/" in word or "." in word or "_" in word or word[0] in "\"'" or word[0].isupper()
+
+
+def _launched(text: str, words: list[str]) -> list[str]:
+    """Return the words of the check that a launcher runs, or else `words` as they are."""
+    written = _unquoted(text)
+    is_script = words[0] in _RUNNERS and "exec" not in written  # `npm run test` launches nothing.
+    for at, word in enumerate(words[1:], 1):
+        is_tool = word in _TOOLS or (word in _PURPOSES and word not in _VERBS)
+        if is_tool and not is_script and word in written and _purpose(words[at:]):
+            return words[at:] if _LAUNCHING.intersection(written[: written.index(word)]) else words
+    return words
 
 
 def _publishing(arguments: list[str]) -> str:

@@ -4,7 +4,10 @@ A check, such as a test, stays open however the work goes on. Any other command 
 turn ended on it, since agents try things and route around them all the time.
 """
 
-from typing import Any
+from __future__ import annotations
+
+import re
+from typing import Any, NamedTuple
 
 from recall_memory.base.turn import Event, Kind, Status, Turn
 from recall_memory.history.condense import relative
@@ -18,8 +21,31 @@ COMMAND_CHARS = 120
 _DETAIL_CHARS = 200
 _CHECK_LAPSES_AFTER = 200  # Turns of work in which nobody ran it again.
 _ATTEMPT_LAPSES_AFTER = 10
+_MOST_FOLLOWED = 20
+# A linked worktree inside the project is gone before long, and so is the way to it.
+_WORKTREE = r"^(?:.*/)?(?:\.git/.*|\.?worktrees/[^/]+/?)"
 
 _Run = tuple[Event, list[Step]]  # An edit, or a command with the steps whose outcome it shows.
+
+
+class _Sequel(NamedTuple):
+    """What came after a failure. Steps are filed so that it meets only those that can clear it."""
+
+    steps: dict[str, set[Step]]
+    has_edits: bool
+
+    @classmethod
+    def of(cls, runs: list[_Run]) -> _Sequel:
+        filed: dict[str, set[Step]] = {}
+        for _, ran in runs:
+            for step in ran:
+                filed.setdefault(step.purpose or step.words[0], set()).add(step)
+        return cls(filed, any(event.kind == Kind.CHANGED for event, _ in runs))
+
+    def covers(self, failed: Step, output: str) -> bool:
+        names = (failed.purpose, "all") if failed.purpose else failed.words[:1]
+        alike = (step for name in names for step in self.steps.get(name, ()))
+        return any(step == failed or clears(step, failed, output) for step in alike)
 
 
 def fold_in(memory: Memory, turn: Turn) -> None:
@@ -30,13 +56,20 @@ def fold_in(memory: Memory, turn: Turn) -> None:
     memory.working_turns += 1
     runs = [(event, _steps_judged(event)) for event in events]
     runs = [(event, ran) for event, ran in runs if ran or event.kind == Kind.CHANGED]
-    for item in filter(is_failure, memory.of_kind(ItemKind.THREAD)):
-        if item.stands:
-            _follow(memory, item, turn, runs)
+    sequel = _Sequel.of(runs)
+    standing = [
+        item for item in memory.of_kind(ItemKind.THREAD) if is_failure(item) and item.stands
+    ]
+    for item in standing[:-_MOST_FOLLOWED]:
+        memory.end(item, turn)
+    for item in standing[-_MOST_FOLLOWED:]:
+        _follow(memory, item, turn, sequel)
     for at, (event, ran) in enumerate(runs):
         later = runs[at + 1 :]
         if ran and not has_passed(event) and (ran[0].purpose or not later):
-            details = _after({"steps": ran, "output": event.detail, "edited": False}, later)
+            details = _after(
+                {"steps": ran, "output": event.detail, "edited": False}, _Sequel.of(later)
+            )
             if details["steps"]:
                 details.update(is_check=bool(ran[0].purpose), at=memory.working_turns)
                 memory.open(turn, ItemKind.THREAD, _described(ran, event.detail, turn), details)
@@ -58,6 +91,7 @@ def has_passed(event: Event) -> bool:
 def way_to(step: Step, turn: Turn) -> str:
     """Return the `cd` that a step needs, if it ran in another folder of the project."""
     folder = relative(f"{step.folder}/x", turn.folder)[:-2] if step.folder else ""
+    folder = re.sub(_WORKTREE, "", folder)
     if folder in ("", ".") or folder[0] in "/~$" or ":" in folder:
         return ""
     return f'cd "{folder}" && ' if " " in folder else f"cd {folder} && "
@@ -71,23 +105,23 @@ def _steps_judged(event: Event) -> list[Step]:
     return ran if has_passed(event) else [step for step in ran if step.purpose] or ran[-1:]
 
 
-def _follow(memory: Memory, failure: Item, turn: Turn, runs: list[_Run]) -> None:
-    failure = memory.change(failure, details=_after(failure.details, runs))
-    patience = _CHECK_LAPSES_AFTER if failure.details["is_check"] else _ATTEMPT_LAPSES_AFTER
-    if not failure.details["steps"] or age(memory, failure) > patience:
+def _follow(memory: Memory, failure: Item, turn: Turn, sequel: _Sequel) -> None:
+    details = _after(failure.details, sequel)
+    patience = _CHECK_LAPSES_AFTER if details["is_check"] else _ATTEMPT_LAPSES_AFTER
+    if not details["steps"] or age(memory, failure) > patience:
         memory.end(failure, turn)
+    elif details != failure.details:
+        memory.change(failure, details=details)
 
 
-def _after(details: dict[str, Any], runs: list[_Run]) -> dict[str, Any]:
-    """Return a failure's details with only the steps that these later runs do not cover."""
-    rerun = {step for _, ran in runs for step in ran}
+def _after(details: dict[str, Any], sequel: _Sequel) -> dict[str, Any]:
+    """Return a failure's details with only the steps that later runs do not cover."""
     left = []
-    for text, words, purpose, folder in details["steps"]:
-        failed = Step(text, tuple(words), purpose, folder)
-        if failed not in rerun and not any(clears(s, failed, details["output"]) for s in rerun):
-            left.append(failed)
-    is_edited = details["edited"] or any(event.kind == Kind.CHANGED for event, _ in runs)
-    return {**details, "steps": left, "edited": is_edited}
+    for saved in details["steps"]:
+        text, words, *rest = saved
+        if not sequel.covers(Step(text, tuple(words), *rest), details["output"]):
+            left.append(saved)
+    return {**details, "steps": left, "edited": details["edited"] or sequel.has_edits}
 
 
 def _described(suspects: list[Step], output: str, turn: Turn) -> str:

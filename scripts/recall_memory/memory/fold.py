@@ -4,10 +4,20 @@ from collections.abc import Iterable, Sequence
 
 from recall_memory.base.turn import Turn
 from recall_memory.history.corrections import Correction
-from recall_memory.memory import corrected, decisions, failures, rules, tasks
+from recall_memory.memory import (
+    corrected,
+    decisions,
+    deliveries,
+    failures,
+    findings,
+    followups,
+    routines,
+    rules,
+    tasks,
+)
 from recall_memory.memory.state import Memory
 
-_EXTRACTORS = (rules, decisions, failures, tasks)
+_EXTRACTORS = (rules, decisions, failures, tasks, deliveries, followups, findings, routines)
 
 
 def fold_in(memory: Memory, turn: Turn) -> None:

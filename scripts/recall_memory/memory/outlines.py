@@ -1,22 +1,34 @@
-"""What each session was for and how it ended."""
+"""What each session was for, what it delivered and how it ended."""
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from recall_memory.base.turn import By, Kind, Turn
-from recall_memory.language import prompts, prose, replies
-from recall_memory.memory import sentences
+from recall_memory.base.turn import By, Kind, Status, Turn
+from recall_memory.language import asks, prompts, prose, replies, salience
+from recall_memory.memory import commits, sentences
+from recall_memory.memory.commits import Commit
 
 _MOST_OUTLINES = 150
+_MOST_COMMITS = 5
+_MOST_PULL_REQUESTS = 2
 _PROMPTS_OF_A_DISCUSSION = 3
 _ACTIONS_OF_AN_INQUIRY = 12
 _QUICK_QUESTION_CHARS = 80
-_LINE_CHARS = 130
-_OPENING_CHARS = 1000  # Of a closing reply, which gives its outcome first.
+_TITLE_CHARS = 130
+_OUTCOME_CHARS = 180
+_OUTCOME_FADING = 0.6  # What an outcome keeps against that of each later piece of work.
+_LIKELY = 0.4
 _RESULTS = (Kind.CHANGED, Kind.COMMIT, Kind.PULL_REQUEST, Kind.PLAN)
 _ACTIONS = (Kind.COMMAND, Kind.READ, Kind.TASK, Kind.TASKS)
+
+
+class Quote(NamedTuple):
+    text: str = ""
+    ref: str = ""
+    weight: float = 0  # Against another that would take its place.
 
 
 class Outline(NamedTuple):
@@ -27,23 +39,48 @@ class Outline(NamedTuple):
     turns: int = 0
     branch: str = ""  # That of its last turn.
     branches: tuple[str, ...] = ()
+    folder: str = ""  # Where it was launched.
+    area: str | None = None  # The folder of the project that holds all that it changed.
     prompters: tuple[str, ...] = ()
-    title: str = ""
-    title_ref: str = ""
-    is_title_final: bool = False
-    outcome: str = ""
-    outcome_ref: str = ""
+    name: Quote = Quote()  # What the user or the harness called it.
+    request: Quote = Quote()  # The first that says what is wanted.
+    report: Quote = Quote()  # The agent's best sentence on what came of it.
+    commits: tuple[Commit, ...] = ()
+    pull_requests: tuple[Quote, ...] = ()  # Each is a URL, then any title.
     has_results: bool = False
     actions: int = 0
     requests: float = 0
 
     @classmethod
     def from_json(cls, row: list[Any]) -> Outline:
-        return cls._make(row)
+        saved = cls._make(row)
+        return saved._replace(
+            name=Quote(*saved.name),
+            request=Quote(*saved.request),
+            report=Quote(*saved.report),
+            commits=tuple(map(Commit._make, saved.commits)),
+            pull_requests=tuple(map(Quote._make, saved.pull_requests)),
+        )
 
     @property
     def key(self) -> tuple[str, str]:
         return self.session, self.author
+
+    @property
+    def title(self) -> str:
+        return self._title().text
+
+    @property
+    def title_ref(self) -> str:
+        return self._title().ref
+
+    @property
+    def outcome(self) -> str:
+        return self.report.text
+
+    @property
+    def outcome_ref(self) -> str:
+        return self.report.ref
 
     @property
     def is_scripted(self) -> bool:
@@ -55,25 +92,35 @@ class Outline(NamedTuple):
         is_inquiry = self.actions >= _ACTIONS_OF_AN_INQUIRY
         return self.has_results or is_inquiry or self.requests >= _PROMPTS_OF_A_DISCUSSION
 
+    def _title(self) -> Quote:
+        """Prefer what was written to stand alone."""
+        titles = [self.name]
+        titles += [Quote(pull.text.partition(" ")[2], pull.ref) for pull in self.pull_requests]
+        titles += [Quote(commit.title, commit.ref) for commit in self.commits]
+        return next((title for title in titles if title.text), self.request)
+
 
 class Outlines(dict[tuple[str, str], Outline]):
-    """The recent sessions, least recently active first."""
+    """The recent sessions, least recently active first. A timer's turn is no activity."""
 
     def of(self, turn: Turn) -> Outline:
         return self.get((turn.session, turn.author)) or Outline(turn.session, turn.author)
 
     def add(self, turn: Turn) -> None:
         outline = _extended(self.of(turn), turn)
-        self.pop(outline.key, None)
+        if not replies.is_idle(turn):
+            self.pop(outline.key, None)
         self[outline.key] = outline
         if len(self) > _MOST_OUTLINES:
             del self[self._least_needed().key]
 
     def _least_needed(self) -> Outline:
-        """A branch's latest work stays longest, because it leads when the branch is taken up."""
+        """Scripts go first. A branch's latest work stays longest, to lead when it is taken up."""
         latest = {o.branch: o for o in self.values() if o.has_substance and not o.is_scripted}
         older = list(self.values())[: _MOST_OUTLINES * 2 // 3]
-        return next((o for o in older if latest.get(o.branch) is not o), older[0])
+        scripted = (outline for outline in list(self.values())[:-10] if outline.is_scripted)
+        replaced = (outline for outline in older if latest.get(outline.branch) is not outline)
+        return next(scripted, None) or next(replaced, older[0])
 
 
 def of_turns(turns: Iterable[Turn]) -> Outline:
@@ -95,37 +142,93 @@ def is_real_work(turns: Iterable[Turn]) -> bool:
 
 
 def _extended(outline: Outline, turn: Turn) -> Outline:
-    if not outline.is_title_final:
-        outline = _titled(outline, turn)
-    opening = replies.statements(replies.closing(turn)[:_OPENING_CHARS])[:2]
-    return outline._replace(
+    outline = outline._replace(
         began=outline.began or turn.time,
         latest=turn.time,
         turns=outline.turns + 1,
         branch=turn.branch,
         branches=tuple(sorted({*outline.branches, turn.branch})),
+        folder=outline.folder or turn.folder,
         prompters=tuple(sorted({*outline.prompters, turn.by})),
-        outcome=prose.clipped(prose.joined(sentence.text for sentence in opening), _LINE_CHARS),
-        outcome_ref=turn.ref,
+        name=_name(outline.name, turn),
+    )
+    if replies.is_idle(turn) and not outline.is_scripted:
+        return outline
+    return outline._replace(
+        area=_area(outline.area, turn),
+        request=_request(outline.request, turn),
+        report=_report(outline, turn),
+        commits=tuple(commits.after(list(outline.commits), turn)[-_MOST_COMMITS:]),
+        pull_requests=_pull_requests(outline.pull_requests, turn),
         has_results=outline.has_results or bool(turn.of(*_RESULTS)),
         actions=outline.actions + len(turn.of(*_ACTIONS)),
         requests=outline.requests + sum(map(_weight, prompts.of(turn))),
     )
 
 
-def _titled(outline: Outline, turn: Turn) -> Outline:
-    """The title is the first real request or plan, less what a later turn may take back."""
+def _name(name: Quote, turn: Turn) -> Quote:
+    """The latest title stands, but a generated one never replaces the user's."""
+    for event in turn.of(Kind.TITLE):
+        is_users = event.status == Status.NAMED
+        if is_users or (not name.weight and prompts.substance(event.text) > 1):
+            name = Quote(prose.clipped(event.text, _TITLE_CHARS), turn.ref, is_users)
+    return name
+
+
+def _area(area: str | None, turn: Turn) -> str | None:
+    paths = (event.text for event in turn.of(Kind.CHANGED))
+    folders = [
+        posixpath.dirname(path) for path in paths if path[:1] not in "/\\" and ":" not in path
+    ]
+    if area is not None:
+        folders.append(area)
+    return posixpath.commonpath(folders) if folders else None
+
+
+def _request(request: Quote, turn: Turn) -> Quote:
+    """The first real request or plan, less what a later turn may take back.
+
+    An opening question gives way to the request that sets the work going.
+    """
+    if request.weight == 1 or (request.weight and not turn.of(*_RESULTS)):
+        return request
     revocable = {s.text for s in sentences.of(turn) if s.outlasts_session or s.is_choice}
     candidates = [
-        (prompts.gist(prompt, _LINE_CHARS, revocable), prompts.is_request(prompt))
-        for prompt in prompts.of(turn)
+        (prompts.gist(prompt, _TITLE_CHARS, revocable), prompts.is_request(prompt))
+        for prompt in asks.of(turn)
+        if prompts.substance(prompt) > 1 or prompts.is_request(prompt)
     ]
     candidates += [(prompts.outline(plan.text), True) for plan in turn.of(Kind.PLAN)]
-    for title, is_final in candidates:
-        if title and not outline.is_title_final and (is_final or not outline.title):
-            title = prose.clipped(title, _LINE_CHARS)
-            outline = outline._replace(title=title, title_ref=turn.ref, is_title_final=is_final)
-    return outline
+    for text, is_real in candidates:
+        is_inquiry = "?" in text and not turn.of(*_RESULTS)
+        weight = (0.5 if is_inquiry else 1) if is_real else 0
+        if text and (weight > request.weight or not request.text):
+            request = Quote(prose.clipped(text, _TITLE_CHARS), turn.ref, weight)
+    return request
+
+
+def _report(outline: Outline, turn: Turn) -> Quote:
+    """Once a session has results, only a turn with more of them can say what came of it."""
+    best, has_results = outline.report, bool(turn.of(Kind.CHANGED, Kind.COMMIT, Kind.PULL_REQUEST))
+    if outline.has_results and best.text and not has_results:
+        return best
+    if turn.of(Kind.CHANGED):
+        best = best._replace(weight=best.weight * _OUTCOME_FADING * outline.has_results)
+    for place, (sentence, judgement) in enumerate(salience.of_report(replies.closing(turn))):
+        weight = round((judgement.outcome + judgement.lasting / 3) / (1 + place / 6), 4)
+        is_settled = judgement.unfinished < _LIKELY and not prose.is_question(sentence.text)
+        if weight > best.weight and is_settled and replies.stands_alone(sentence):
+            best = Quote(prose.clipped(sentence.text, _OUTCOME_CHARS), turn.ref, weight)
+    return best
+
+
+def _pull_requests(opened: tuple[Quote, ...], turn: Turn) -> tuple[Quote, ...]:
+    by_url = {pull.text.partition(" ")[0]: pull for pull in opened}
+    for event in turn.of(Kind.PULL_REQUEST):
+        url, _, title = event.text.partition(" ")
+        if title or url not in by_url:
+            by_url[url] = Quote(f"{url} {prose.clipped(title, _TITLE_CHARS)}".strip(), turn.ref)
+    return tuple(by_url.values())[-_MOST_PULL_REQUESTS:]
 
 
 def _weight(prompt: str) -> float:

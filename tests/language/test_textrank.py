@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from recall_memory.base.errors import RecallError
-from recall_memory.briefing import textrank
+from recall_memory.language import textrank
 
 
 def document(seed, size):

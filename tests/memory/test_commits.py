@@ -1,9 +1,14 @@
 import pytest
 
-from recall_memory.briefing.commits import last_push, made
+from recall_memory.briefing.changes import delivered, last_push
+from recall_memory.memory import commits
 from support.turns import event, passed, texts, turn
 
 FIRST, SECOND = "aaaaaaa Add the parser", "bbbbbbb Speed up exports"
+
+
+def made(turns):
+    return commits.made(turns)[::-1]
 
 
 def commit(text, status=""):
@@ -24,6 +29,7 @@ def commit(text, status=""):
         ([passed('grep -rn "git reset --hard origin" docs')], [SECOND, FIRST]),
         ([passed("cat > undo.sh <<EOF\ngit reset --hard HEAD~2\nEOF")], [SECOND, FIRST]),
         ([passed("git status; git -C api reset --hard HEAD~1 | tail")], [FIRST]),
+        ([passed("git rebase --autosquash main")], ["Speed up exports", "Add the parser"]),
         ([passed("git reset HEAD notes.txt")], [SECOND, FIRST]),
     ],
 )
@@ -33,7 +39,10 @@ def test_rewritten_commits_are_gone(events, left):
 
 def test_a_pull_request_comes_first():
     opened = event("pull-request", "https://example.com/a/b/pull/7 Parser")
-    assert texts(made([turn("a", opened, commit(FIRST))])) == [f"Pull request {opened.text}", FIRST]
+    assert texts(delivered([turn("a", opened, commit(FIRST))])) == [
+        f"Pull request {opened.text}",
+        FIRST,
+    ]
 
 
 def test_a_push_counts_only_after_the_last_commit():

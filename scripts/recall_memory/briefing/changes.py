@@ -1,0 +1,51 @@
+"""What the work in hand committed and pushed, and what git shows now."""
+
+from collections.abc import Sequence
+
+from recall_memory.base.git import GitState
+from recall_memory.base.turn import Kind, Turn
+from recall_memory.briefing.budget import Fact
+from recall_memory.language import prose
+from recall_memory.memory import commits
+
+_LINE_CHARS = 220
+
+
+def delivered(turns: Sequence[Turn]) -> list[Fact]:
+    """Return the pull requests, the commits that still stand and the push after the last one."""
+    opened: dict[str, Fact] = {}
+    for turn in turns:
+        for event in turn.of(Kind.PULL_REQUEST):
+            url, _, title = event.text.partition(" ")
+            if title or url not in opened:
+                opened[url] = Fact(
+                    f"Pull request {prose.clipped(event.text, _LINE_CHARS)}", turn.ref
+                )
+    made = [Fact(commit.text, commit.ref, matter=commit.title) for commit in commits.made(turns)]
+    return [
+        fact._replace(worth=worth / (1 + age / 2), place=-age)
+        for worth, facts in ((2.0, list(opened.values())), (1.5, made))
+        for age, fact in enumerate(reversed(facts))
+    ] + last_push(turns)
+
+
+def last_push(turns: Sequence[Turn]) -> list[Fact]:
+    """Return the push that came after the last commit, if one did."""
+    for turn in reversed(turns):
+        for event in reversed(turn.of(Kind.COMMAND, Kind.COMMIT)):
+            if pushes := commits.pushes(event):
+                text = f"Pushed with `{prose.clipped(pushes[-1].text, _LINE_CHARS)}`"
+                return [Fact(text, turn.ref, 0.8, 1)]
+            if event.kind == Kind.COMMIT:
+                return []
+    return []
+
+
+def in_checkout(state: GitState) -> list[Fact]:
+    *files, totals = state.diff_stat or ("",)
+    found = [Fact(totals, "", 1.5, 0, "Uncommitted")]
+    found += [Fact(f, "", 0.9 / (1 + n / 3), 1 + n, "Uncommitted") for n, f in enumerate(files)]
+    return found + [
+        Fact(commit, "", 1.2 / (1 + n / 2), 100 + n, "Recent commits")
+        for n, commit in enumerate(state.commits)
+    ]

@@ -1,0 +1,62 @@
+"""What the agent said that it left undone, untested or for later. Each is a thread."""
+
+from recall_memory.base.turn import Kind, Turn
+from recall_memory.language import prompts, prose, replies, salience
+from recall_memory.language.terms import share, subject
+from recall_memory.memory.item import Item, ItemKind
+from recall_memory.memory.state import Memory
+
+_SURE = 0.6
+_MOST_OF_A_TURN = 2
+_FEWEST_TERMS = 5
+_LINE_CHARS = 220
+_TAKEN_UP = 0.5  # The share of its terms that later work must have to end it.
+_EDITS_OUTLIVED = 2  # Turns of its own session that changed files without a word on it.
+_LAPSES_AFTER = 60  # Turns of work.
+_DELIVERY = subject("commit push merge")  # `deliveries` knows better what is left of these.
+
+
+def fold_in(memory: Memory, turn: Turn) -> None:
+    """End the follow-ups that this turn answers or takes up, and open those that it names."""
+    if replies.is_idle(turn):
+        return
+    standing = [i for i in memory.of_kind(ItemKind.THREAD) if is_followup(i) and i.stands]
+    if standing:
+        about = _subject_of(turn)
+        for item in standing:
+            _follow(memory, item, turn, about)
+    found = [
+        (judgement.unfinished, sentence)
+        for sentence, judgement in salience.of_report(replies.closing(turn))
+        if judgement.unfinished >= _SURE
+    ]
+    for weight, sentence in sorted(found, reverse=True)[:_MOST_OF_A_TURN]:
+        terms = subject(sentence.text)
+        if len(terms) >= _FEWEST_TERMS and not terms & _DELIVERY and replies.stands_alone(sentence):
+            details = {"about": sorted(terms), "at": memory.working_turns, "edits": 0}
+            details["worked"] = bool(turn.of(Kind.CHANGED))
+            text = prose.clipped(sentence.text, _LINE_CHARS)
+            memory.open(turn, ItemKind.THREAD, text, details, weight=weight)
+
+
+def is_followup(item: Item) -> bool:
+    return "about" in item.details
+
+
+def _subject_of(turn: Turn) -> frozenset[str]:
+    said = [*prompts.of(turn), replies.closing(turn), *(e.text for e in turn.of(Kind.COMMIT))]
+    return subject(" ".join(text[:2000] for text in said))
+
+
+def _follow(memory: Memory, item: Item, turn: Turn, about: frozenset[str]) -> None:
+    is_own, has_worked = item.session == turn.session, bool(turn.of(Kind.CHANGED, Kind.COMMIT))
+    edits = item.details["edits"] + (is_own and bool(turn.of(Kind.CHANGED)))
+    is_answered = is_own and prose.is_question(item.text) and bool(turn.typed)
+    is_taken_up = (is_own or has_worked) and share({*item.details["about"]}, about) >= _TAKEN_UP
+    is_old = memory.working_turns - item.details["at"] > _LAPSES_AFTER
+    # What was proposed before any edit is what the edits then do.
+    is_overtaken = edits >= (_EDITS_OUTLIVED if item.details["worked"] else 1)
+    if is_answered or is_taken_up or is_old or is_overtaken:
+        memory.end(item, turn)
+    elif edits != item.details["edits"]:
+        memory.change(item, details={**item.details, "edits": edits})

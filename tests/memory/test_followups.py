@@ -1,0 +1,42 @@
+import pytest
+
+from support.turns import digest, edit, section, turn
+
+LEFT = "The migration for archived invoices is not written yet and still needs a backfill."
+
+
+def work(session, path="other.py"):
+    return turn("Restyle the settings page", edit(path), "Restyled.", session=session)
+
+
+def first(left=LEFT):
+    return turn("Add tax to invoices", edit("tax.py"), f"Invoices now carry tax.\n\n{left}")
+
+
+@pytest.mark.parametrize(
+    "left",
+    [
+        LEFT,
+        "Falta migrar las facturas archivadas; todavía queda pendiente el relleno.",
+        "過去の請求書の移行処理はまだ未対応です。",
+    ],
+)
+def test_what_was_left_undone_outlasts_its_session(left):
+    assert left in section(digest(first(left), work("two"), work("three")), "Open threads")
+
+
+def test_later_work_on_it_ends_it():
+    start = first()
+    done = "Wrote the migration and the backfill for archived invoices."
+    assert LEFT not in digest(start, turn("go", edit("m.sql"), done, session="two"), work("three"))
+
+
+def test_a_question_ends_when_the_user_answers():
+    offer = "Should I also add the tax column to the monthly export next?"
+    asked = first(offer)
+    assert offer in digest(asked, work("two"))
+    assert offer not in digest(asked, turn("no", "Fine."), work("two"))
+
+
+def test_it_lapses():
+    assert LEFT not in digest(first(), *(work(f"s{n}") for n in range(70)))
