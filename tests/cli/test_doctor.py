@@ -1,4 +1,5 @@
 import json
+import os
 
 
 def findings(world, status=0):
@@ -46,3 +47,15 @@ def test_each_problem_has_a_remedy(world):
     problems = [finding for finding in findings(world, 1) if finding["status"] == "problem"]
     assert [problem["check"] for problem in problems] == ["setting", "pause", "store"]
     assert all(problem["remedy"] for problem in problems)
+
+
+def test_a_harness_that_is_set_up_but_not_logging_fails(world):
+    os.utime(world.session().turn("From before Recall.").path, (1, 1))
+    settings = world.home / ".claude/settings.json"
+    settings.write_text(json.dumps({"enabledPlugins": {"recall@recall": True}}))
+    os.utime(settings, (2, 2))
+    findings(world)
+    os.utime(world.session().turn("No hook ran.").path, (3, 3))
+    assert "set up, but its latest session was not logged" in world.recall("doctor", status=1)
+    world.logged(("The hooks run again.", "Yes."))
+    findings(world)

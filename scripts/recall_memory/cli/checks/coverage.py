@@ -1,13 +1,16 @@
 """Checks that what should be logged is, and that what should not be is not."""
 
+import os
 from collections.abc import Iterator
 
 from recall_memory import harness
-from recall_memory.base import clock, files
+from recall_memory.base import clock, config, files
 from recall_memory.base.project import Project
 from recall_memory.base.text import counted
 from recall_memory.cli.checks.finding import NOTE, OK, PROBLEM, Command, Finding
-from recall_memory.history import capture, erasure, loss, trace
+from recall_memory.harness import setups
+from recall_memory.harness.protocol import Source
+from recall_memory.history import capture, erasure, ledger, loss, trace
 from recall_memory.history.exclusions import EXCLUDED, Exclusions
 from recall_memory.history.log import Log
 
@@ -20,10 +23,9 @@ def pause(project: Project, command: Command) -> Iterator[Finding]:
     else:
         yield Finding("pause", OK, "not paused")
     if exclusions.reaches_ahead():
-        copies = (
-            place for place in (project.store, project.store.outside) if place.exists(EXCLUDED)
-        )
-        remedy = f"Delete its line from {' and '.join(place.path(EXCLUDED) for place in copies)}."
+        places = (project.store, project.store.outside)
+        paths = [place.path(EXCLUDED) for place in places if place.exists(EXCLUDED)]
+        remedy = f"Delete its line from {' and '.join(paths)}."
         yield Finding("pause", PROBLEM, "a time in the future is excluded", remedy)
 
 
@@ -52,9 +54,12 @@ def transcripts(project: Project, command: Command) -> Iterator[Finding]:
         yield Finding("harness", OK, f"{name}: {counted(len(sessions), 'session')} here")
     if not project.config.capture_history:
         return
-    unlogged = len({source.session for source in capture.unlogged(project, sources)})
+    unlogged = list(capture.unlogged(project, sources))
+    yield from _silent_harnesses(project, sources, unlogged, command)
     if unlogged:
-        detail = f"{counted(unlogged, 'session')} not yet logged"
+        detail = (
+            f"{counted(len({source.session for source in unlogged}), 'session')} not yet logged"
+        )
         yield Finding("transcripts", NOTE, detail, f"{command('import')} logs them.")
     if behind := capture.behind(project):
         detail = f"{counted(len(behind), 'session')} with records that are not yet logged"
@@ -69,3 +74,23 @@ def transcripts(project: Project, command: Command) -> Iterator[Finding]:
     failed = {failure["event"] for failure in trace.unresolved(project.root, project.store)}
     if not (unlogged or behind or lost) and trace.UNKNOWN_HARNESS not in failed:
         yield Finding("transcripts", OK, "all are logged")
+
+
+def _silent_harnesses(
+    project: Project, newest_first: list[Source], unlogged: list[Source], command: Command
+) -> Iterator[Finding]:
+    """Fail if a harness's latest session ran after Recall was set up, and no hook saw it."""
+    seen = {turn.session for turn in ledger.turns(project.store).values()}
+    seen.update(source.session for source in capture.watched_sources(project))
+    settings = (config.user_file(), os.path.join(project.root, config.FILE_NAME))
+    configured = max(map(files.modified, settings))  # Capture may have been off until then.
+    for name in harness.HARNESSES:
+        own = (source for source in newest_first if source.harness == name)
+        latest = next((s for s in own if s.session in seen or s in unlogged), None)
+        since = latest and latest.session not in seen and setups.set_up_since(name, project)
+        if latest and since and harness.reader(name).modified(latest) > max(since, configured):
+            remedy = (
+                "Restart it, and see that its hooks are enabled and trusted and can find Python. "
+                f"{command('import')} logs what was missed."
+            )
+            yield Finding(name, PROBLEM, "set up, but its latest session was not logged", remedy)
