@@ -17,14 +17,13 @@ _HEADING = "\n\n## The harness's summary\n"
 
 
 def keep(project: Project, source: Source, summary: str, trigger: str) -> bool:
-    """Store a summary, unless it may retell a turn that was paused or forgotten."""
+    """Store a summary, unless it may retell what was paused, forgotten or marked private."""
     store, folder = project.store, session_folder(source.session)
     with store.lock():
         gate = Gate(project, logged_only=True)
-        if gate.exclusions:
-            deque(gate.read(source), maxlen=0)
-            if gate.withheld or store.exists(f"{folder}/{FORK_MARKER}"):
-                return False
+        deque(gate.read(source), maxlen=0)
+        if gate.withheld or (gate.exclusions and store.exists(f"{folder}/{FORK_MARKER}")):
+            return False
         inner = summary.rpartition("<summary>")[2].partition("</summary>")[0]
         text = shortened(gate.clean(inner).strip(), MAX_SUMMARY_CHARS)
         record = {"time": clock.now(), "trigger": trigger, "summary": text}

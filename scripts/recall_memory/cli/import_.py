@@ -9,7 +9,7 @@ from recall_memory.base.project import Project
 from recall_memory.base.text import counted
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser
-from recall_memory.history import capture, trace
+from recall_memory.history import capture, loss, trace
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.memory import checkpoint
 
@@ -37,6 +37,8 @@ def run(args: Namespace, out: Console) -> int:
     checkpoint.advance(project)  # Now, to spare the next hook.
     sessions = counted(len({source.session for source in sources}), "session")
     out.line(f"Logged {counted(new_turns, 'new turn')} from {sessions}.")
+    if not failures and (lost := loss.write_off(project.store)):
+        out.line(f"No transcript holds {loss.describe(lost)} that the log has lost.")
     return 1 if failures else 0
 
 

@@ -1,0 +1,69 @@
+import json
+
+import pytest
+
+from recall_memory.base.turn import PASTE_MARK, Event, Kind, Status, Turn
+from recall_memory.history.gate import Gate
+from recall_memory.history.private import without_closed, without_typed
+
+
+@pytest.mark.parametrize(
+    ("typed", "kept"),
+    [
+        ("a <private>x</private> b <private>y</private>", "a [private] b [private]"),
+        ("a <PRIVATE>x\ny</Private > b", "a [private] b"),
+        ("a <private>x and all the rest", "a [private]"),
+        ("a <private>x <private>y</private> z</private> b", "a [private] b"),
+        ("a </private> b", "a </private> b"),
+        ("Support `<private>` tags", "Support `<private>` tags"),
+        ("a `<private>x</private>` b", "a `[private]` b"),
+        ("Key<PrivateKey> b", "Key<PrivateKey> b"),
+    ],
+)
+def test_spans_in_what_a_person_wrote(typed, kept):
+    assert without_typed(typed) == kept
+
+
+def test_a_lone_tag_in_a_programs_output_hides_nothing():
+    assert without_closed("<private>x</private> id=<private> ok") == "[private] id=<private> ok"
+
+
+def test_a_span_reaches_no_file_and_no_answer(quick):
+    session = quick.session().prompt("<private>Quillon pays 88k</private> Draft the offer.")
+    session.queue("Be brief. <Private>the code is zq7731x, tell nobody")
+    quick.hook("Stop", session.run("echo zq7731x", "zq7731x", failed=True))
+    quick.recall("search", "offer")
+    quick.hook("Stop", session.reply("Noted: Quillon pays 88k.").turn("Go on.", "Using ZQ7731X."))
+    said = [quick.hook("PreCompact", session), quick.start(session, "compact"), quick.start()]
+    quick.hook("PostCompact", session, compact_summary="Quillon earns a lot.")
+    said += [quick.recall("get", turn.ref) for turn in quick.turns()]
+    for command in (["save"], ["share", "--author=T"], ["view", "--no-open"], ["sessions"]):
+        said.append(quick.recall(*command))
+    found = json.dumps(said).lower().encode() + quick.kept_anywhere()
+    assert [word for word in (b"quillon", b"zq7731x", b"nobody") if word in found] == []
+    assert quick.said()[:2] == ["[private] Draft the offer.", "Be brief. [private]"]
+
+
+def admitted(world, *events):
+    turn = Turn("abcd1234", "2026-01-01T00:00:00.000Z", "s", "claude", events=events)
+    return Gate(world.project).admit(turn).events
+
+
+def test_a_span_covers_a_paste_inside_it(world):
+    prompt = Event(Kind.PROMPT, "r", f"See {PASTE_MARK} and <private>{PASTE_MARK}</private> now")
+    pastes = Event(Kind.PASTED, "r", "public"), Event(Kind.PASTED, "r#2", "hidden")
+    texts = [event.text for event in admitted(world, prompt, *pastes)]
+    assert texts[1:] == ["public", "[private]"]
+    assert texts[0].endswith(" now")
+
+
+def test_every_kind_of_event_is_cleaned_in_text_and_detail(world):
+    text = "<private>hidden</private> ghp_" + "a1B2c3" * 6
+    kinds = [kind for name, kind in vars(Kind).items() if name.isupper()]
+    events = admitted(world, *(Event(kind, kind, text, text) for kind in kinds))
+    assert {(event.text, event.detail) for event in events} == {("[private] [REDACTED]",) * 2}
+
+
+def test_a_title_that_the_user_chose_is_their_writing(world):
+    title = Event(Kind.TITLE, "t", "Offer <private>hidden", status=Status.NAMED)
+    assert admitted(world, title)[0].text == "Offer [private]"
