@@ -142,3 +142,23 @@ def test_another_harnesss_hook_never_starts_opencode(world, fake):
     world.start()
     assert len(fake.calls) == 1
     assert capture.behind(world.project)
+
+
+def test_a_pasted_letter_and_a_timers_prompt_are_not_the_users(export):
+    first, *_, last = (m for m in export["messages"] if m["info"]["role"] == "user")
+    first["parts"] = [{"type": "text", "text": "A customer wrote:\nNever email me."}]
+    last["parts"] = [{"type": "text", "text": "<scheduled-task>Never sleep.</scheduled-task>"}]
+    export["info"]["permission"] = []
+    turns = in_turn(export)
+    assert [e.text for turn in turns for e in turn.typed] == ["A customer wrote:\n[Pasted text]"]
+    assert [turn.automated for turn in turns] == [False, True]
+
+
+def test_the_title_a_failed_call_and_a_steps_other_files_are_logged(export, world):
+    export["messages"][-1]["parts"].append({"type": "patch", "files": [f"{world.root}/made.py"]})
+    renamed = {**export, "info": {**export["info"], "title": "Greetings"}}
+    first, last = in_turn(export, export, renamed)
+    assert [event.text for event in first.of(Kind.TITLE)] == ["Add a greeting", "Greetings"]
+    assert [event.text.split()[0] for event in first.of(Kind.FAILURE)] == ["read"]
+    assert len(first.of(Kind.CHANGED)) == 2
+    assert [event.text for event in last.of(Kind.CHANGED)] == [f"{world.root}/made.py"]

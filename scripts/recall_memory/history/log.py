@@ -15,6 +15,8 @@ from recall_memory.history.exclusions import Exclusions
 from recall_memory.history.logfile import LogFile
 from recall_memory.history.table import Row
 
+_PARTED_OFF = (Kind.PASTED, Kind.SENT, Kind.PLAN)
+
 
 class Log:
     """A view as of now. With `read_only` it writes nothing, not even its tables."""
@@ -182,6 +184,8 @@ def _unseen(events: tuple[Event, ...], logged: list[Event]) -> tuple[Event, ...]
     for event in events:
         if (event.kind, event.id) in known:
             continue
+        if event.kind in _PARTED_OFF and (Kind.PROMPT, event.record) in known:
+            continue  # An earlier version logged the message whole. Only `import` can part it.
         if event.kind == Kind.REPLY:
             if any(f"\n{event.text}\n" in text for text in early):
                 continue

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from recall_memory import __version__
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
-from recall_memory.cli.checks import coverage, health, surroundings
+from recall_memory.cli.checks import coverage, formats, health, surroundings
 from recall_memory.cli.checks.finding import OK, PROBLEM, Command, Finding
 from recall_memory.history import trace
 
@@ -21,6 +21,7 @@ CHECKS: list[Callable[[Project, Command], Iterator[Finding]]] = [
     surroundings.repository,
     coverage.log,
     coverage.transcripts,
+    formats.formats,
     health.additions,
     health.index,
     health.errors,

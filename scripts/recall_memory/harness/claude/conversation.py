@@ -9,6 +9,7 @@ from typing import Any
 from recall_memory.base import clock
 from recall_memory.base.seal import fingerprint
 from recall_memory.base.turn import (
+    EFFECTS,
     By,
     Event,
     Kind,
@@ -301,6 +302,8 @@ class Conversation(Grouping):
             return
         if self._is_subagents(record):
             events = as_subagents(events)
+        if self.source.subagent and self.lineage:  # Its parent, and so its turn, is gone.
+            events = [event for event in events if event.kind not in EFFECTS]
         time = clock.normal(text_at(record, "timestamp")) or self.time
         for event in numbered(events):
             if event.kind == Kind.PULL_REQUEST:

@@ -76,6 +76,17 @@ def read(source: Source, cursor: Cursor) -> Iterator[tuple[Turn, Cursor]]:
             yield entry, {**after, "mark": jsonl.mark(file, after["offset"])}
 
 
+def compressed() -> list[str]:
+    return []
+
+
+def unknown_types(source: Source) -> list[str]:
+    from recall_memory.harness.claude.formats import pieces  # Only the doctor asks.
+    from recall_memory.harness.formats import unknown_types
+
+    return unknown_types(pieces(source.path))
+
+
 def _folder_name(folder: str) -> str:
     """Each UTF-16 unit that is no ASCII letter or digit becomes a dash."""
     units = (c if c.isascii() and c.isalnum() else "-" * (1 + (ord(c) > 0xFFFF)) for c in folder)

@@ -13,7 +13,7 @@ from recall_memory.harness.codex.conversation import NAME, Conversation
 from recall_memory.harness.jsonl import object_at, text_at
 from recall_memory.harness.protocol import Cursor, Json, Source
 
-home = rollouts.home
+home, compressed = rollouts.home, rollouts.compressed
 version, modified, look_again = jsonl.version, jsonl.modified, jsonl.look_again
 
 
@@ -45,6 +45,13 @@ def read(source: Source, cursor: Cursor) -> Iterator[tuple[Turn, Cursor]]:
     paths = [stretch.path for stretch in stretches]
     for stretch in stretches[paths.index(cursor["file"]) if cursor.get("file") in paths else 0 :]:
         yield from _read(stretch, cursor if cursor.get("file") == stretch.path else {})
+
+
+def unknown_types(source: Source) -> list[str]:
+    from recall_memory.harness.codex.formats import pieces  # Only the doctor asks.
+    from recall_memory.harness.formats import unknown_types
+
+    return unknown_types(pieces(source.path))
 
 
 def summary(source: Source) -> str:

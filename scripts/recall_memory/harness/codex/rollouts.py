@@ -67,10 +67,11 @@ def listed_name(thread: str) -> Json:
     return {}
 
 
-def unreadable() -> list[str]:
+def compressed() -> list[str]:
     """List the compressed rollouts, if this Python cannot open them."""
-    compressed = sorted(filter(_is_compressed, _files(home(), "*sessions", "**")))
-    return [] if compressed and jsonl.reads_compressed() else compressed
+    found = set(_files(home(), "*sessions", "**"))
+    packed = [p for p in sorted(found) if _is_compressed(p) and _stem(p) + SUFFIX not in found]
+    return [] if packed and jsonl.reads_compressed() else packed
 
 
 def opening(path: str) -> Json:

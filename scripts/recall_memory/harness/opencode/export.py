@@ -58,6 +58,15 @@ class Export:
         found = (parts.subagent(part) for m in self.messages for part in objects_at(m, "parts"))
         return list(filter(None, found))
 
+    def pieces(self) -> Iterator[tuple[str, object]]:
+        """Yield each part, or each message that has none, named by its type if that is unknown."""
+        for message in self.messages:
+            if "parts" not in message:
+                yield text_at(message, "type") or "untyped", message
+            for part in objects_at(message, "parts"):
+                kind = text_at(part, "type") or "untyped"
+                yield "" if kind in parts.TYPES else kind, part
+
     def turns(self) -> list[Turn]:
         """All of them, undone or not. Those of Recall's own commands have no events."""
         branches, is_own = Branches(self.folder), False

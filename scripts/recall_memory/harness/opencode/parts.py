@@ -16,6 +16,10 @@ _FILE_TOOLS = {
     "multiedit": Kind.CHANGED,
 }
 _TEXTS = {"text": Kind.REPLY, "reasoning": Kind.REASONING}
+TYPES = (
+    *("text", "reasoning", "tool", "patch", "file", "subtask", "agent", "compaction"),
+    *("step-start", "step-finish", "snapshot", "retry"),
+)
 _MAX_PATCHED = 100
 _STOPPED = ("The user rejected", "The user dismissed", "Tool execution aborted")
 _FEEDBACK = "with the following feedback:"

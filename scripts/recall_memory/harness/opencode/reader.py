@@ -88,6 +88,16 @@ def read(source: Source, cursor: Cursor) -> Iterator[tuple[Turn, Cursor]]:
     return ((turn._replace(events=events), {}) for turn in spawning if turn.events)
 
 
+def compressed() -> list[str]:
+    return []
+
+
+def unknown_types(source: Source) -> list[str]:
+    from recall_memory.harness.formats import unknown_types  # Only the doctor asks.
+
+    return unknown_types(load(source).pieces())
+
+
 def load(source: Source) -> Export:
     return _load(source, version(source))
 
