@@ -21,8 +21,13 @@ def read(session):
         for entry, after in reader.read(source, cursor):
             entries += [entry] if entry.events else []
             cursor = json.loads(json.dumps(after))
-    assert join(entries) == whole
+    assert list(map(unordered, join(entries))) == list(map(unordered, whole))
     return whole
+
+
+def unordered(turn):
+    """A queued message is logged as soon as it is seen, which can be before a call has ended."""
+    return turn._replace(events=sorted(turn.events))
 
 
 def texts(session, kind="prompt"):

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from recall_memory.memory import checkpoint
 from support.field import place
 from support.searching import listed, run, search
 
@@ -23,7 +24,7 @@ def imported(world, *names):
 
 
 def rules(world):
-    return [item["text"] for item in listed(world, "memory", "--kind", "rule")]
+    return [item.text for item in checkpoint.recalled(world.project).standing("rule")]
 
 
 def after_compaction(world, name):

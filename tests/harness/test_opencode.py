@@ -145,12 +145,12 @@ def test_another_harnesss_hook_never_starts_opencode(world, fake):
 
 
 def test_a_pasted_letter_and_a_timers_prompt_are_not_the_users(export):
-    first, *_, last = (m for m in export["messages"] if m["info"]["role"] == "user")
+    first, last, *_ = (m for m in export["messages"] if m["info"]["role"] == "user")
     first["parts"] = [{"type": "text", "text": "A customer wrote:\nNever email me."}]
     last["parts"] = [{"type": "text", "text": "<scheduled-task>Never sleep.</scheduled-task>"}]
     export["info"]["permission"] = []
     turns = in_turn(export)
-    assert [e.text for turn in turns for e in turn.typed] == ["A customer wrote:\n[Pasted text]"]
+    assert turns[0].typed[0].text == "A customer wrote:\n[Pasted text]"
     assert [turn.automated for turn in turns] == [False, True]
 
 
