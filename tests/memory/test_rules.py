@@ -78,6 +78,14 @@ CHANGES = [
     ("Always use tabs for indentation.", "Always use spaces for indentation."),
     ("Always use yarn.", "From now on use pnpm instead of yarn."),
     ("Always squash commits.", "Never squash commits."),
+    ("Always use Jest for tests.", "Always use Vitest for tests."),
+    ("Always use Postgres for storage.", "Always use DuckDB for storage."),
+    ("Always use tabs for indentation.", "Always use 4 spaces for indentation."),
+    ("Always use poetry.", "Always use uv."),
+    ("Always target Python 3.9.", "Always target Python 3.12."),
+    ("Always use tabs.", "Scratch the tabs rule."),
+    ("Never use mocks.", "Drop the mocks rule."),
+    ("Always deploy to staging first.", "no wait, we deploy to preview here, not staging"),
 ]
 NO_CHANGES = [
     ("Never edit the generated files.", "The generated files are fine, the bug is elsewhere."),
@@ -92,6 +100,12 @@ NO_CHANGES = [
     ("Never use mocks.", "You can use mocks in the payment test."),
     ("Always use pnpm.", "pnpm no longer installs sharp, can you look?"),
     ("Always use pnpm.", "pnpm is fine."),
+    ("Always use npm for installs.", "Always use bun for scripts."),
+    ("Always use npm.", "Always use yarn in the mobile app."),
+    ("Always use npm.", "Is yarn faster?"),
+    ("Always use npm.", "Delete the yarn lockfile."),
+    ("Always open a single pull request.", "Always use double quotes."),
+    ("Always use npm for installs.", "it is not npm"),
     ("Always use pnpm.", "Use the SVG instead."),
     ("Always use tabs.", "Replace tabs with spaces in the YAML."),
     ("Always use type hints for new code.", "Always use f-strings for new code."),
@@ -144,6 +158,56 @@ def test_a_rule_ends_when_it_is_withdrawn_or_replaced(rule, later):
 @pytest.mark.parametrize(("rule", "later"), NO_CHANGES)
 def test_a_rule_outlasts_talk_that_only_resembles_it(rule, later):
     assert rule in texts(standing_rules([turn(rule), turn(later)]))
+
+
+@pytest.mark.parametrize(
+    "correction",
+    [
+        "no wait, we use pnpm here, not npm",
+        "that npm rule is wrong, it should be pnpm",
+        "Always use pnpm for installs.",
+        "Use pnpm for installs from now on.",
+        "Always install with pnpm.",
+        "sorry, pnpm not npm",
+        "actually we use pnpm",
+        "don't use npm, use pnpm",
+        "no, usamos pnpm, no npm",
+        "npmじゃなくてpnpmを使って",
+    ],
+)
+def test_plain_words_replace_one_rule_of_a_prompt(correction):
+    given = turn("Never push to main. Always use npm for installs. Always sign your work.")
+    *others, new = texts(standing_rules([given, turn(correction), turn("Hi", session="two")]))
+    assert others == ["Never push to main.", "Always sign your work."]
+    assert new.startswith(correction)
+    assert "install" in new
+
+
+def test_a_correction_can_be_corrected():
+    said = ["Always use npm for installs.", "no, pnpm not npm", "Always use npm for installs."]
+    assert texts(standing_rules([turn(text) for text in said])) == said[:1]
+
+
+def test_a_correction_says_what_the_rule_was_about():
+    said = ["Always write comments in English.", "that English rule is wrong, it should be Dutch"]
+    assert texts(standing_rules([turn(text) for text in said])) == [
+        f"{said[1]} (Always write comments in …)"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rule", "left"),
+    [
+        ("Always use npm for installs and never push to main.", "never push to main."),
+        ("Never push to main, and always use npm for installs.", "Never push to main"),
+    ],
+)
+def test_a_correction_spares_the_other_half_of_a_sentence(rule, left):
+    given, correction = turn(rule), turn("Always use pnpm for installs.")
+    assert [(r.text, r.ref) for r in standing_rules([given, correction])] == [
+        (left, given.ref),
+        ("Always use pnpm for installs.", correction.ref),
+    ]
 
 
 def test_a_repeated_rule_is_listed_once():

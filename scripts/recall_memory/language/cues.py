@@ -94,6 +94,11 @@ REJECTING = Phrases(
     moved from, migrated from, moved off, we dropped, dont use, do not use, never use,
     no longer use, en vez de, en lugar de, em vez de, au lieu de, ^ pas, statt, ^ nicht, вместо"""
 )
+AUXILIARY_NOT = Phrases(
+    """is not, are not, was not, were not, do not, does not, did not, will not, should not,
+    must not, can not, have not, has not, its not, thats not, im not, still not, lets not, why not,
+    or not, if not, to not"""
+)
 REJECTED = Phrases("ではなく, じゃなく, の代わりに, 대신, 말고")  # These follow what they reject.
 PICKING = Phrases(
     """use, uses, using, go with, going with, switch to, switched to, stick with, stay with,
@@ -115,7 +120,7 @@ EDITING = subject("edit touch modify change")
 CUE_TERMS = subject(
     """always never dont doesnt forget ignore longer anymore instead actually rather fine free feel
     use rule said told earlier thing want need make go keep scratch drop mind withdraw apply
-    wait wrong sorry meant nope oops"""
+    wait wrong sorry meant nope oops usa usamos utilise verwende verwenden используй 使 使用"""
 )
 
 

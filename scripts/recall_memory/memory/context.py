@@ -3,8 +3,8 @@
 import re
 
 from recall_memory.base.turn import Kind, Turn
-from recall_memory.language import cues, prose
-from recall_memory.memory import signs, strength
+from recall_memory.language import cues, prose, rivals
+from recall_memory.memory import signs, stance, strength
 from recall_memory.memory.sentences import UserSentence, topic
 
 _QUESTION_CHARS = 130
@@ -36,12 +36,19 @@ def with_reason(sentence: UserSentence) -> str:
     return f"{question(sentence.question)} → {text}" if sentence.question else text
 
 
-def with_purpose(correction: UserSentence, replaced: str) -> str:
-    """Add the "for installs" of the rule that was replaced, unless the correction has its own."""
-    purpose = re.search(_PURPOSE, replaced)
-    if not purpose or re.search(_PURPOSE, correction.text) or topic(purpose[1]) <= correction.terms:
+def with_matter(correction: UserSentence, replaced: str) -> str:
+    """Add what the replaced rule was about, if the correction does not say: "(for installs)"."""
+    said = stance.of(correction.wording)
+    overruled = said.rejected | said.withdrawn | rivals.of(said.offered)
+    words = replaced.rstrip(".!").split()
+    matter = " ".join("…" if topic(word) & overruled else word for word in words)
+    if purpose := re.search(_PURPOSE, replaced):
+        matter = purpose[1]
+    elif "…" not in matter:
         return correction.text
-    return f"{correction.text} ({purpose[1].strip()})"
+    if said.purpose or not topic(matter) or topic(matter) & said.offered:
+        return correction.text
+    return f"{correction.text} ({matter})"
 
 
 def question(asked: str) -> str:

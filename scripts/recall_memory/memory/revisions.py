@@ -6,7 +6,7 @@ A rule needs more to end it than a choice does, since to lose one is worse than 
 from collections.abc import Sequence
 from itertools import takewhile
 
-from recall_memory.language import cues
+from recall_memory.language import cues, rivals
 from recall_memory.language.phrases import clauses
 from recall_memory.language.terms import share
 from recall_memory.memory import stance
@@ -24,6 +24,8 @@ def is_near(later: UserSentence, earlier_terms: Sequence[str]) -> bool:
 
 def supersedes(later: UserSentence, earlier: UserSentence) -> bool:
     """Say whether the later sentence withdraws, replaces or repeats the earlier one."""
+    if _picks_a_rival(later, earlier):
+        return True
     if later.terms.isdisjoint(earlier.terms):
         return False
     if later.revises and (_rejects(later, earlier) or _lifts(later, earlier)):
@@ -81,6 +83,20 @@ def swaps(later: UserSentence, previous: UserSentence) -> bool:
     return not subjects or not subjects.isdisjoint(previous.terms)
 
 
+def _picks_a_rival(later: UserSentence, earlier: UserSentence) -> bool:
+    """It names a known rival of the earlier pick, and no other purpose or place for it."""
+    said, before = stance.of(later.wording), stance.of(earlier.wording)
+    held = earlier.terms - before.rejected
+    new = rivals.of(held) & said.offered
+    old = rivals.of(new) & held
+    if not new or said.is_ban or before.is_ban or old & said.offered:
+        return False
+    rest = {term for term in said.offered - new if not term.isdigit()}
+    is_same_role = rest <= held if old & before.picked else rest == held - old
+    is_correction = later.revises and later.corrects and bool(said.picked)
+    return is_same_role and (later.outlasts_session or later.is_choice or is_correction)
+
+
 def _lifts(later: UserSentence, earlier: UserSentence) -> bool:
     """Only the clause with the cue counts: the rest of the sentence may be about anything."""
     wording, core = later.wording, stance.of(earlier.wording).core or earlier.terms
@@ -111,6 +127,9 @@ def _rejects(later: UserSentence, earlier: UserSentence) -> bool:
         return False
     if not earlier.is_rule:
         return share(said.rejected, before.picked or earlier.terms) > _MOST
+    is_same_matter = said.rejected <= before.offered and said.offered & before.offered
+    if is_same_matter and later.corrects and later.is_rule:
+        return True
     held = before.picked or before.core
     if min(share(said.rejected, held), share(held, said.rejected)) < _MOST:
         return False

@@ -1,13 +1,14 @@
 """Rules that the user gave, and remarks that may be rules. Each stands until it is taken back."""
 
+import re
 from typing import Any
 
 from recall_memory.base import clock
 from recall_memory.base.turn import Kind, Turn
-from recall_memory.language import cues
+from recall_memory.language import cues, rivals
 from recall_memory.language.terms import subject
 from recall_memory.memory import context, revisions, sentences, strength
-from recall_memory.memory.item import Item, ItemKind, Scope, State
+from recall_memory.memory.item import Item, ItemKind, Scope, State, id_for
 from recall_memory.memory.sentences import UserSentence
 from recall_memory.memory.state import Memory
 
@@ -15,6 +16,7 @@ _SECOND_THOUGHT_SECONDS = 600
 _WEIGHTS = {strength.OUTRIGHT: 3.0, strength.BACKED: 1.6}
 _AFTER_INTERRUPT = 3.0  # What it does to the odds of the first sentence.
 _MOST_INTERRUPTED = 20
+_NEXT_ORDER = r"(?i)(?:,? and|,? but|[,;]) (?=(?:always|never|don'?t|do not) \S+ \S)"
 _HALF_LIFE = 30  # How many newer suggestions halve one's rank.
 
 
@@ -54,7 +56,7 @@ def holding_in(memory: Memory, session: str) -> list[Item]:
 def details_for(text: str) -> dict[str, Any]:
     """Return the details of a rule that the user wrote out, so that later words can end it."""
     terms = sentences.topic(text) or subject(text)
-    return UserSentence(text, cues.normalized(text), terms, strength.OUTRIGHT).as_details()
+    return UserSentence(text, sentences.wording_of(text), terms, strength.OUTRIGHT).as_details()
 
 
 def _on(memory: Memory, session: str, branch: str) -> list[Item]:
@@ -73,15 +75,19 @@ def _take_in(memory: Memory, turn: Turn, sentence: UserSentence) -> None:
     text = context.with_context(sentence, turn)
     for rule in _ended_by(sentence, turn, memory):
         earlier = _as_sentence(rule)
+        overruled = rule.text
+        if not revisions.repeats(sentence, earlier):
+            overruled = _spare_other_orders(memory, rule, sentence)
         if revisions.repeats(sentence, earlier):
             if rule.confirmed:
                 return
             if rule.session != turn.session:
                 sentence = sentence._replace(odds=sentence.odds + rule.details.get("odds", 0))
         elif revisions.offers_another(sentence, earlier):
-            sentence = _in_place_of(rule, sentence)
-            text = context.with_purpose(sentence, rule.text)
-            sentence = sentence._replace(wording=cues.normalized(text), terms=sentences.topic(text))
+            text = context.with_matter(sentence, overruled)
+            sentence = _in_place_of(rule, sentence)._replace(
+                wording=sentences.wording_of(text), terms=sentences.topic(text)
+            )
         memory.end(rule, turn)
     if sentence.is_rule and text:
         memory.open(
@@ -94,6 +100,20 @@ def _take_in(memory: Memory, turn: Turn, sentence: UserSentence) -> None:
             scope=sentence.scope,
             state=State.IN_FORCE if sentence.outlasts_session else State.SUGGESTED,
         )
+
+
+def _spare_other_orders(memory: Memory, rule: Item, sentence: UserSentence) -> str:
+    """Of "always X and never Y", keep the order that `sentence` is not about. Return the rest."""
+    named = sentence.terms | rivals.of(sentence.terms)
+    orders = re.split(_NEXT_ORDER, rule.text)
+    overruled = [order for order in orders if not named.isdisjoint(sentences.topic(order))]
+    if not overruled:
+        return rule.text
+    for order in orders:
+        if order not in overruled and not cues.POINTING(cues.normalized(order)):
+            name = id_for(rule.ref, rule.kind, order)
+            memory.add(rule._replace(id=name, text=order, quote=order, details=details_for(order)))
+    return " ".join(overruled)
 
 
 def _in_place_of(rule: Item, sentence: UserSentence) -> UserSentence:
@@ -109,13 +129,14 @@ def _in_place_of(rule: Item, sentence: UserSentence) -> UserSentence:
 def _ended_by(sentence: UserSentence, turn: Turn, memory: Memory) -> list[Item]:
     # Within one turn, an exception or an example may follow a rule without ending it.
     is_second_thought = cues.RETRACTION(sentence.wording) or cues.OBJECTION(sentence.wording)
+    about = sentence.terms | rivals.of(sentence.terms)
     ended = [
         rule
-        for rule in memory.revisable(ItemKind.RULE, turn, sentence.terms)
+        for rule in memory.revisable(ItemKind.RULE, turn, about)
         if (is_second_thought or rule.ref != turn.ref)
         and revisions.is_near(sentence, rule.details["terms"])
         and _reaches(sentence, turn, rule)
-        and revisions.supersedes(sentence, _as_sentence(rule))
+        and any(revisions.supersedes(sentence, order) for order in _orders(rule))
     ]
     return ended or _meant_by(sentence, turn, memory)
 
@@ -143,6 +164,15 @@ def _meant_by(sentence: UserSentence, turn: Turn, memory: Memory) -> list[Item]:
         and revisions.swaps(sentence, _as_sentence(rule))
     ]
     return swapped if len(swapped) == 1 else []
+
+
+def _orders(rule: Item) -> list[UserSentence]:
+    """Return the rule as a sentence, and each of its orders if it joins several."""
+    whole, parts = _as_sentence(rule), re.split(_NEXT_ORDER, rule.text)
+    if len(parts) == 1:
+        return [whole]
+    orders = (UserSentence.from_details(details_for(part)) for part in parts)
+    return [whole, *(order._replace(strength=whole.strength) for order in orders)]
 
 
 def _as_sentence(rule: Item) -> UserSentence:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -14,6 +15,8 @@ from recall_memory.memory.item import Scope
 
 _RULE_CHARS = 300
 _LIKELY_CHOICE = 0.5
+_DROPPING_A_RULE = r"\^ (?:drop|ditch|ignore|scratch|cancel) (?=(?:the|that|my|our) [^^]*rule )"
+_CLOSING_REJECTION = r"(?<=\w) (?:\^ (?:no|não|не|never)|not) (?=[^^ ]+ (?:\^ )*$)"
 
 
 class UserSentence(NamedTuple):
@@ -61,6 +64,14 @@ def topic(text: str) -> frozenset[str]:
     return terms if terms.isdisjoint(cues.EDITING) else terms - cues.EDITING | {"edit"}
 
 
+def wording_of(text: str) -> str:
+    """Normalize a sentence, and spell out "drop the X rule" and "Y not X" as the cues have them."""
+    wording = re.sub(_DROPPING_A_RULE, "^ forget ", cues.normalized(text))
+    if cues.AUXILIARY_NOT(wording):
+        return wording
+    return re.sub(_CLOSING_REJECTION, " ^ not ", wording)
+
+
 def _in_event(event: Event, turn: Turn) -> Iterator[UserSentence]:
     typed = prompts.typed(event.text)
     corrects = signs.objects(event.text)
@@ -71,7 +82,7 @@ def _in_event(event: Event, turn: Turn) -> Iterator[UserSentence]:
             continue
         sentence = UserSentence(
             text,
-            cues.normalized(text),
+            wording_of(text),
             topic(text),
             corrects=corrects,
             scope=_scope(f"{lead_in} {text}", turn.branch),

@@ -25,6 +25,7 @@ class Stance(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def of(wording: str) -> Stance:
+    wording = wording.replace(" from now on ", " ^ ")
     rejected = topic(_object(cues.REJECTING, wording) or cues.REJECTED.around(wording)[0])
     withdrawing = (cues.RETRACTION, cues.FAULTING, cues.RELEASE, cues.PERMISSION)
     withdrawn = _first([topic("".join(cue.around(wording))) for cue in withdrawing])
@@ -47,9 +48,9 @@ def of(wording: str) -> Stance:
 
 
 def are_rivals(one: str, other: str) -> bool:
-    """Say whether two picks look like two of a kind: npm and pnpm, tabs and spaces."""
+    """Say whether two picks look like two of a kind, as two names do."""
     picks = [_object(cues.PICKING, _picking_clause(wording)).split() for wording in (one, other)]
-    return len({(len(words), words[-1].endswith("s")) if words else () for words in picks}) == 1
+    return len(picks[0]) == len(picks[1])
 
 
 def differ_in_a_value(one: str, other: str) -> bool:
@@ -59,7 +60,7 @@ def differ_in_a_value(one: str, other: str) -> bool:
     if len(ours) != len(theirs) or len(places) != 1 or places == [0]:
         return False
     at = places[0]
-    if ours[at].isdigit() and theirs[at].isdigit():
+    if ours[at][0].isdigit() and theirs[at][0].isdigit():
         return True
     is_plural = ours[at].endswith("s") or theirs[at].endswith("s")
     return ours[at - 1] in _BEFORE_A_VALUE and not is_plural and "use" not in ours[:at]
@@ -92,9 +93,8 @@ def _without_rejection(wording: str) -> str:
 
 def _foreign_words(wording: str) -> frozenset[str]:
     """In a script without spaces, the names in Latin letters are what a sentence picks."""
-    terms = topic(wording)
-    is_unspaced = any(term >= "\u2e80" for term in terms) and not cues.NEGATION(wording)
-    return frozenset(term for term in terms if is_unspaced and term.isascii())
+    is_unspaced = max(wording, default="") >= "\u2e80" and not cues.NEGATION(wording)
+    return frozenset(term for term in topic(wording) if is_unspaced and term.isascii())
 
 
 def _first(sets: list[frozenset[str]]) -> frozenset[str]:
