@@ -9,7 +9,7 @@ from recall_memory.base.config import Config
 from recall_memory.base.git import GitState
 from recall_memory.base.text import counted, plain
 from recall_memory.base.turn import Kind, Turn
-from recall_memory.briefing import changes, paths, remembered, requests, sessions
+from recall_memory.briefing import changes, paths, recurring, remembered, requests, sessions
 from recall_memory.briefing.budget import Fact, Section, fit
 from recall_memory.briefing.reports import Reports
 from recall_memory.briefing.threads import Survey
@@ -90,6 +90,7 @@ def compose(
         Section("Still failing", remembered.failing(memory, threads), exact=True),
         Section("Open threads", left_open, "; ", grouped=True),
         *_standing(memory, session, outlines, bound),
+        Section("Failures that keep coming back", recurring.facts(memory), exact=True),
         Section("Commands", remembered.commands(memory), ", ", exact=True, grouped=True),
         Section("Worth knowing", remembered.worth_knowing(memory, session)),
         Section("Other sessions", sessions.lines(others, leading.branch), "; ", grouped=True),

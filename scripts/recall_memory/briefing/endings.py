@@ -11,6 +11,7 @@ from recall_memory.language import prose, replies
 from recall_memory.language.names import Name, NameKind, names_in
 
 _MOST_TURNS = 8
+_SEQUEL_TURNS = 6  # After more, a session has moved on to something else.
 _PART_CHARS = 170
 _LEAST_NEWS_CHARS = 25
 _REPORT_CHARS = 400
@@ -34,11 +35,11 @@ def _about(name: Name, turn: Turn, log: Log) -> str:
     for event in reversed(turn.of(Kind.PULL_REQUEST, Kind.COMMIT)):
         if name.is_meant_in(event.text):
             what = "Committed" if event.kind == Kind.COMMIT else "Opened"
-            return f"{what} {prose.clipped(event.text, _PART_CHARS)} [{turn.ref}]"
+            made = f"{what} {prose.clipped(event.text, _PART_CHARS)} [{turn.ref}]"
+            return made + _sequel(turn, log)
     is_asked = any(_is_subject(name, event.text) for event in turn.of(Kind.PROMPT))
     if is_asked and name.kind != NameKind.IDENTIFIER:
-        later = [t for t in log.turns_of(turn.session) if t.time >= turn.time and not t.undone]
-        return _ended(later)
+        return (_quoted(turn) + _sequel(turn, log)).strip()
     reports = [event.text for event in turn.of(Kind.REPLY) if name.is_in(event.text)]
     closing = replies.closing(turn)
     for report in reversed(reports):
@@ -48,7 +49,7 @@ def _about(name: Name, turn: Turn, log: Log) -> str:
                 if name.is_meant_in(text) and len(text) > len(name.text) + _LEAST_NEWS_CHARS:
                     return f"“{_around(name, text)}” [{turn.ref}]"
     is_about_it = any(name.is_meant_in(event.text) for event in turn.of(Kind.PROMPT))
-    return _ended([turn]) if is_about_it else ""
+    return _quoted(turn) if is_about_it else ""
 
 
 def _is_subject(name: Name, prompt: str) -> bool:
@@ -64,19 +65,21 @@ def _around(name: Name, sentence: str) -> str:
 
 def _asked_and_ended(work: Sequence[Turn]) -> str:
     asked = next((event.text for turn in work for event in turn.of(Kind.PROMPT)), "")
-    ended = _ended(work[-1:])
+    ended = _quoted(work[-1]) if work else ""
     if not asked or not ended:
         return ended
     return f"Asked “{prose.clipped(asked, _PART_CHARS // 2)}”, it ended with {ended}"
 
 
-def _ended(work: Sequence[Turn]) -> str:
-    """Give the first turn's outcome, and the last one's if that is another."""
-    outcomes = {turn.ref: _outcome(turn) for turn in (*work[:1], *work[-1:])}
-    quoted = (f"“{text}” [{ref}]" for ref, text in outcomes.items() if text)
-    return " Its session ended with ".join(quoted)
+def _sequel(turn: Turn, log: Log) -> str:
+    """Give the end of the turn's session, which may have undone what the turn did."""
+    later = [t for t in log.turns_of(turn.session) if t.time > turn.time and not t.undone]
+    last = _quoted(later[-1]) if 0 < len(later) <= _SEQUEL_TURNS else ""
+    return last and f" Its session ended with {last}"
 
 
-def _outcome(turn: Turn) -> str:
+def _quoted(turn: Turn) -> str:
+    """Quote the opening of the turn's closing reply, which gives its outcome, if there is one."""
     opening = prose.sentences(replies.closing(turn)[:_OPENING_CHARS])[:3]
-    return prose.clipped(prose.joined(sentence.text for sentence in opening), _PART_CHARS)
+    outcome = prose.clipped(prose.joined(sentence.text for sentence in opening), _PART_CHARS)
+    return outcome and f"“{outcome}” [{turn.ref}]"

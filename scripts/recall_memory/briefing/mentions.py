@@ -27,6 +27,8 @@ def line_for(project: Project, prompt: str, session: str, told: str) -> str:
     names = [name for name in names_in(prompt) if not name.is_in(told)]
     data = _end_of_log(project) if names else b""
     for name in names:
+        if name.repository.encode() not in data and (b"/pull/" in data or b"/issues/" in data):
+            continue  # The same number in another repository.
         heads = list(_heads_naming(name, data))
         sessions = {head.session for head in heads}
         is_common = name.kind == NameKind.IDENTIFIER and len(sessions) > _MOST_SESSIONS

@@ -13,6 +13,7 @@ from recall_memory.base.text import displayable
 from recall_memory.harness.jsonl import text_at
 from recall_memory.harness.protocol import HookEvent, Json, Moment, Reply
 from recall_memory.history import trace
+from recall_memory.hooks import told
 from recall_memory.hooks.call import HookCall
 
 # Each names a module with `handle(call)`. Most need the digest's code, which Stop must not load.
@@ -29,6 +30,7 @@ HANDLERS = {
     Moment.POST_COMPACT: "post_compact",
     Moment.END: "end",
 }
+_OPENINGS = (Moment.START, Moment.SUBAGENT_START)
 _TOO_FREQUENT_TO_NOTE = (Moment.TOOL_USE, Moment.TOOL_RESULT)
 _CAUSE_KEYS = {Moment.START: "source", Moment.END: "reason"}  # In events.jsonl.
 
@@ -76,6 +78,8 @@ def handle(call: HookCall) -> Reply:
     reply, moment = None, call.event.moment
     if not call.failures:
         reply = call.attempt(lambda: import_module(f"{__name__}.{HANDLERS[moment]}").handle(call))
+        if moment in _OPENINGS:
+            call.attempt(lambda: told.begin(call, reply.context if reply else ""))
         call.attempt(lambda: _note_outcome(call))
     call.attempt(lambda: _note_health(call))
     if moment == Moment.START and call.failures and not any(reply or ()):
@@ -85,7 +89,8 @@ def handle(call: HookCall) -> Reply:
 
 def _note_outcome(call: HookCall) -> None:
     event = call.event
-    if event.moment in _TOO_FREQUENT_TO_NOTE or not call.may_store():
+    is_routine = event.moment in _TOO_FREQUENT_TO_NOTE and call.outcome == "ok"
+    if is_routine or not call.may_store():
         return
     record = {"event": event.name, "outcome": "failed" if call.failures else call.outcome}
     if event.cause:

@@ -2,6 +2,7 @@
 
 from recall_memory.harness.protocol import Reply
 from recall_memory.history import capture
+from recall_memory.hooks import reminders
 from recall_memory.hooks.call import HookCall
 
 
@@ -12,7 +13,7 @@ def handle(call: HookCall) -> Reply:
     if source:
         call.attempt(lambda: capture.watch(call.project, source, patience=1))
     if not call.event.command:
-        return Reply()
+        return reminders.on_prompt(call)
     from recall_memory.hooks import slash_command
 
     return slash_command.answer(call)

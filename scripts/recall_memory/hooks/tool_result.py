@@ -1,8 +1,18 @@
-"""A tool call has passed or failed."""
+"""A tool call has passed or failed. Most have passed, and then nothing more is loaded or read."""
 
 from recall_memory.harness.protocol import Reply
 from recall_memory.hooks.call import HookCall
+from recall_memory.language.verdict import hidden_failure
 
 
 def handle(call: HookCall) -> Reply:
-    return Reply()
+    result = call.event.result
+    if not result or not result.output.strip():
+        return Reply()
+    if not result.failed and hidden_failure(result.subject, result.output):
+        result = result._replace(failed=True)
+    if result.failed is False:
+        return Reply()
+    from recall_memory.hooks import reminders
+
+    return reminders.on_failure(call, result)

@@ -20,7 +20,7 @@ _LAUNCHER = (
 )
 _LONGEST_CALL = 400
 _ASIDES = frozenset({"echo", "printf", "pwd", "true", "sleep", "ls", "which", "do", "done", "for"})
-_WITH_VALUE = r"-\w|--(?:filter|prefix|cwd|workspace|project)"
+_WITH_VALUE = r"-[CcFfHjnpRw]|--(?:filter|prefix|cwd|workspace|project)"
 _GROUPS = ("run", "pr", "issue", "repo", "release", "compose", "mod", "pip", "worktree")
 
 

@@ -35,6 +35,7 @@ _PATTERNS = {
 class Name(NamedTuple):
     kind: str
     text: str
+    repository: str = ""  # As "/owner/name/", if a number came in an address.
 
     @property
     def shown(self) -> str:
@@ -62,9 +63,20 @@ class Name(NamedTuple):
 def names_in(prompt: str) -> list[Name]:
     """Return a few, the most exact kinds first. A branch is only a word that could be one."""
     found: list[Name] = []
+    start = prompt[:_READ_CHARS]
     for kind, pattern in _PATTERNS.items():
-        texts = dict.fromkeys(re.findall(pattern, prompt[:_READ_CHARS], re.ASCII))
+        texts = dict.fromkeys(re.findall(pattern, start, re.ASCII))
         names = [Name(kind, text) for text in texts if text.partition("-")[0] not in _NOT_TICKETS]
+        if kind == NameKind.NUMBER:
+            names = [name._replace(repository=_repository(name.text, start)) for name in names]
         if len(names) <= _MOST_NAMES:  # More are a pasted list or a log, and none is the subject.
             found += names
     return found[:_MOST_NAMES]
+
+
+def _repository(number: str, prompt: str) -> str:
+    for address in prompt.split():
+        for lead in ("/pull/", "/issues/", "/-/merge_requests/"):
+            if lead + number in address:
+                return f"/{'/'.join(address.partition(lead)[0].split('/')[-2:])}/"
+    return ""

@@ -20,7 +20,7 @@ from recall_memory.base.store import CHECKPOINTS, Store
 from recall_memory.history import corrections
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.history.log import Log
-from recall_memory.memory import corrected
+from recall_memory.memory import corrected, lesson_file
 from recall_memory.memory.fold import fold_in, folded
 from recall_memory.memory.state import Memory
 
@@ -121,6 +121,7 @@ class _Checkpoint:
 def _advanced(project: Project, patience: float, *, read_only: bool = False) -> _Checkpoint:
     deadline, store = time.monotonic() + patience, project.store
     log = Log(store, read_only=read_only or not project.config.capture_history)
+    lessons_name = lesson_file.current_name(store)
     checkpoint = _Checkpoint(log, _basis(store))
     if not checkpoint.resume(_LATEST):
         if not checkpoint.resume(_EARLIER):
@@ -131,6 +132,8 @@ def _advanced(project: Project, patience: float, *, read_only: bool = False) -> 
     checkpoint.fold(0, deadline)
     if not checkpoint.pending:
         checkpoint.save(_LATEST)
+        corrected.apply_until(checkpoint.memory, checkpoint.corrections, corrected.END_OF_TIME)
+        lesson_file.keep(log, lessons_name, checkpoint.memory.items, is_new=bool(checkpoint.began))
     return checkpoint
 
 

@@ -11,13 +11,24 @@ from recall_memory.memory import (
     failures,
     findings,
     followups,
+    lessons,
     routines,
     rules,
     tasks,
 )
 from recall_memory.memory.state import Memory
 
-_EXTRACTORS = (rules, decisions, failures, tasks, deliveries, followups, findings, routines)
+_EXTRACTORS = (
+    rules,
+    decisions,
+    failures,
+    tasks,
+    deliveries,
+    followups,
+    findings,
+    routines,
+    lessons,
+)
 
 
 def fold_in(memory: Memory, turn: Turn) -> None:

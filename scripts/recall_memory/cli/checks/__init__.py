@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from recall_memory import __version__
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
-from recall_memory.cli.checks import coverage, formats, health, surroundings
+from recall_memory.cli.checks import coverage, formats, health, reminders, surroundings
 from recall_memory.cli.checks.finding import OK, PROBLEM, Command, Finding
 from recall_memory.history import trace
 
@@ -24,6 +24,7 @@ CHECKS: list[Callable[[Project, Command], Iterator[Finding]]] = [
     formats.formats,
     health.additions,
     health.index,
+    reminders.reminders,
     health.errors,
 ]
 
