@@ -71,6 +71,30 @@ def test_one_that_has_an_attachment_too_is_logged_once(session, attachment_first
     assert texts(session.reply("Done.")) == [["Build it.", "Add tests."]]
 
 
+def test_a_prompt_whose_record_a_compaction_took_opens_its_turn(session):
+    queue(queue(session.reply("Built."), "enqueue", "Add tests."), "dequeue")
+    session.record("system", subtype="compact_boundary", parentUuid=None)
+    session.user("This session is being continued.", isCompactSummary=True).run("pytest")
+    assert texts(session) == [["Build it."], ["Add tests."]]
+    assert texts(session, "command") == [[], ["pytest"]]
+    assert [(turn.branch, turn.undone) for turn in read(session)] == [("main", False)] * 2
+
+
+def test_a_forks_first_prompt_is_queued_above_its_history_and_logged_below(world):
+    fork = world.session(start="2026-03-01T09:00:00Z")
+    late = {"content": "Add tests.", "timestamp": "2026-03-02T09:00:00Z"}
+    queue(bookkeeping(fork, "queue-operation", operation="enqueue", **late), "dequeue")
+    fork.user("This session is being continued.", isCompactSummary=True).reply("Built.")
+    assert texts(fork.turn("Add tests.")) == [[], ["Add tests."]]
+
+
+def test_a_notification_that_leaves_the_queue_first_takes_no_message_with_it(session):
+    notice = "<task-notification>Done.</task-notification>"
+    queue(queue(queue(session, "enqueue", notice), "enqueue", "Add tests."), "dequeue")
+    queue(session.turn(notice), "dequeue").turn("Add tests.")
+    assert texts(session) == [["Build it."], [], ["Add tests."]]
+
+
 def test_one_that_waits_for_the_turns_end_or_is_taken_back_is_not_logged_in_it(session):
     queue(queue(session, "enqueue", "Oops."), "popAll", "Oops.")
     queue(queue(session, "enqueue", "Add tests.").reply("Built."), "dequeue").turn("Add tests.")

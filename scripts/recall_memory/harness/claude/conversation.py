@@ -66,7 +66,9 @@ class Conversation(Grouping):
         self.is_linked |= bool(record.get("parentUuid"))
         if kind == "assistant":
             self._assistant(record)
-        elif kind == "user" and not record.get("isCompactSummary"):
+        elif record.get("isCompactSummary"):
+            self.queue.compacted()
+        elif kind == "user":
             self._user(record)
         elif kind == jsonl.OVERSIZED:
             self._add(record, [Event(Kind.ERROR, record["uuid"], jsonl.OVERSIZED_MARK)])
@@ -89,6 +91,9 @@ class Conversation(Grouping):
 
     def _assistant(self, record: Json) -> None:
         self._confirm_slash_command()
+        if queued := self.queue.unrecorded(self.time):
+            opening = {**record, **queued, "uuid": _id(queued)}
+            self._open(opening, self._message(opening, opening, content_text(queued)), [])
         self._absorb_queued()
         self.timer_fired = False
         message, record_id = object_at(record, "message"), _id(record)
@@ -226,7 +231,6 @@ class Conversation(Grouping):
 
     def _absorb_queued(self) -> None:
         for queued in self.queue.absorbed(self.place):
-            queued.pop("sessionId", None)  # A fork's copy is the same message.
             self._interject(queued, self._message(queued, queued, content_text(queued)))
 
     def _interject(self, record: Json, message: Message) -> None:
@@ -251,6 +255,7 @@ class Conversation(Grouping):
         self._flush()
         self.calls, self.slash_command, self.cause, self.timer_fired = {}, None, "", False
         self.delegated = subagents.Effects()
+        self.queue.turn_began()
         time = clock.normal(text_at(record, "timestamp")) or clock.now()
         ref, branch = ref_for(_id(record)), text_at(record, "gitBranch")
         folder = Turn(*self.head).folder if self.head else text_at(record, "cwd")
