@@ -16,7 +16,7 @@ from recall_memory.memory.item import Scope
 _RULE_CHARS = 300
 _LIKELY_CHOICE = 0.5
 _DROPPING_A_RULE = r"\^ (?:drop|ditch|ignore|scratch|cancel) (?=(?:the|that|my|our) [^^]*rule )"
-_CLOSING_REJECTION = r"(?<=\w) (?:\^ (?:no|não|не|never)|not) (?=[^^ ]+ (?:\^ )*$)"
+_CLOSING_REJECTION = r"(?<=\w) (?:\^ (?:no|não|не|never)|not) (?=[^^ ]+ (?:\^|$))"
 
 
 class UserSentence(NamedTuple):
