@@ -44,6 +44,32 @@ def test_a_span_reaches_no_file_and_no_answer(quick):
     assert quick.said()[:2] == ["[private] Draft the offer.", "Be brief. [private]"]
 
 
+@pytest.mark.parametrize("is_parent_indexed", [False, True])
+def test_a_span_that_is_passed_on_to_a_subagent_stays_out(quick, is_parent_indexed):
+    session = quick.logged(("Look up order <private>zq7731x</private>.", "Asking."))
+    if is_parent_indexed:
+        quick.recall("search", "order")
+    helper = quick.session(session.session)
+    helper.path = session.path.with_suffix("") / "subagents/agent-a1.jsonl"
+    helper.path.parent.mkdir(parents=True)
+    helper.prompt_id = session.prompt_id
+    helper.user("Find zq7731x.", isSidechain=True).reply("zq7731x has shipped.", isSidechain=True)
+    assert "[private] has shipped" in quick.recall("search", "shipped")
+    assert b"zq7731x" not in quick.kept_anywhere()
+
+
+def test_the_request_with_a_span_is_still_recovered_after_compaction(quick):
+    session = quick.logged(("Rename the tables.", "Done."))
+    session.prompt("Draft the offer letter for <private>Quillon</private> today.")
+    quick.hook("PreCompact", session)
+    assert "offer letter for [private]" in quick.start(session, "compact")[0]
+
+
+def test_a_note_loses_an_unclosed_span(quick):
+    quick.recall("note", "Pay on time <private>or Quillon sues")
+    assert (quick.store / "notes.md").read_text("utf-8") == "- Pay on time [private]\n"
+
+
 def admitted(world, *events):
     turn = Turn("abcd1234", "2026-01-01T00:00:00.000Z", "s", "claude", events=events)
     return Gate(world.project).admit(turn).events

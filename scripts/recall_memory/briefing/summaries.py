@@ -22,7 +22,8 @@ def keep(project: Project, source: Source, summary: str, trigger: str) -> bool:
     with store.lock():
         gate = Gate(project, logged_only=True)
         deque(gate.read(source), maxlen=0)
-        if gate.withheld or (gate.exclusions and store.exists(f"{folder}/{FORK_MARKER}")):
+        is_fork = store.exists(f"{folder}/{FORK_MARKER}")
+        if gate.withheld or gate.masked or (gate.exclusions and is_fork):
             return False
         inner = summary.rpartition("<summary>")[2].partition("</summary>")[0]
         text = shortened(gate.clean(inner).strip(), MAX_SUMMARY_CHARS)

@@ -26,9 +26,12 @@ class Gate:
         self.exclusions = Exclusions(project.store)
         self.redacts = project.config.redact
         self.skipped = UNLOGGED if logged_only else frozenset()
-        self.withheld: set[str] = set()  # The refs of turns that did not pass whole.
+        self.withheld: set[str] = set()  # The refs of turns that were paused or forgotten.
         self.opted_out: set[str] = set()  # Those of them that a fork could bring back.
+        self.masked: set[str] = set()  # The refs of turns that passed without a private span.
         self._spans: dict[str, PrivateSpans] = {}  # By session.
+        self._scanned: set[str] = set()  # The sessions whose every span is known.
+        self._listed: dict[tuple[str, str], list[Source]] = {}  # By harness and folder.
 
     def skipping(self, kinds: frozenset[str]) -> Gate:
         """Return the same gate for a caller that has no use for these kinds of event."""
@@ -43,14 +46,13 @@ class Gate:
         reader, cursor = harness.reader(source.harness), dict(cursor or {})
         flags = {name: True for name in (WITHHELD, _PRIVATE) if cursor.pop(name, False)}
         spans = self._spans.setdefault(source.session, PrivateSpans())
-        if _PRIVATE in flags and not spans.phrases:  # They are text, so no cursor may hold them.
-            for entry, _ in reader.read(source, {}):
-                spans.hide(entry.events)
+        if _PRIVATE in flags or (source.subagent and not cursor):
+            self._learn_spans(source)
         for entry, after in reader.read(source, cursor):
             admitted = self.admit(entry)
             if spans.phrases:
                 flags[_PRIVATE] = True
-            if entry.ref in self.withheld:
+            if entry.ref in self.withheld or entry.ref in self.masked:
                 flags[WITHHELD] = True
             if flags:
                 admitted = without_generated_titles(admitted)
@@ -58,6 +60,8 @@ class Gate:
                 yield admitted, {**without_branch(after), **flags}
             else:
                 yield admitted, {**after, **flags}
+        if not source.subagent:
+            self._scanned.add(source.session)
 
     def entries(self, source: Source) -> Iterator[Turn]:
         """Yield every entry of a transcript that passes."""
@@ -69,7 +73,7 @@ class Gate:
         cutoff = "" if self.exclusions.is_forgotten(entry) else self.exclusions.cutoff(entry)
         shown = self._spans.setdefault(entry.session, PrivateSpans()).hide(entry.events)
         if shown != entry.events:
-            self.withheld.add(entry.ref)
+            self.masked.add(entry.ref)
         events = []
         for event in shown:
             if event.kind == Kind.UNDONE or (entry.time < cutoff and event.time < cutoff):
@@ -91,6 +95,24 @@ class Gate:
         """Remove escapes, and then private spans and secrets, which an escape would hide."""
         text = without_closed(plain(text))
         return redact(text) if self.redacts and text else text
+
+    def _learn_spans(self, source: Source) -> None:
+        """Read the session's prompts again. Spans are text, so no cursor may hold them."""
+        if source.session in self._scanned:
+            return
+        reader = harness.reader(source.harness)
+        for transcript in self._parents(source) if source.subagent else [source]:
+            for entry, _ in reader.read(transcript, {}):
+                self._spans[source.session].hide(entry.events)
+        self._scanned.add(source.session)
+
+    def _parents(self, subagent: Source) -> list[Source]:
+        reader = harness.reader(subagent.harness)
+        folder = reader.launch_folder(subagent)
+        place = subagent.harness, folder
+        if place not in self._listed:
+            self._listed[place] = [s for s in reader.sources([folder]) if not s.subagent]
+        return [source for source in self._listed[place] if source.session == subagent.session]
 
     def _cleaned(self, event: Event) -> Event:
         text = event.text

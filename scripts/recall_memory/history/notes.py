@@ -4,11 +4,12 @@ from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
 from recall_memory.base.store import NOTES
 from recall_memory.history.gate import Gate
+from recall_memory.history.private import without_typed
 
 
 def pin(project: Project, text: str) -> str:
     """Add `text` as one line, unless it is there already. Returns the line as it is stored."""
-    line = " ".join(Gate(project).clean(text).split())
+    line = " ".join(Gate(project).clean(without_typed(text)).split())
     if not line:
         raise RecallError("The note is empty. Give its text after the command.")
     with project.store.lock():
