@@ -9,6 +9,8 @@ import pytest
 
 from e2e.rig.claude import Claude
 from e2e.rig.codex import Codex
+from e2e.rig.copilot import Copilot
+from e2e.rig.gemini import Gemini
 from e2e.rig.opencode import OpenCode
 from e2e.rig.sandbox import Sandbox, is_sealed, pinned_binary
 
@@ -57,6 +59,18 @@ def claude(sandbox):
 @pytest.fixture
 def codex(sandbox):
     with rig(Codex, sandbox) as harness:
+        yield harness
+
+
+@pytest.fixture
+def copilot(sandbox):
+    with rig(Copilot, sandbox) as harness:
+        yield harness
+
+
+@pytest.fixture
+def gemini(sandbox):
+    with rig(Gemini, sandbox) as harness:
         yield harness
 
 

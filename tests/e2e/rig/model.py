@@ -123,6 +123,12 @@ class MockModel(ThreadingHTTPServer):
             reply = self.pending.popleft() if self.pending else say("OK.")
         return reply(request) if callable(reply) else reply
 
+    def serves(self, path):
+        return path == self.endpoint
+
+    def request_for(self, path, body):
+        return Request(body)
+
     def input_tokens(self, reply):
         return self.full_context_tokens if reply.fills_context else 100
 
@@ -143,10 +149,11 @@ class MockModel(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        if self.path.partition("?")[0] != self.server.endpoint:
+        path = self.path.partition("?")[0]
+        if not self.server.serves(path):
             self._send_error(404)
             return
-        request = Request(json.loads(body))
+        request = self.server.request_for(path, json.loads(body))
         reply = self.server.answer(request)
         time.sleep(reply.delay)
         if reply.status == 200:

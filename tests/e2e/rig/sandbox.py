@@ -13,6 +13,8 @@ NODE_MODULES = Path(__file__).resolve().parents[1] / "node_modules"
 BINARIES = {
     "claude": "@anthropic-ai/claude-code-linux-*/claude",
     "codex": "@openai/codex-linux-*/vendor/*/bin/codex",
+    "copilot": "@github/copilot-linux-*/copilot",
+    "gemini": "@google/gemini-cli/bundle/gemini.js",
     "opencode": "opencode-linux-*/bin/opencode",
 }
 # Some kernels put these unconfigured devices in every new network namespace.
@@ -29,7 +31,7 @@ def is_sealed():
 
 
 def pinned_binary(name):
-    """The native binary that package.json pins, or None if it is not installed."""
+    """The program that package.json pins, or None if it is not installed."""
     # The plain build's path is the shortest; variants add a suffix such as "-musl".
     return min(NODE_MODULES.glob(BINARIES[name]), key=lambda path: len(str(path)), default=None)
 
