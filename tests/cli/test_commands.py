@@ -89,6 +89,7 @@ def test_no_code_path_opens_a_socket(world, tmp_path):
         "note": ["x"],
         "view": ["--no-open"],
         "search": ["wombat"],
+        "why": ["wombat.py"],
         "get": [world.turns()[0].ref],
         "forget": ["--match", "x", "--yes"],
         "share": ["--author", "T"],

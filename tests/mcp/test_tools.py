@@ -132,7 +132,7 @@ def test_a_large_past_is_answered_from_its_newest_sessions(world, call, monkeypa
         os.utime(world.session().turn(f"almond day{day}").path, (day, day))
     monkeypatch.setattr(tools, "INDEXING_SECONDS", 0)
     answer = call("recall", query="almond")
-    assert re.findall(r"day\d", answer) == ["day5"]
+    assert re.findall(r"(?m)^almond (day\d)", answer) == ["day5"]
     assert "still to be indexed" in answer
     answers = [call("recall", query="almond") for _ in range(10)]
     assert len(refs(answers[-1])) == 5

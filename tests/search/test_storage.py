@@ -160,4 +160,4 @@ def test_searches_at_once_index_each_record_once(world):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     running = [subprocess.Popen(command, cwd=world.root, env=world.env, **pipes) for _ in range(4)]
     answers = [process.communicate() for process in running]
-    assert [(out.count(b"walnut"), err) for out, err in answers] == [(6, b"")] * 4
+    assert [(out.count(b"\n  walnut"), err) for out, err in answers] == [(6, b"")] * 4

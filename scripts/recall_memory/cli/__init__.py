@@ -16,14 +16,16 @@ from recall_memory.cli.parser import Parser
 from recall_memory.history.trace import describe
 
 COMMANDS = {
-    "show": "Print the digest that the next session will get",
+    "show": "Print the next session's digest, or an earlier session's",
     "save": "Catch up the log and write context.md",
     "note": "Pin a line to every digest",
-    "log": "Print the end of the log",
+    "log": "Print the end of the log, a session or a period",
     "view": "Write the timeline page and open it",
     "search": "Search everything that was said and done",
     "get": "Print the original text behind a ref",
-    "sessions": "List the sessions in scope",
+    "sessions": "List sessions, with their outcomes and what is open",
+    "recap": "Tell what got done, by day and branch",
+    "why": "Find the conversation behind a file or a line",
     "import": "Log this project's earlier transcripts",
     "pause": "Stop capturing, for the project or one session",
     "unpause": "Start capturing again",

@@ -20,8 +20,7 @@ def add_arguments(parser: Parser) -> None:
 def run(args: Namespace, out: Console) -> int:
     searcher = searching.searcher(args, out)
     messages = searcher.get(args.ref)
-    for notice in searcher.notices:
-        out.notice(notice)
+    searching.tell_notices(searcher, out)
     if args.json:
         out.json([{**present.message_fields(m), "text": m.record.text} for m in messages])
         return 0

@@ -4,6 +4,7 @@ import os
 import sys
 from argparse import Namespace
 
+from recall_memory import harness
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser
 from recall_memory.mcp.server import serve
@@ -15,7 +16,7 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(args: Namespace, out: Console) -> int:
-    folder = args.cwd if args.cwd != "." else os.environ.get("CLAUDE_PROJECT_DIR") or "."
-    tools = Tools(os.path.abspath(folder), os.environ.get("CLAUDE_CODE_SESSION_ID", ""))
+    folder = args.cwd if args.cwd != "." else harness.launch_folder() or "."
+    tools = Tools(os.path.abspath(folder), harness.running_session())
     serve(sys.stdin.buffer, sys.stdout.buffer, tools)
     return 0

@@ -25,6 +25,13 @@ class Parser(argparse.ArgumentParser):
         self.exit(2)
 
 
+def add_period(parser: Parser) -> None:
+    since = "2026-03-01, yesterday, thursday, 12h or 2w"
+    until = "only before this; the same day as --since for that one day"
+    parser.add_argument("--since", default="", metavar="WHEN", help=since)
+    parser.add_argument("--until", default="", metavar="WHEN", help=until)
+
+
 def positive(text: str) -> int:
     if not text.isdecimal() or len(text) > 9 or not int(text):
         raise argparse.ArgumentTypeError("give a whole number above 0")

@@ -34,18 +34,17 @@ def run(args: Namespace, out: Console) -> int:
     filters = searching.filters(args)._replace(role=args.role, session=args.session)
     searcher = searching.searcher(args, out)
     hits = searcher.search([query], filters, args.limit, regex=args.regex)
-    for notice in searcher.notices:
-        out.notice(notice)
-    if searcher.warning:
-        out.notice(searcher.warning)
+    searching.tell_notices(searcher, out)
     if args.json:
-        out.json([{**present.message_fields(h.message), "snippet": h.snippet.text} for h in hits])
+        out.json([present.hit_fields(hit) for hit in hits])
         return 0
     for hit in hits:
-        where = present.whereabouts(hit.message.turn, hit.project)
+        where = present.hit_whereabouts(hit)
         who = present.speaker(hit.message)
         out.line((hit.message.ref, "bold"), f"  {who}  ", (where, "dim"))
         out.line("  ", *_highlighted(hit.snippet))
+        for replacement in present.replacements(hit):
+            out.line("  ", (replacement, "yellow"))
         out.line()
     if not hits:
         out.line(f"Nothing found in the {searcher.scope} scope.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator
 from typing import cast
 
@@ -22,6 +23,23 @@ def reader(name: str) -> Reader:
 
 def installers() -> dict[str, Installer]:
     return {name: each.load_installer() for name, each in HARNESSES.items() if each.load_installer}
+
+
+def resume_command(name: str, session: str) -> str:
+    """Return what a user types to resume a session, or "". A log can hold any text as an id."""
+    start = HARNESSES[name].resume_command if name in HARNESSES else ""
+    is_plain = session[:1].isalnum() and session.replace("-", "").replace("_", "").isalnum()
+    return f"{start} {session}" if start and is_plain else ""
+
+
+def running_session() -> str:
+    """Return the session of the agent that started this process, if its environment says."""
+    return _from_environment(each.session_variable for each in HARNESSES.values())
+
+
+def launch_folder() -> str:
+    """Return the folder of the agent that started this process, if its environment says."""
+    return _from_environment(each.folder_variable for each in HARNESSES.values())
 
 
 def sender_of(payload: Json) -> Harness:
@@ -53,3 +71,7 @@ def sources_of(project: Project, names: Iterable[str] = HARNESSES) -> Iterator[S
     candidates = [source for name in names for source in reader(name).sources(folders)]
     candidates.sort(key=lambda source: reader(source.harness).modified(source), reverse=True)
     return (s for s in candidates if project.owns(reader(s.harness).launch_folder(s)))
+
+
+def _from_environment(names: Iterable[str]) -> str:
+    return next((os.environ[name] for name in names if name and os.environ.get(name)), "")

@@ -11,6 +11,7 @@ from recall_memory.hooks.call import HookCall
 ANSWERED_HERE = (
     *("save", "show", "log", "note", "pause", "unpause"),
     *("import", "forget", "share", "view", "doctor"),
+    *("sessions", "recap", "why"),
 )
 
 

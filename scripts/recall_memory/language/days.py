@@ -28,6 +28,10 @@ class Period(NamedTuple):
     def holds(self, moment: str) -> bool:
         return self.since <= moment and (not self.until or moment < self.until)
 
+    def readable(self) -> str:
+        ends = (("from", self.since), ("until", self.until))
+        return " ".join(f"{word} {readable(moment)}" for word, moment in ends if moment)
+
 
 def named(written: str) -> Period:
     """Return the day, week or month that is named, or all that follows a time or an age."""

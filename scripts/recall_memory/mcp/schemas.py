@@ -1,4 +1,4 @@
-"""The five tools as the agent sees them. Every word here is paid for in each session."""
+"""The tools as the agent sees them. Every word here is paid for in each session."""
 
 from typing import Any
 
@@ -26,44 +26,59 @@ def _tool(name: str, description: str, required: list[str], **properties: Json) 
     }
 
 
+INSTRUCTIONS = (
+    "Recall holds this project's earlier sessions, and this one from before compaction. Search it "
+    "when the user refers to past work, when an error or a choice may have come up before, and "
+    "before asking what they may already have said. It matches words, so give two or three "
+    "wordings in one call. For a day's or a branch's work use recall_sessions, and for the reason "
+    "behind code, recall_why. If it reports a miss, say so rather than stretch a hit."
+)
 TOOLS = [
     _tool(
         "recall",
-        "Search past sessions, and this one before compaction: prompts, replies, commands, "
-        'output. Matches words, so give synonyms in `also`. "Quotes" mean a phrase.',
+        "Search past sessions when earlier work, an error or a decision may matter. "
+        "Give 2-3 wordings: query, also.",
         ["query"],
         query=_TEXT,
-        also={"type": "array", "items": _TEXT, "description": "Other wordings"},
+        also={"type": "array", "items": _TEXT},
         scope=_SCOPE,
         role=_ROLE,
-        since={**_TEXT, "description": "2026-03-01 or 3d"},
+        since=_TEXT,
         until=_TEXT,
         file=_TEXT,
         session=_TEXT,
         limit=_NUMBER,
     ),
     _tool(
-        "recall_get",
-        "Exact text behind a ref; its whole turn without the .suffix.",
-        ["ref"],
-        ref=_TEXT,
-        offset=_NUMBER,
+        "recall_get", "Read a ref; its turn without .suffix.", ["ref"], ref=_TEXT, offset=_NUMBER
     ),
     _tool("recall_context", "Messages around a ref.", ["ref"], ref=_TEXT, limit=_NUMBER),
     _tool(
-        "recall_messages",
-        "Page through a session (default: this one).",
-        [],
-        session=_TEXT,
-        role=_ROLE,
-        offset=_NUMBER,
+        "recall_messages", "Page through a session.", [], session=_TEXT, role=_ROLE, offset=_NUMBER
     ),
-    _tool("recall_sessions", "List sessions, newest first.", [], scope=_SCOPE, limit=_NUMBER),
+    _tool(
+        "recall_sessions",
+        "What was done or left open. since/until: date, 3d, thursday; same in both for one day. "
+        "session: its digest.",
+        [],
+        scope=_SCOPE,
+        since=_TEXT,
+        until=_TEXT,
+        branch=_TEXT,
+        session=_TEXT,
+        limit=_NUMBER,
+    ),
+    _tool("recall_why", "Turns behind a file or path:line.", ["path"], path=_TEXT),
 ]
 NAMES = [tool["name"] for tool in TOOLS]
 
 # Taken, though not advertised, since models try them and they have a plain meaning.
-_UNADVERTISED = {"recall_sessions": ("since", "until"), "recall_messages": ("limit",)}
+_UNADVERTISED = {
+    "recall": ("branch",),
+    "recall_messages": ("limit",),
+    "recall_sessions": ("file",),
+    "recall_why": ("limit",),
+}
 _ARGUMENTS: dict[str, Json] = {CURRENT_SESSION: _TEXT}
 for _each in TOOLS:
     _ARGUMENTS |= _each["inputSchema"]["properties"]

@@ -78,6 +78,7 @@ def _answer(message: object, tools: Tools) -> Json | None:
             "protocolVersion": offered if offered in _VERSIONS else _VERSIONS[0],
             "capabilities": {"tools": {}},
             "serverInfo": {"name": "recall", "version": __version__},
+            "instructions": schemas.INSTRUCTIONS,
         }
     elif method == "tools/list":
         result = {"tools": schemas.TOOLS}

@@ -14,10 +14,12 @@ from recall_memory.base.project import Project
 from recall_memory.base.text import one_line, plain, shortened
 from recall_memory.harness.protocol import Json
 from recall_memory.language import days
+from recall_memory.lookback import pickup, sessions, why
 from recall_memory.mcp.answer import PAGE_CHARS, Answer, fitting
 from recall_memory.mcp.schemas import CURRENT_SESSION, checked
 from recall_memory.search import overview, present
 from recall_memory.search.filters import Filters
+from recall_memory.search.find import Hit
 from recall_memory.search.index import Message
 from recall_memory.search.refresh import Effort
 from recall_memory.search.searcher import Searcher
@@ -26,6 +28,9 @@ from recall_memory.search.storage import Storage
 INDEXING_SECONDS = 5
 _MAX_WORDINGS = 6
 _MESSAGE_CHARS = 1_000
+_DIGEST_CHARS = 2_400
+_LIST_CHARS = 5_600
+_DETAIL_CHARS = 110
 
 
 class Tools:
@@ -100,9 +105,8 @@ def _search(searcher: Searcher, arguments: Json) -> Answer:
     if not hits:
         advice = f"Nothing found in the {searcher.scope} scope. Try other words."
         return Answer("", advice, searcher.warning)
-    shown = (f"{present.heading(h.message, h.project)}\n{h.snippet.text}" for h in hits)
     advice = "recall_get(ref) gives the full text."
-    return Answer("\n\n".join(fitting(shown)), advice, searcher.warning)
+    return Answer("\n\n".join(fitting(map(_hit, hits))), advice, searcher.warning)
 
 
 def _get(searcher: Searcher, arguments: Json) -> Answer:
@@ -138,13 +142,32 @@ def _messages(searcher: Searcher, arguments: Json) -> Answer:
 
 
 def _sessions(searcher: Searcher, arguments: Json) -> Answer:
-    lines = []
-    for session in searcher.sessions(_filters(arguments), _limit(arguments, 15, 50)):
-        name = session.session
-        if name == searcher.effort.session:
-            name += " (this session)"
-        lines.append(f"{name} · {present.about(session, searcher.scope)}\n  {session.title}")
-    return Answer("\n".join(fitting(lines)), "" if lines else "There are no sessions in scope.")
+    if "session" in arguments:
+        return Answer(pickup.described(searcher, arguments["session"], _DIGEST_CHARS))
+    filters, limit = _filters(arguments), _limit(arguments, 15, 50)
+    found = sessions.listed(searcher, filters, limit + 1)
+    if not found:
+        asked = f"There are no such sessions in scope {filters.period.readable()}"
+        return Answer("", f"{asked.strip()}.")
+    entries, is_global = [], searcher.scope == "global"
+    for one in found[:limit]:
+        note = " (this session)" if one.session == searcher.effort.session else ""
+        entries.append(sessions.entry(one, with_folder=is_global, width=_DETAIL_CHARS, note=note))
+    entries = fitting(entries, PAGE_CHARS if "limit" in arguments else _LIST_CHARS)
+    advice = "`session` gives one's digest; the start of its id is enough."
+    if len(entries) < len(found):
+        advice += f" There are older ones: until={found[len(entries) - 1].latest}"
+    return Answer("\n".join(entries), advice)
+
+
+def _why(searcher: Searcher, arguments: Json) -> Answer:
+    found = why.explain(searcher, arguments["path"], _limit(arguments, 6, 12))
+    return Answer(why.text(found), "recall_get(ref) gives a turn." if found.changes else "")
+
+
+def _hit(hit: Hit) -> str:
+    heading = f"[{hit.message.ref}] {present.speaker(hit.message)} · {present.hit_whereabouts(hit)}"
+    return "\n".join([heading, hit.snippet.text, *present.replacements(hit)])
 
 
 def _cut(message: Message, limit: int) -> Message:
@@ -157,4 +180,5 @@ _HANDLERS: dict[str, Callable[[Searcher, Json], Answer]] = {
     "recall_context": _context,
     "recall_messages": _messages,
     "recall_sessions": _sessions,
+    "recall_why": _why,
 }

@@ -1,26 +1,13 @@
-"""Reads an index without a query: a ref's text, its neighbours, a session, the sessions."""
+"""Reads an index without a query: a ref's text, its neighbours, a session."""
 
 from __future__ import annotations
 
 from itertools import islice
-from typing import NamedTuple
 
-from recall_memory.base.text import one_line, plain
+from recall_memory.base.text import plain
 from recall_memory.search.filters import Filters
-from recall_memory.search.index import Index, Message, TurnInfo
+from recall_memory.search.index import Index, Message
 from recall_memory.search.records import DIALOGUE
-
-
-class SessionSummary(NamedTuple):
-    session: str
-    harness: str
-    started: str
-    latest: str
-    turns: int
-    branches: list[str]
-    folder: str
-    author: str
-    title: str
 
 
 def by_ref(index: Index, ref: str, around: int) -> list[Message]:
@@ -51,29 +38,6 @@ def conversation(
     roles = (role,) if role else DIALOGUE
     found = (m for turn in turns for m in index.messages([turn]) if m.record.role in roles)
     return list(islice(found, start, start + count)) if turns else None
-
-
-def sessions(index: Index, filters: Filters, limit: int) -> list[SessionSummary]:
-    """Returns the sessions with a turn that passes `filters`, the most recently active first."""
-    names = list(dict.fromkeys(turn.session for turn in reversed(filters.turns(index))))
-    return [_summary(index, index.turns("session = ?", [name])) for name in names[:limit]]
-
-
-def _summary(index: Index, turns: list[TurnInfo]) -> SessionSummary:
-    first = turns[0]
-    opening = (record for turn in turns[:5] for record in index.records_of(turn.id))
-    title = next((record.text for record in opening if record.role == "user"), "")
-    return SessionSummary(
-        session=first.session,
-        harness=first.harness,
-        started=first.time,
-        latest=turns[-1].time,
-        turns=len(turns),
-        branches=list(dict.fromkeys(turn.branch for turn in turns if turn.branch)),
-        folder=first.folder,
-        author=first.author,
-        title=one_line(title, 120),
-    )
 
 
 def _outline(turn: list[Message]) -> list[Message]:

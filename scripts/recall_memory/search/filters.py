@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from recall_memory.base.errors import RecallError
 from recall_memory.base.text import one_line, plain
+from recall_memory.language.days import Period
 from recall_memory.search.index import Index, TurnInfo
 
 _WITH_FILE = "id IN (SELECT turn FROM files WHERE instr('/' || path || '/', ?))"
@@ -22,6 +23,10 @@ class Filters(NamedTuple):
     folder: str = ""
     branch: str = ""  # Any part of its name.
 
+    @property
+    def period(self) -> Period:
+        return Period(self.since, self.until)
+
     def turns(self, index: Index) -> list[TurnInfo]:
         """Returns the turns that pass, oldest first. The role is not a turn's, and is ignored."""
         path = plain(self.file).replace("\\", "/").removeprefix("./").strip("/")
@@ -30,7 +35,7 @@ class Filters(NamedTuple):
             "time < ?": self.until,
             "instr(lower(branch), lower(?))": plain(self.branch),
             _WITH_FILE: self.file and f"/{path}/",
-            _IN_SESSION: self.session and _whole_id(index, plain(self.session)),
+            _IN_SESSION: self.session and whole_id(index, plain(self.session)),
         }
         clauses = {clause: value for clause, value in wanted.items() if value}
         turns = index.turns(" AND ".join(clauses) or "1", list(clauses.values()))
@@ -41,7 +46,8 @@ class Filters(NamedTuple):
         return [turn for turn in turns if turn.folder in same]
 
 
-def _whole_id(index: Index, start: str) -> str:
+def whole_id(index: Index, start: str) -> str:
+    """Returns the id that begins with `start`, or something that no session is called."""
     query = "SELECT session FROM turns UNION SELECT session FROM sources"
     sessions = [session for session in index.column(query) if session.startswith(start)]
     if len(sessions) > 1 and start not in sessions:

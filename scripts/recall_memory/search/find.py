@@ -33,6 +33,7 @@ class Hit(NamedTuple):
     snippet: Snippet
     is_second: bool = False  # A better hit is from the same turn.
     project: str = ""  # The root, if it is not the project that was asked.
+    title: str = ""  # Its session's.
     replaced: tuple[Replaced, ...] = ()
 
 

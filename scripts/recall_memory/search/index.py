@@ -16,7 +16,7 @@ from recall_memory.base.errors import RecallError
 from recall_memory.search import records
 from recall_memory.search.records import Record
 
-FORMAT = 7  # Raise it with any change to the tables, the terms or the passages.
+FORMAT = 8  # Raise it with any change to the tables, the terms or the passages.
 _SETTINGS = """
 PRAGMA page_size=2048; PRAGMA cache_size=256; PRAGMA temp_store=MEMORY;
 PRAGMA synchronous=OFF; PRAGMA secure_delete=ON
@@ -31,7 +31,9 @@ CREATE TABLE sources(id INTEGER PRIMARY KEY, harness, session, path, folder, ver
 CREATE TABLE turns(id INTEGER PRIMARY KEY, ref TEXT UNIQUE, time TEXT, session TEXT, harness,
     branch, folder, author, undone DEFAULT 0, awaits_log DEFAULT 0);
 CREATE TABLE files(turn INTEGER, path TEXT, PRIMARY KEY(turn, path)) WITHOUT ROWID;
-CREATE TABLE changes(turn INTEGER, path TEXT, PRIMARY KEY(turn, path)) WITHOUT ROWID;
+CREATE TABLE changes(turn INTEGER, path TEXT, by_commit, PRIMARY KEY(turn, path, by_commit))
+    WITHOUT ROWID;
+CREATE TABLE results(turn INTEGER, kind TEXT, text TEXT, status, UNIQUE(turn, kind, text));
 CREATE TABLE holds(turn INTEGER, source INTEGER, whole, PRIMARY KEY(turn, source)) WITHOUT ROWID;
 CREATE TABLE blocks(first INTEGER PRIMARY KEY, turn INTEGER, logged, text);
 CREATE INDEX turns_awaiting_log ON turns(time) WHERE awaits_log;

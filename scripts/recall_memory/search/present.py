@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from recall_memory.base.text import counted, one_line
+from recall_memory.base.text import one_line
 from recall_memory.base.turn import Kind
 from recall_memory.language import days
-from recall_memory.search.browse import SessionSummary
+from recall_memory.search.find import Hit
 from recall_memory.search.index import Message, TurnInfo
 
 SHORT_SESSION = 13  # Enough of an id to tell sessions apart, also where ids begin with the time.
+_TITLE_CHARS = 50
 
 
 def speaker(message: Message) -> str:
@@ -29,8 +30,8 @@ def whereabouts(turn: TurnInfo, project: str = "") -> str:
     return _line(turn.time, session, branch, project)
 
 
-def heading(message: Message, project: str = "") -> str:
-    return f"[{message.ref}] {speaker(message)} · {whereabouts(message.turn, project)}"
+def heading(message: Message) -> str:
+    return f"[{message.ref}] {speaker(message)} · {whereabouts(message.turn)}"
 
 
 def transcript(messages: list[Message]) -> str:
@@ -44,11 +45,18 @@ def transcript(messages: list[Message]) -> str:
     return "\n\n".join(blocks)
 
 
-def about(session: SessionSummary, scope: str) -> str:
-    author = session.author and f"teammate {session.author}"
-    turns, branches = counted(session.turns, "turn"), ", ".join(session.branches)
-    folder = session.folder if scope == "global" else ""
-    return _line(session.latest, turns, session.harness, author, branches, folder)
+def hit_whereabouts(hit: Hit) -> str:
+    title = hit.title and f' · "{one_line(hit.title, _TITLE_CHARS)}"'
+    return whereabouts(hit.message.turn, hit.project) + title
+
+
+def replacements(hit: Hit) -> list[str]:
+    return [f'Replaced later, in [{by}]: "{_field(text)}"' for text, by in hit.replaced]
+
+
+def hit_fields(hit: Hit) -> dict[str, Any]:
+    added = {"title": hit.title, "replaced": [one._asdict() for one in hit.replaced]}
+    return {**message_fields(hit.message), "snippet": hit.snippet.text, **added}
 
 
 def message_fields(message: Message) -> dict[str, Any]:

@@ -23,7 +23,7 @@ from recall_memory.search.sources import Survey, Transcript
 from recall_memory.search.writer import Writer
 
 # A transcript tells of these in a call and its output. They are searched only in the log.
-_RETOLD = frozenset({Kind.COMMAND, Kind.TASK, Kind.TASKS, Kind.COMMIT, Kind.PULL_REQUEST})
+_RETOLD = frozenset({Kind.COMMAND, Kind.TASK, Kind.TASKS})
 _SECONDS_BETWEEN_COMMITS = 2
 _WORTH_A_PROCESS = 4  # Transcripts that grew. One that is new may be of any size.
 _LOGGED_AT_ONCE = 200

@@ -10,11 +10,11 @@ from recall_memory import harness
 from recall_memory.base import config
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project, root_of
-from recall_memory.search import browse, find, misses
-from recall_memory.search.browse import SessionSummary
+from recall_memory.search import browse, find, hindsight, misses
 from recall_memory.search.filters import Filters, quoted
 from recall_memory.search.find import Found, Hit
 from recall_memory.search.index import Index, Message
+from recall_memory.search.past import Past
 from recall_memory.search.refresh import Effort
 from recall_memory.search.storage import Storage
 
@@ -38,13 +38,15 @@ class Searcher:
     def search(
         self, wordings: Sequence[str], filters: Filters, limit: int, *, regex: bool = False
     ) -> list[Hit]:
-        def ask(index: Index) -> Found:
-            narrowed = self._narrowed(index, filters)
+        def ask(past: Past) -> Found:
+            index, narrowed = past.index, self.narrowed(past.index, filters)
             if regex:
-                return find.by_pattern(index, wordings[0], narrowed, limit)
-            return find.by_words(index, wordings, narrowed, limit, self.effort.session)
+                found = find.by_pattern(index, wordings[0], narrowed, limit)
+            else:
+                found = find.by_words(index, wordings, narrowed, limit, self.effort.session)
+            return found._replace(hits=hindsight.added(found.hits, past))
 
-        every = list(self._each(ask))
+        every = [("" if p is self.project else p.root, found) for p, found in self.each(ask)]
         answers = [(root, found) for root, found in every if found.hits]
         answers = [(root, found) for root, found in answers if not found.instead] or answers
         for instead in dict.fromkeys(found.instead for _, found in answers if found.instead):
@@ -67,18 +69,35 @@ class Searcher:
 
         return self._first(ask, f"There is no session {quoted(session)}. List the sessions.")
 
-    def sessions(self, filters: Filters, limit: int) -> list[SessionSummary]:
-        answers = self._each(lambda i: browse.sessions(i, self._narrowed(i, filters), limit))
-        found = [session for _, sessions in answers for session in sessions]
-        return sorted(found, key=lambda session: session.latest, reverse=True)[:limit]
+    def each(self, ask: Callable[[Past], T]) -> Iterator[tuple[Project, T]]:
+        """Asks this project and then, in the global scope, the others."""
+        yield self.project, self._ask(self.storage, ask)
+        for root in self._other_roots() if self.scope == "global" else ():
+            try:
+                other = Project(root)
+                if _uses_recall(other):
+                    yield other, self._ask(Storage(other), ask, prefix=f"{root}: ")
+            except (OSError, RecallError) as error:
+                self._note(f"{root} was not searched: {error}")
 
-    def _narrowed(self, index: Index, filters: Filters) -> Filters:
+    def narrowed(self, index: Index, filters: Filters) -> Filters:
+        """Adds what the scope asks for."""
         filters = filters._replace(file=self._from_root(filters.file))
         if self.scope == "cwd":
             return filters._replace(folder=self.project.start)
         if self.scope == "session" and not filters.session:
             return filters._replace(session=self._current(index))
         return filters
+
+    def _ask(self, storage: Storage, ask: Callable[[Past], T], prefix: str = "") -> T:
+        answer = storage.use(self.effort, lambda index: ask(Past(storage.project, index)))
+        for notice in storage.notices:
+            self._note(prefix + notice)
+        return answer
+
+    def _note(self, notice: str) -> None:
+        if notice not in self.notices:
+            self.notices.append(notice)
 
     def _from_root(self, path: str) -> str:
         """Makes a path relative to the top of this checkout, as the paths in the log are."""
@@ -93,25 +112,10 @@ class Searcher:
         return self.effort.session or index.value(query) or "-"
 
     def _first(self, ask: Callable[[Index], T | None], failure: str) -> T:
-        for _, answer in self._each(ask):
+        for _, answer in self.each(lambda past: ask(past.index)):
             if answer is not None:
                 return answer
         raise RecallError(" ".join([failure, *self.notices]))
-
-    def _each(self, ask: Callable[[Index], T]) -> Iterator[tuple[str, T]]:
-        answer = self.storage.use(self.effort, ask)
-        self.notices += self.storage.notices
-        yield "", answer
-        for root in self._other_roots() if self.scope == "global" else ():
-            try:
-                other = Project(root)
-                if _uses_recall(other):
-                    storage = Storage(other)
-                    answer = storage.use(self.effort, ask)
-                    self.notices += [f"{root}: {notice}" for notice in storage.notices]
-                    yield root, answer
-            except (OSError, RecallError) as error:
-                self.notices.append(f"{root} was not searched: {error}")
 
     def _other_roots(self) -> list[str]:
         """Finds the other projects through the harnesses' sessions, as Recall keeps no list."""
@@ -121,7 +125,7 @@ class Searcher:
             try:
                 folders |= {reader.launch_folder(s) for s in reader.sources(None) if not s.subagent}
             except (OSError, RecallError) as error:
-                self.notices.append(f"The sessions of {name} could not be listed: {error}")
+                self._note(f"The sessions of {name} could not be listed: {error}")
         usable = (f for f in folders if os.path.isabs(f) and "\0" not in f)
         return sorted(set(map(root_of, usable)) - {self.project.root})
 

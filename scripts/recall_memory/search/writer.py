@@ -13,6 +13,9 @@ from recall_memory.search.records import Record
 _INSERT_TERMS = "INSERT INTO words(rowid, terms) VALUES (?, ?)"
 _DELETE_TERMS = "INSERT INTO words(words, rowid, terms) VALUES ('delete', ?, ?)"
 
+# These have tables of their own. A transcript tells of them in a call and its output.
+_NOTED = (Kind.READ, Kind.CHANGED, Kind.COMMIT, Kind.PULL_REQUEST)
+
 
 class Writer:
     def __init__(self, index: Index) -> None:
@@ -27,11 +30,12 @@ class Writer:
             self.index.set_state("barred", list(self._barred))
             if turn := self._find(ref):
                 self._drop_blocks(turn, only_logged=False)
+                self._drop_notes(turn)
                 self.db.execute("DELETE FROM turns WHERE id = ?", (turn,))
 
     def add_read(self, entry: Turn, source: int, *, subagent: bool) -> None:
         """Adds an entry of a transcript, in place of whatever the log gave for its turn."""
-        events = [event for event in entry.events if event.kind not in (Kind.READ, Kind.CHANGED)]
+        events = [event for event in entry.events if event.kind not in _NOTED]
         found = records.records_of(events, subagent=subagent)
         turn = self._find(entry.ref)
         if turn and found:
@@ -88,7 +92,7 @@ class Writer:
     def empty_turn(self, turn: int) -> None:
         """Removes what a turn holds, until a transcript or the log gives it again."""
         self.db.execute("DELETE FROM holds WHERE turn = ?", (turn,))
-        self.db.execute("DELETE FROM files WHERE turn = ?", (turn,))
+        self._drop_notes(turn)
         self.db.execute("UPDATE turns SET awaits_log = 1 WHERE id = ?", (turn,))
         self._drop_blocks(turn, only_logged=False)
 
@@ -100,8 +104,7 @@ class Writer:
         for turn in self.index.column("SELECT id FROM turns WHERE awaits_log"):
             if not self.layout.size_of[turn]:
                 self.db.execute("DELETE FROM turns WHERE id = ?", (turn,))
-                self.db.execute("DELETE FROM files WHERE turn = ?", (turn,))
-                self.db.execute("DELETE FROM changes WHERE turn = ?", (turn,))
+                self._drop_notes(turn)
         self.db.execute("UPDATE turns SET awaits_log = 0 WHERE awaits_log")
 
     def _find(self, ref: str) -> int:
@@ -130,11 +133,21 @@ class Writer:
     def _annotate(self, turn: int, entry: Turn) -> None:
         paths = {event.text.replace("\\", "/") for event in entry.of(Kind.READ, Kind.CHANGED)}
         self.db.executemany("REPLACE INTO files VALUES (?, ?)", [(turn, path) for path in paths])
+        committing = {event.record for event in entry.of(Kind.COMMIT)}
         for event in entry.of(Kind.CHANGED):
             path = relative(event.text, entry.folder).replace("\\", "/")
-            self.db.execute("REPLACE INTO changes VALUES (?, ?)", (turn, path))
+            by_commit = event.record in committing
+            self.db.execute("REPLACE INTO changes VALUES (?, ?, ?)", (turn, path, by_commit))
+        for event in entry.of(Kind.COMMIT, Kind.PULL_REQUEST):
+            row = (turn, event.kind, event.text, event.status)
+            self.db.execute("INSERT OR IGNORE INTO results VALUES (?, ?, ?, ?)", row)
         if entry.of(Kind.UNDONE, Kind.RESTORED):
             self.db.execute("UPDATE turns SET undone = ? WHERE id = ?", (entry.undone, turn))
+
+    def _drop_notes(self, turn: int) -> None:
+        self.db.execute("DELETE FROM files WHERE turn = ?", (turn,))
+        self.db.execute("DELETE FROM changes WHERE turn = ?", (turn,))
+        self.db.execute("DELETE FROM results WHERE turn = ?", (turn,))
 
     def _add(self, turn: int, found: list[Record], *, logged: bool) -> None:
         for block in records.in_blocks(found):

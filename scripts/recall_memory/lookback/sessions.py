@@ -1,0 +1,113 @@
+"""Lists sessions, each with what it was for, how it ended and what it left open."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from recall_memory.base.text import counted, one_line
+from recall_memory.base.turn import Kind, Turn
+from recall_memory.history.gate import Gate
+from recall_memory.language import days, prose
+from recall_memory.lookback import results
+from recall_memory.lookback.today import Today
+from recall_memory.memory import outlines
+from recall_memory.search.filters import Filters
+from recall_memory.search.past import Past
+from recall_memory.search.searcher import Searcher
+
+_TITLE_CHARS = 120
+_LINE_CHARS = 200
+_SHOWN_THREADS = 3
+
+
+class Session(NamedTuple):
+    session: str
+    harness: str
+    started: str
+    latest: str
+    turns: int
+    branches: list[str]
+    folder: str
+    author: str
+    title: str
+    outcome: str
+    branch: str  # The last one.
+    commits: list[str]
+    pull_requests: list[str]
+    open: list[str]
+
+
+def listed(searcher: Searcher, filters: Filters, limit: int) -> list[Session]:
+    """Return the sessions with a turn that passes `filters`, the most recently active first."""
+
+    def ask(past: Past) -> list[list[Turn]]:
+        passing = searcher.narrowed(past.index, filters).turns(past.index)
+        names = list(dict.fromkeys(turn.session for turn in reversed(passing)))
+        return [past.session(name) for name in names[:limit]]
+
+    found = []
+    for project, sessions in searcher.each(ask):
+        if sessions:
+            today, gate = Today(project), Gate(project)
+            found += [summary(turns, today, gate, filters.period) for turns in sessions]
+    return sorted(found, key=lambda session: session.latest, reverse=True)[:limit]
+
+
+def summary(turns: list[Turn], today: Today, gate: Gate, period: days.Period) -> Session:
+    """Describe a session. Its outcome and results are those of its turns in `period`."""
+    first = turns[0]
+    within = [turn for turn in turns if period.holds(turn.time) and not turn.undone]
+    branches = [turn.branch for turn in turns if turn.branch]
+    made = results.of(within)
+    return Session(
+        session=first.session,
+        harness=first.harness,
+        started=first.time,
+        latest=turns[-1].time,
+        turns=len(turns),
+        branches=list(dict.fromkeys(branches)),
+        folder=first.folder,
+        author=first.author,
+        title=gate.clean(title_of(turns)),
+        outcome=gate.clean(outlines.of_turns(within).outcome),
+        branch=branches[-1] if branches else "",
+        commits=list(map(gate.clean, made.commits)),
+        pull_requests=list(map(gate.clean, made.pull_requests)),
+        open=[gate.clean(thread.text) for thread in today.left_by(first.session)],
+    )
+
+
+def title_of(turns: list[Turn]) -> str:
+    """Return a session's title or, if nothing says what it was about, its first words."""
+    kinds = (Kind.PROMPT, Kind.PASTED, Kind.SENT, Kind.REPLY)
+    said = (event.text for turn in turns for event in turn.of(*kinds))
+    return outlines.of_turns(turns).title or one_line(next(said, ""), _TITLE_CHARS)
+
+
+def entry(session: Session, *, with_folder: bool, width: int = _LINE_CHARS, note: str = "") -> str:
+    heading = f"{session.session}{note} · {about(session, with_folder=with_folder)}"
+    return "\n".join([heading, *details(session, width)])
+
+
+def about(session: Session, *, with_folder: bool = False) -> str:
+    """Say on one line when and where a session worked."""
+    when = days.readable(session.latest)
+    if days.day_of(session.started) != days.day_of(session.latest):
+        when = f"{days.readable(session.started)} to {when}"
+    facts = [when, counted(session.turns, "turn"), session.harness]
+    facts += [session.author and f"teammate {session.author}", ", ".join(session.branches)]
+    if with_folder:
+        facts.append(session.folder)
+    return " · ".join(one_line(fact, 200) for fact in facts if fact)
+
+
+def details(session: Session, width: int = _LINE_CHARS) -> list[str]:
+    """Return the lines that follow `about`: the title, the outcome, and what is left."""
+    made = [counted(len(session.commits), "commit")] if session.commits else []
+    made += [f"PR #{request.split()[0].rpartition('/')[2]}" for request in session.pull_requests]
+    ending = prose.clipped(session.outcome, width) + (f" ({', '.join(made)})" if made else "")
+    lines = [prose.clipped(session.title, width), ending and f"→ {ending.strip()}"]
+    lines += [f"Open: {prose.clipped(text, width)}" for text in session.open[:_SHOWN_THREADS]]
+    if len(session.open) > _SHOWN_THREADS:
+        lines.append(f"Open: {len(session.open) - _SHOWN_THREADS} more")
+    return [f"  {line}" for line in lines if line]
