@@ -15,13 +15,12 @@ from recall_memory.briefing.reports import Reports
 from recall_memory.briefing.threads import Survey
 from recall_memory.history.notes import items as note_items
 from recall_memory.language import prompts, prose, replies
-from recall_memory.memory import deliveries, failures, rules, tasks
+from recall_memory.memory import decisions, deliveries, failures, rules, tasks
 from recall_memory.memory.fold import folded
-from recall_memory.memory.item import Item, ItemKind
+from recall_memory.memory.item import Item
 from recall_memory.memory.outlines import Outline
 from recall_memory.memory.state import Memory
 
-_RECENT_SESSIONS = 5
 _NOTES = 200
 _NOTE_CHARS = 1000
 
@@ -89,7 +88,7 @@ def compose(
     sections += [
         Section("Still failing", remembered.failing(memory, threads), exact=True),
         Section("Open threads", left_open, "; ", grouped=True),
-        *_standing(memory, session, outlines, bound),
+        *_users_words(memory, session, branch or leading.branch, bound),
         Section("Failures that keep coming back", recurring.facts(memory), exact=True),
         Section("Commands", remembered.commands(memory), ", ", exact=True, grouped=True),
         Section("Worth knowing", remembered.worth_knowing(memory, session)),
@@ -115,21 +114,20 @@ def pinned(notes: str) -> Section:
     return Section("Pinned notes", facts, exact=True)
 
 
-def _standing(
-    memory: Memory, session: str, outlines: list[Outline], bound: Set[str]
-) -> list[Section]:
-    # A choice that the user typed lasts. An answer or a plan matters while its session is recent.
-    recent = {session, *(outline.session for outline in outlines[:_RECENT_SESSIONS])}
-    standing = memory.standing(ItemKind.DECISION, session)
-    decided = [decision for decision in standing if decision.quote or decision.session in recent]
-    # A sentence such as "keep logs short" reads as both a rule and a choice.
-    choices = {(decision.ref, decision.quote) for decision in decided}
-    holding = [r for r in rules.holding_in(memory, session) if (r.ref, r.quote) not in choices]
+def _users_words(memory: Memory, session: str, branch: str, bound: Set[str]) -> list[Section]:
+    """Return the sections of rules, suggestions and decisions. A sentence is in only one."""
     given = {(item.ref, item.quote) for item in memory.items.values() if item.id in bound}
-    holding = [rule for rule in holding if rule.id not in bound]
-    decided = [d for d in decided if (d.ref, d.quote) not in given and not d.confirmed]
+    standing = decisions.standing(memory, session, branch)
+    decided = [d for d in standing if (d.ref, d.quote) not in given and not d.confirmed]
+    # A sentence such as "keep logs short" reads as both a rule and a choice.
+    given |= {(decision.ref, decision.quote) for decision in decided}
+    in_force, suggested = (
+        [rule for rule in find(memory, session, branch) if (rule.ref, rule.quote) not in given]
+        for find in (rules.in_force, rules.suggested)
+    )
     return [
-        Section("Rules", remembered.rules(holding), exact=True),
+        Section("Rules", remembered.rules(in_force), exact=True),
+        Section("Said before", remembered.suggestions(suggested), limit=6),
         Section("Decisions", remembered.decisions(decided), limit=4),
     ]
 

@@ -34,16 +34,16 @@ def rules(items: Sequence[Item]) -> list[Fact]:
     return by_worth(found)
 
 
+def suggestions(items: Sequence[Item]) -> list[Fact]:
+    """`items` come with the likeliest first."""
+    return [as_fact(item, 2.0 / (1 + place / 6), place) for place, item in enumerate(items)]
+
+
 def decisions(items: Sequence[Item]) -> list[Fact]:
     return by_worth(
         as_fact(decision, decision.weight / (1 + age / 8), -age)
         for age, decision in enumerate(reversed(items))
     )
-
-
-def ranked(items: Sequence[Item], worth: float) -> list[Fact]:
-    """Give the first item this worth, and each of the others less."""
-    return [as_fact(item, worth / (1 + place / 5), place) for place, item in enumerate(items)]
 
 
 def kept(memory: Memory, bound: Set[str]) -> list[Fact]:
