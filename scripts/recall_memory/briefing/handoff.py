@@ -6,11 +6,10 @@ from recall_memory.base import clock
 from recall_memory.base.project import Project
 from recall_memory.base.seal import fingerprint
 from recall_memory.base.store import WINDOWS, Store, session_folder
-from recall_memory.briefing import remembered, saved
-from recall_memory.briefing.budget import fit, listing
+from recall_memory.briefing import saved
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
-from recall_memory.memory import checkpoint, rules
+from recall_memory.memory import checkpoint
 
 HANDOFF = "handoff.md"
 _HANDOVER_SECONDS = 5 * clock.MINUTE
@@ -40,15 +39,9 @@ def take(project: Project, window: str) -> str:
 
 
 def _make(project: Project, session: str) -> str:
-    """This session's digest and no other's, but for the rules that the user gave elsewhere."""
+    """This session's digest and no other's. What binds is left to the start."""
     turns = Log(project.store).turns_of(session)
-    if not turns:
-        return ""
-    text = saved.build(project, turns).text
-    holding = rules.holding_in(checkpoint.recalled(project, checkpoint.HOOK_PATIENCE), session)
-    elsewhere = remembered.rules([rule for rule in holding if rule.text not in text])
-    more = fit([listing("Other standing rules", elsewhere)], project.config.max_context_chars // 6)
-    return f"{text}\n\n{Gate(project).clean(more)}".strip()
+    return saved.build(project, turns, patience=checkpoint.HOOK_PATIENCE).reference if turns else ""
 
 
 def _window_file(window: str) -> str:

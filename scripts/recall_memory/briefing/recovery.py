@@ -7,7 +7,8 @@ from recall_memory.base.project import Project
 from recall_memory.base.store import CONTEXT, session_folder
 from recall_memory.base.text import one_line, shortened
 from recall_memory.base.turn import By, Kind, Turn, join
-from recall_memory.briefing import remembered, requests, summaries
+from recall_memory.briefing import binding, remembered, requests, summaries
+from recall_memory.briefing.binding import Binding
 from recall_memory.briefing.budget import ESSENTIAL, Fact, Section, fit, listing
 from recall_memory.briefing.paths import files_in_hand
 from recall_memory.briefing.recovery_notes import recovery_notes
@@ -19,7 +20,7 @@ from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
 from recall_memory.language import prompts
 from recall_memory.memory import checkpoint, rules
-from recall_memory.memory.fold import fold_in, folded
+from recall_memory.memory.fold import fold_in
 from recall_memory.memory.item import Item, ItemKind
 from recall_memory.memory.state import Memory
 
@@ -29,26 +30,26 @@ _EARLIER_CHARS = 300
 
 class Brief(NamedTuple):
     request: str
-    rules: str
+    binding: Binding
     earlier: str
     reference: str
 
     @property
     def in_force(self) -> str:
         """The user's own words, from sources that no clone can bring."""
-        return "\n\n".join(filter(None, (self.request, self.rules, self.earlier)))
+        return "\n\n".join(filter(None, (self.request, self.binding.text, self.earlier)))
 
 
 def make(project: Project, source: Source, todos: tuple[str, ...] = ()) -> Brief:
     gate, session = Gate(project, logged_only=True), source.session
     turns, knows_request = _conversation(gate, source)
-    own = folded(turns)
+    own = checkpoint.of_turns(project, turns)
     budget = min(project.config.max_context_chars, MAX_CHARS)
     current = requests.in_progress(turns) if knows_request else []
     asked = fit([_in_progress(current)], budget // 2)
-    binding = remembered.rules(_proved_rules(project, turns, own, session))
-    rules_text = gate.clean(fit([listing("Standing rules", binding)], budget * 3 // 10))
-    pinned = notes.items(notes.pinned(project))
+    proved = _proved_rules(project, turns, own, session)
+    bound = binding.fitted(project, proved, max(budget * 3 // 5 - len(asked), budget * 3 // 10))
+    pinned = [note for note in notes.items(notes.pinned(project)) if note not in bound.notes]
     known = [
         listing("Still failing", remembered.open_failures(own, session)),
         listing("Open tasks", remembered.open_tasks(own, session)),
@@ -58,21 +59,22 @@ def make(project: Project, source: Source, todos: tuple[str, ...] = ()) -> Brief
         listing("TODO", map(Fact, todos)),
         listing("Last exchange", _last_exchange(turns)),
     ]
-    told = "\n".join([asked, rules_text, *(fact.text for part in known for fact in part.facts)])
+    told = "\n".join([asked, bound.text, *(fact.text for part in known for fact in part.facts)])
     dropped = recovery_notes(summaries.kept(project, session), told)
     known.append(listing("Recovery Notes", map(Fact, dropped)))
-    budget -= len(asked) + len(rules_text)
+    budget -= len(asked) + len(bound.text)
     earlier = ""
     if current:
         earlier = fit([_said_before(turns[: current[0].at], own, session)], budget * 2 // 5)
-    return Brief(asked, rules_text, earlier, fit(known, budget - len(earlier)))
+    return Brief(asked, bound, earlier, fit(known, budget - len(earlier)))
 
 
 def write(project: Project, source: Source) -> Brief:
     """As the session's `context.md`. The lock keeps `forget` from coming between the two steps."""
     with project.store.lock():
         brief = make(project, source)
-        text = f"{BANNER}{brief.in_force}\n\n{brief.reference}\n"
+        stored = brief._replace(binding=Binding(brief.binding.storable))
+        text = f"{BANNER}{stored.in_force}\n\n{brief.reference}\n"
         project.store.write(f"{session_folder(source.session)}/{CONTEXT}", text)
     return brief
 
@@ -91,16 +93,18 @@ def _conversation(gate: Gate, source: Source) -> tuple[list[Turn], bool]:
 
 def _proved_rules(project: Project, turns: list[Turn], own: Memory, session: str) -> list[Item]:
     """Return the rules that a seal or this session's own transcript shows to be the user's."""
+    typed = [rule for rule in rules.holding_in(own, session) if rule.proved]
     try:
         memory = checkpoint.recalled(project, checkpoint.HOOK_PATIENCE)
         logged = Log(project.store, read_only=True).holds([turn.ref for turn in turns])
     except (OSError, RecallError):  # A broken log costs only the rules of other sessions.
-        return rules.holding_in(own, session)
+        return typed
     for turn in turns:
         if turn.ref not in logged:
             fold_in(memory, turn)
-    holding = [r for r in rules.holding_in(memory, session) if r.proved or r.id in own.items]
-    return holding + [r for r in rules.holding_in(own, session) if r.id not in memory.items]
+    ids = {rule.id for rule in typed}
+    holding = [rule for rule in rules.holding_in(memory, session) if rule.proved or rule.id in ids]
+    return holding + [rule for rule in typed if rule.id not in memory.items]
 
 
 def _in_progress(current: list[requests.Request]) -> Section:

@@ -16,6 +16,11 @@ class Parser(argparse.ArgumentParser):
             allow_abbrev=False,
         )
         self._out = out
+        self.intermixed = False  # Whether an option may stand between two plain arguments.
+
+    def parse_args(self, args: Any = None, namespace: Any = None) -> Any:
+        parse = self.parse_intermixed_args if self.intermixed else super().parse_args
+        return parse(args, namespace)
 
     def print_help(self, file: Any = None) -> None:
         self._out.line(self.format_help().rstrip())

@@ -58,8 +58,12 @@ def load(store: Store) -> list[Correction]:
     """Return this user's corrections, oldest first. A file that git tracks holds none."""
     if not store.exists(CORRECTIONS) or is_tracked(store):
         return []
+    try:
+        found = lines(store)
+    except RecallError:  # A link, say. The doctor names it.
+        return []
     exclusions = Exclusions(store)
-    proved = {line.correction for line in lines(store) if line.correction and line.is_proved}
+    proved = {line.correction for line in found if line.correction and line.is_proved}
     return sorted(record for record in proved if not record.is_forgotten(exclusions))
 
 

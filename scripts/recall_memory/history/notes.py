@@ -1,8 +1,14 @@
 """Lines that the user pinned to every digest."""
 
+from contextlib import suppress
+
+from recall_memory.base import checkout, clock
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
+from recall_memory.base.seal import fingerprint
 from recall_memory.base.store import NOTES
+from recall_memory.history import corrections
+from recall_memory.history.corrections import Action, Correction
 from recall_memory.history.gate import Gate
 from recall_memory.history.private import without_typed
 
@@ -16,7 +22,19 @@ def pin(project: Project, text: str) -> str:
         lines = project.store.read(NOTES).splitlines()
         if f"- {line}" not in lines:
             project.store.write(NOTES, "\n".join([*lines, f"- {line}", ""]))
+        pins = [Correction(clock.now(), Action.PIN, _mark(note)) for note in items(f"- {line}")]
+        with suppress(RecallError):  # Without its seal it is still a note, though it cannot bind.
+            corrections.append(project.store, pins)
     return line
+
+
+def proved(project: Project) -> list[str]:
+    """Return the notes that this user pinned by command. Anyone could have written the others."""
+    store, found = project.store, items(pinned(project))
+    if not found or checkout.tracks(store.path(NOTES)):
+        return []
+    marks = {made.id for made in corrections.load(store) if made.action == Action.PIN}
+    return [note for note in dict.fromkeys(found) if _mark(note) in marks]
 
 
 def pinned(project: Project) -> str:
@@ -32,3 +50,7 @@ def items(text: str) -> list[str]:
     lines = (line.strip() for line in text.split("\n"))
     kept = [line.removeprefix("- ").removeprefix("* ") for line in lines if line.strip("-* ")]
     return [line for line in kept if not line.startswith(("# ", "## ", "<!--"))]
+
+
+def _mark(note: str) -> str:
+    return fingerprint(" ".join(note.split()))

@@ -2,15 +2,18 @@
 
 import time
 
-from recall_memory.base import clock
+from recall_memory.base import clock, files
 from recall_memory.base.fence import UNTRUSTED, fence
-from recall_memory.briefing import handoff, saved, todo
+from recall_memory.briefing import binding, handoff, saved, todo
 from recall_memory.briefing.budget import Fact, fit, listing
+from recall_memory.briefing.saved import Context
 from recall_memory.harness.protocol import Reply
-from recall_memory.history import capture
+from recall_memory.history import capture, corrections, personal
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
+from recall_memory.hooks import memory_notice
 from recall_memory.hooks.call import HookCall
+from recall_memory.memory import checkpoint
 from recall_memory.memory.checkpoint import HOOK_PATIENCE
 
 _DIGEST_CHARS = 8000
@@ -30,6 +33,7 @@ _CLEARED = (
     "The user cleared the conversation on purpose. What follows is background only: "
     "do not pick this work up by yourself, and wait for their next request."
 )
+_REPLACES = "It replaces any such block earlier in this conversation."
 _IN_FORCE = (
     "The conversation was just compacted. The block below holds this user's own earlier words, "
     "their request and their standing rules, and these are still in force. Go on with whatever "
@@ -51,14 +55,24 @@ def for_start(call: HookCall) -> Reply:
 def _fresh(call: HookCall, *, asks: bool) -> Reply:
     context = saved.current(call.project, _DIGEST_CHARS, HOOK_PATIENCE)
     if not context.text:
-        return Reply(_framed(call, "", ""))
+        return Reply(_framed(call, context, ""))
     when = f" (last turn {clock.age(context.through)})" if clock.to_epoch(context.through) else ""
+    digest = f"the digest of earlier work{when}" if context.reference else ""
     edited = ", as you edited it" if context.edited else ""
-    question = _question(call) if asks else ""
+    question = _question(call) if asks and context.storable else ""
     return Reply(
-        _framed(call, f"Recall's digest of earlier work here{when}.", context.text, question),
-        f"Recall: loaded the digest of earlier work{when}{edited}. /recall:show prints it.",
+        _framed(call, context, f"Recall's digest of earlier work here{when}.", question),
+        _with_news(
+            call,
+            context,
+            f"Recall: loaded {memory_notice.loaded(context.binding, digest)}{edited}. "
+            "/recall:show prints it.",
+        ),
     )
+
+
+def _with_news(call: HookCall, context: Context, notice: str) -> str:
+    return f"{notice} {call.attempt(lambda: memory_notice.news(call, context)) or ''}".strip()
 
 
 def _question(call: HookCall) -> str:
@@ -69,24 +83,40 @@ def _question(call: HookCall) -> str:
 
 
 def _after_clear(call: HookCall) -> Reply:
-    text = handoff.take(call.project, call.event.window)
-    what = "this window's work" if text else "the digest of earlier work"
-    text = text or saved.current(call.project, _DIGEST_CHARS, HOOK_PATIENCE).text
-    notice = f"Recall: {what} is at hand, as background." if text else ""
-    return Reply(_framed(call, _CLEARED, text), notice)
+    project, what = call.project, "this window's work"
+    if text := handoff.take(project, call.event.window):
+        memory = checkpoint.recalled(project, HOOK_PATIENCE)
+        context = Context(text, binding=binding.make(project, memory), memory=memory)
+    else:
+        context = saved.current(project, _DIGEST_CHARS, HOOK_PATIENCE)
+        what = "the digest of earlier work"
+    notice = ""
+    if context.text:
+        background = f"{what}, as background" if context.reference else ""
+        notice = f"Recall: loaded {memory_notice.loaded(context.binding, background)}."
+    return Reply(_framed(call, context, _CLEARED), _with_news(call, context, notice))
 
 
 def _since_last_turn(call: HookCall) -> Reply:
-    """The conversation is there already, so only what other sessions did meanwhile is added."""
+    """The conversation is there already, so only what changed meanwhile is added."""
     project, log = call.project, Log(call.project.store, read_only=True)
     recent = [turn for turn in log.latest(_MEANWHILE_TURNS) if turn.session != call.session]
-    since = _last_turn_time(call, log) if recent else ""
-    turns = [turn for turn in recent if since and turn.time > since]
-    text = saved.build(project, turns, limit=_DIGEST_CHARS // 3).text if turns else ""
-    if not text:
+    made = [correction.time for correction in corrections.load(project.store)]
+    made.append(clock.from_epoch(files.modified(personal.path())))
+    since = _last_turn_time(call, log)
+    turns = [turn for turn in recent if turn.time > since]
+    if not since or not (turns or max(made) > since):
+        return Reply()
+    context = saved.build(project, turns, limit=_DIGEST_CHARS // 3, patience=HOOK_PATIENCE)
+    if not turns:
+        context = context._replace(reference="")
+    if not context.text:
         return Reply()
     lead = "What other sessions did in this project since this one's last turn."
-    return Reply(_framed(call, lead, text), "Recall: added what other sessions did meanwhile.")
+    others = "what other sessions did meanwhile" if context.reference else ""
+    notice = f"Recall: added {memory_notice.loaded(context.binding, others)}."
+    framed = _framed(call, context, lead, binds=f"{binding.FRAME} {_REPLACES}")
+    return Reply(framed, _with_news(call, context, notice))
 
 
 def _last_turn_time(call: HookCall, log: Log) -> str:
@@ -114,7 +144,9 @@ def _after_compaction(call: HookCall) -> Reply:
         parts.append(fence(_cut(reference, room)))
     if not parts:
         return Reply()
-    what = "your request and rules" if made.request else "what it knows of this session"
+    restored = ["request"] if made.request else []
+    restored += ["rules"] if made.binding.rules else []
+    what = f"your {' and '.join(restored)}" if restored else "what it knows of this session"
     return Reply("\n\n".join([*parts, _SEARCH]), f"Recall: restored {what}.")
 
 
@@ -125,19 +157,26 @@ def _other_work(call: HookCall, room: int) -> str:
         return ""
     project, limit = call.project, room - _FENCE_CHARS
     if not project.config.capture_history or saved.edit_stands(project, saved.load(project)):
-        return saved.current(project, limit, HOOK_PATIENCE).text
-    return saved.build(project, limit=limit, patience=HOOK_PATIENCE, without=call.session).text
+        return saved.current(project, limit, HOOK_PATIENCE).reference
+    return saved.build(project, limit=limit, patience=HOOK_PATIENCE, without=call.session).reference
 
 
-def _framed(call: HookCall, lead: str, text: str, closing: str = "") -> str:
-    """`text` and the open TODO items, fenced, and within the cap with all that frames them."""
+def _framed(
+    call: HookCall, context: Context, lead: str, closing: str = "", binds: str = binding.FRAME
+) -> str:
+    """What binds, then the digest and the open TODO items: each fenced, and all within the cap."""
     todos = fit([listing("TODO", map(Fact, todo.open_items(call.project)))], _TODO_CHARS)
-    if not (text or todos):
+    if not (context.text or todos):
         return ""
-    frame, closing = f"{lead} {UNTRUSTED}".strip(), f"{_SEARCH}\n{closing}".strip()
-    room = call.harness.context_cap - _units(frame + todos + closing) - _FENCE_CHARS
-    body = _cut(text, room)
-    return fence(f"{body}\n\n{todos}", frame) + f"\n{closing}"
+    cap, closing = call.harness.context_cap, f"{_SEARCH}\n{closing}".strip()
+    blocks = (
+        [fence(_cut(context.binding.text, cap * 3 // 5), binds)] if context.binding.text else []
+    )
+    if context.reference or todos:
+        frame = f"{lead} {UNTRUSTED}".strip()
+        room = cap - _units("".join([*blocks, frame, todos, closing])) - _FENCE_CHARS
+        blocks.append(fence(f"{_cut(context.reference, room)}\n\n{todos}", frame))
+    return "\n\n".join(blocks) + f"\n{closing}"
 
 
 def _cut(text: str, room: int) -> str:

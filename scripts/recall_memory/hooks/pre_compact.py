@@ -25,4 +25,5 @@ def handle(call: HookCall) -> Reply:
         call.attempt(lambda: todo.stamp(project.store))
         call.attempt(lambda: retention.prune(project.store))
     made = made or recovery.make(project, source)
-    return Reply(fence(made.rules, _FOR_THE_SUMMARIZER)) if made.rules else Reply()
+    rules = made.binding.storable  # Recall keeps the summary among the project's files.
+    return Reply(fence(rules, _FOR_THE_SUMMARIZER)) if rules else Reply()

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 import os
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 
 from recall_memory.base import files
@@ -17,10 +18,11 @@ from recall_memory.base.installation import PACKAGE
 from recall_memory.base.project import Project
 from recall_memory.base.seal import fingerprint
 from recall_memory.base.store import CHECKPOINTS, Store
-from recall_memory.history import corrections
+from recall_memory.base.turn import Turn
+from recall_memory.history import corrections, personal
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.history.log import Log
-from recall_memory.memory import corrected, lesson_file
+from recall_memory.memory import corrected, deletions, lesson_file
 from recall_memory.memory.fold import fold_in, folded
 from recall_memory.memory.state import Memory
 
@@ -42,7 +44,18 @@ def recalled(project: Project, patience: float = math.inf, *, read_only: bool = 
         latest = checkpoint.log.proved_turns(checkpoint.pending[-_BATCH_TURNS:])
         memory = folded(latest, checkpoint.corrections)
     corrected.apply_until(memory, checkpoint.corrections, corrected.END_OF_TIME)
+    for correction in deletions.take_in(project, memory, read_only=read_only):
+        corrected.apply(memory, correction)
+    with suppress(OSError, RecallError):  # The doctor names a file that cannot be read.
+        for rule in personal.load():
+            corrected.add_personal(memory, rule)
     return memory
+
+
+def of_turns(project: Project, turns: Sequence[Turn]) -> Memory:
+    """Return what these turns alone give to remember, as the user has corrected it."""
+    refs = {turn.ref for turn in turns}
+    return folded(turns, [made for made in corrections.load(project.store) if made.ref in refs])
 
 
 def advance(project: Project, patience: float = math.inf) -> bool:

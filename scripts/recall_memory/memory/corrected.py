@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from recall_memory.base import clock
 from recall_memory.history.corrections import Action, Correction
-from recall_memory.language.terms import subject
+from recall_memory.history.personal import PersonalRule
+from recall_memory.memory import rules
 from recall_memory.memory.item import Item, ItemKind, Scope, State, letters
 from recall_memory.memory.state import Memory
 
@@ -19,11 +21,27 @@ def apply_until(memory: Memory, corrections: Sequence[Correction], time: str) ->
         correction = corrections[memory.corrections_applied]
         if correction.time >= time:
             return
-        _apply(memory, correction)
+        apply(memory, correction)
         memory.corrections_applied += 1
 
 
-def _apply(memory: Memory, correction: Correction) -> None:
+def record_of(item: Item, action: str) -> Correction:
+    """Make a correction of `item` as of now, which is never before its turn."""
+    time = max(clock.now(), item.time)
+    origin = (item.ref, item.time, item.session, item.branch)
+    return Correction(time, action, item.id, item.kind, item.text, item.quote, *origin)
+
+
+def add_personal(memory: Memory, rule: PersonalRule) -> None:
+    """Put a personal rule in force, unless later words in this project have ended it."""
+    made = Correction(rule.time, Action.ADD, rule.id, ItemKind.RULE, rule.text)
+    item = memory.items.get(rule.id) or _made_from(made)
+    if item.stands:
+        _confirm(memory, item if item.text == rule.text else _reworded(item, rule.text), item.id)
+        memory.overrule(memory.items[rule.id], scope=Scope.PERSONAL)
+
+
+def apply(memory: Memory, correction: Correction) -> None:
     if correction.proposed:
         if correction.action == Action.ADD and correction.id not in memory.items:
             memory.add(_made_from(correction))
@@ -96,17 +114,7 @@ def _made_from(correction: Correction) -> Item:
 
 
 def _reworded(item: Item, text: str) -> Item:
-    details = _rule_details(text) if item.kind == ItemKind.RULE else {}
+    details = rules.details_for(text) if item.kind == ItemKind.RULE else {}
     if item.kind == ItemKind.LESSON:  # The new words are given when the same failure comes.
         details = item.details
     return item._replace(text=text, details=details, written=True)
-
-
-def _rule_details(text: str) -> dict[str, object]:
-    from recall_memory.language import cues
-    from recall_memory.memory import sentences, strength
-
-    terms = sentences.topic(text) or subject(text)
-    return sentences.UserSentence(
-        text, cues.normalized(text), terms, strength.OUTRIGHT
-    ).as_details()

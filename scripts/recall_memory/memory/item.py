@@ -50,6 +50,10 @@ class Item(NamedTuple):
     def stands(self) -> bool:
         return self.state in (State.IN_FORCE, State.SUGGESTED)
 
+    def as_letters(self) -> str:
+        """Return what marks its line in a digest, however an editor has saved that."""
+        return letters(self.text + self.ref)
+
 
 def id_for(ref: str, kind: str, words: str) -> str:
     """Derive an id from where something was said, so that a replay gives the same one."""
