@@ -9,8 +9,12 @@ def typed(world, session, line):
     return world.hook("UserPromptExpansion", session, command_name=name, command_args=arguments)
 
 
-def test_every_command_file_but_search_is_answered_without_the_model():
-    assert {path.stem for path in (ROOT / "commands").iterdir()} == {*ANSWERED_HERE, "search"}
+def test_every_command_file_but_search_and_review_is_answered_without_the_model():
+    assert {path.stem for path in (ROOT / "commands").iterdir()} == {
+        *ANSWERED_HERE,
+        "search",
+        "review",
+    }
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,8 @@ def test_the_official_client_uses_all_five_tools(world):
             await client.initialize()
             listing = [t.model_dump(by_alias=True) for t in (await client.list_tools()).tools]
             assert [tool["name"] for tool in listing] == schemas.NAMES
-            assert all(tool["annotations"]["readOnlyHint"] for tool in listing)
+            writing = [tool["name"] for tool in listing if not tool["annotations"]["readOnlyHint"]]
+            assert writing == ["recall_review"]
             ref = re.search(r"\[(\S+)\]", await text("recall", query="lpecan"))[1]
             assert "ld: cannot find -lpecan" in await text("recall_get", ref=ref)
             assert "A library is missing." in await text("recall_context", ref=ref)

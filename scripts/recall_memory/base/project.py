@@ -133,5 +133,5 @@ def _output_folder(root: str, output_dir: str) -> str:
 
 def _has_other_uses(folder: str) -> bool:
     names = os.listdir(folder) if os.path.isdir(folder) else []
-    ours = (".", "history", "context", "notes.md", "todo.md", "excluded", "team")
+    ours = (".", "history", "context", "corrections", "notes.md", "todo.md", "excluded", "team")
     return ".local" not in names and not all(name.lower().startswith(ours) for name in names)

@@ -57,6 +57,7 @@ def compose(
     survey = Survey(memory, worktree if config.include_git else "", git, session)
     withdrawn = memory.quotes(session, standing=False)
     listed = withdrawn | memory.quotes(session, standing=True)
+    given = {memory.items[name].quote for name in bound if name in memory.items}
     work = _work(turns_of(session) if outlines else [], leading, withdrawn)
     reports = Reports(work, config.max_input_chars, engine)
     earlier = requests.former_goal(work, listed) + requests.between(work, reports.hindsight, listed)
@@ -70,7 +71,7 @@ def compose(
     sections = [
         pinned(notes),
         Section("Kept by the user", remembered.kept(memory, bound), exact=True),
-        Section("Goal", requests.goal(work, withdrawn, listed)),
+        Section("Goal", requests.goal(work, withdrawn | given, listed)),
         Section("Latest request", requests.latest_request(work)),
         Section("Earlier requests", earlier, yielding=True),
         Section(

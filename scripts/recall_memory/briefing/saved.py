@@ -63,7 +63,7 @@ def build(
     patience: float = math.inf,
     without: str = "",
 ) -> Context:
-    """Make the binding block, and the digest of `turns` or of the log in the room that it leaves."""
+    """Make the binding block, and in the room that is left a digest of `turns` or of the log."""
     config, inputs = project.config, _inputs(project)
     git_state = git.start_reading(project.worktree) if config.include_git else git.GitState
     whole = checkpoint.recalled(project, patience)
@@ -125,7 +125,8 @@ def write(project: Project, context: Context) -> str:
 def refresh(project: Project) -> None:
     """Bring `context.md` up to date after a correction, if there is one that nobody has edited."""
     if project.store.is_regular(CONTEXT) and not load(project).edited:
-        if not save(project)[0].storable:
+        context, _ = save(project)
+        if not context.storable:
             project.store.remove(CONTEXT)
 
 

@@ -18,6 +18,8 @@ from recall_memory.history.trace import describe
 COMMANDS = {
     "show": "Print the next session's digest, or an earlier session's",
     "save": "Catch up the log and write context.md",
+    "memory": "List what is remembered, and keep, drop, edit or add items",
+    "review": "Have the session's agent propose what to remember",
     "note": "Pin a line to every digest",
     "log": "Print the end of the log, a session or a period",
     "view": "Write the timeline page and open it",

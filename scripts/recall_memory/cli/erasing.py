@@ -7,7 +7,7 @@ from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
 from recall_memory.base.store import CONTEXT, INDEX
 from recall_memory.briefing import saved
-from recall_memory.history import erasure, forget, loss, trace
+from recall_memory.history import erasure, forget, loss, personal, trace
 from recall_memory.history.erasure import Erasure
 from recall_memory.history.selection import Criteria, Indexed, Selection
 
@@ -36,6 +36,7 @@ ERASERS: list[Callable[[Project, Erasure], None]] = [
     _from_index,
     forget.from_documents,
     forget.from_corrections,
+    personal.erase,
     forget.from_logs,
     forget.from_backups,
     forget.from_cursors,

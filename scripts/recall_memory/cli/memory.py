@@ -1,5 +1,6 @@
 """`recall memory`."""
 
+import re
 from argparse import Namespace
 from collections.abc import Sequence
 
@@ -22,6 +23,10 @@ EXAMPLES = """\
   recall memory add --personal "Never force-push."
   recall memory accept                            say yes to all that a review proposed"""
 _ACTIONS = ("list", "keep", "drop", "edit", "add", "accept")
+_WITH_TEXT = (
+    r"(?s)((?:--personal\s+)?(?:add(?:\s+--personal)?|edit\s+\S+))"
+    r"\s+(?!--personal$|--help$)(\S.*?)(\s--personal)?"
+)
 
 
 def add_arguments(parser: Parser) -> None:
@@ -32,6 +37,17 @@ def add_arguments(parser: Parser) -> None:
     parser.add_argument("--kind", choices=ItemKind.ALL, help="list only this kind")
     parser.add_argument("--json", action="store_true", help="print items as JSON")
     parser.intermixed = True
+
+
+def split_typed(typed: str) -> list[str]:
+    """Split a slash command's arguments. A text stays as typed, with its quotes and dashes."""
+    found = re.fullmatch(_WITH_TEXT, typed.strip())
+    if not found:
+        return typed.split()
+    lead, text, flag = found.groups("")
+    if text[0] == text[-1] in "\"'" and text.count(text[0]) == 2:
+        text = text[1:-1]
+    return [*lead.split(), *flag.split(), f" {text}"]  # With a space in it, it is never an option.
 
 
 def run(args: Namespace, out: Console) -> int:

@@ -6,9 +6,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from recall_memory.base import clock, files, user
+from recall_memory.base.project import Project
 from recall_memory.base.seal import fingerprint
 from recall_memory.base.store import SMALL_FILE
 from recall_memory.history import notes
+from recall_memory.history.erasure import Erasure
 
 _HEADER = "# Personal rules\n\n<!-- Each line binds in all of your projects. Edit freely. -->\n"
 _ORIGIN = r"<!-- (\w{7}) (\S+) ?(\w*) -->$"
@@ -42,6 +44,11 @@ def put(rule: PersonalRule) -> None:
 def remove(is_gone: Callable[[PersonalRule], bool]) -> None:
     if any(map(is_gone, load())):
         _rewrite(is_gone)
+
+
+def erase(project: Project, plan: Erasure) -> None:
+    """Remove the rules whose turns or words are being forgotten."""
+    remove(lambda rule: rule.ref in plan.refs or plan.erases_line(path(), rule.text))
 
 
 def _rewrite(is_gone: Callable[[PersonalRule], bool], *added: str) -> None:

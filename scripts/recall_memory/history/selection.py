@@ -16,7 +16,16 @@ from recall_memory.base.store import SESSIONS, STATE_FILE, SUMMARIES, Store, ses
 from recall_memory.base.turn import MARKS, Turn, join
 from recall_memory.harness import backup
 from recall_memory.harness.protocol import Cursor
-from recall_memory.history import backups, capture, corrections, format, loss, sources, trace
+from recall_memory.history import (
+    backups,
+    capture,
+    corrections,
+    format,
+    loss,
+    personal,
+    sources,
+    trace,
+)
 from recall_memory.history.copies import Copies
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
@@ -74,6 +83,9 @@ class Selection:
         stores = (project.store, *loss.former_stores(project.store))
         for store in stores:
             found += self._in_store(store)
+        if criteria == Criteria(text=criteria.text):
+            texts = (rule.text for rule in personal.load() if criteria.phrase.is_in(rule.text))
+            self.lines += [Line(personal.path(), text) for text in texts]
         found += indexed.turns
         if not criteria.refs or not {turn.ref for turn in found}.issuperset(criteria.refs):
             for store in stores:

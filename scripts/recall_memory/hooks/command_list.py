@@ -7,4 +7,4 @@ from recall_memory.hooks.slash_command import ANSWERED_HERE
 
 
 def handle(call: HookCall) -> Reply:
-    return Reply(commands={name: COMMANDS[name] for name in (*ANSWERED_HERE, "search")})
+    return Reply(commands={name: COMMANDS[name] for name in (*ANSWERED_HERE, "search", "review")})

@@ -9,7 +9,7 @@ from recall_memory.harness.protocol import Reply
 from recall_memory.hooks.call import HookCall
 
 ANSWERED_HERE = (
-    *("save", "show", "log", "note", "pause", "unpause"),
+    *("save", "show", "memory", "log", "note", "pause", "unpause"),
     *("import", "forget", "share", "view", "doctor"),
     *("sessions", "recap", "why"),
 )
@@ -34,6 +34,10 @@ def _arguments(name: str, typed: str) -> list[str]:
     """Split what was typed. Quotes group words where they pair up, and no shell ever sees it."""
     if name == "note":
         return ["--", typed]
+    if name == "memory":
+        from recall_memory.cli.memory import split_typed
+
+        return split_typed(typed)
     lexer = shlex.shlex(typed, posix=True)
     lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", ""
     try:

@@ -11,6 +11,8 @@ def handle(call: HookCall) -> Reply:
     event, config = call.event, call.project.config
     if event.shell_command.strip() == call.opt_out_command():
         return Reply(approval="It stops Recall from logging this session.")
+    if event.tool == "recall_review" and not event.tool_input:  # With arguments it proposes.
+        return Reply(approval="It only reads this project's memory.")
     if event.tool not in _SCOPED + _LOOK_UPS:
         return Reply()
     arguments = {**(event.tool_input or {}), "current_session": call.session}

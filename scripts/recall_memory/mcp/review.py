@@ -12,12 +12,15 @@ from recall_memory.search.searcher import Searcher
 
 _COMMAND = "/recall:memory in Claude Code, $recall:memory in Codex, /recall-memory in OpenCode"
 _SEND = "Send them all in one call, as `proposals`, even if the list is empty."
-_ASK = f"""\
-Nothing has changed yet. Show the user these proposals with their ids, and say that Recall's memory \
-command ({_COMMAND}) takes `accept` for all, or `accept ID…` for some. Only the user may run it."""
-_ASK_TO_KEEP = """\
-It is only suggested. Tell the user that Recall's memory command ({command}) puts it in force, with \
-`keep {id}`. Only the user may run it."""
+_ASK = (
+    "Nothing has changed yet. Show the user these proposals with their ids, and say that Recall's "
+    f"memory command ({_COMMAND}) takes `accept` for all, or `accept ID…` for some. "
+    "Only the user may run it."
+)
+_ASK_TO_KEEP = (
+    "It is only suggested. Tell the user that Recall's memory command ({command}) puts it in "
+    "force, with `keep {id}`. Only the user may run it."
+)
 
 
 def answer(searcher: Searcher, arguments: Json) -> Answer:

@@ -69,6 +69,16 @@ TOOLS = [
         limit=_NUMBER,
     ),
     _tool("recall_why", "Turns behind a file or path:line.", ["path"], path=_TEXT),
+    {
+        **_tool(
+            "recall_review",
+            "Only if asked to review memory, or to `remember` the user's exact words.",
+            [],
+            remember=_TEXT,
+            proposals={"type": "array", "items": {"type": "object"}},
+        ),
+        "annotations": {"readOnlyHint": False, "destructiveHint": False, "openWorldHint": False},
+    },
 ]
 NAMES = [tool["name"] for tool in TOOLS]
 
@@ -107,6 +117,8 @@ def _typed(key: str, value: Any) -> Any:
         if digits.isdecimal() and len(digits) < 16:
             return int(digits)
         wanted = "a whole number, 0 or more"
+    elif key == "proposals":  # Each is checked, and refused, by itself.
+        return value
     elif schema["type"] == "array":
         items = value if isinstance(value, list) else [value]
         if all(isinstance(item, str) for item in items):

@@ -15,6 +15,7 @@ from recall_memory.base.text import one_line, plain, shortened
 from recall_memory.harness.protocol import Json
 from recall_memory.language import days
 from recall_memory.lookback import pickup, sessions, why
+from recall_memory.mcp import review
 from recall_memory.mcp.answer import PAGE_CHARS, Answer, fitting
 from recall_memory.mcp.schemas import CURRENT_SESSION, checked
 from recall_memory.search import overview, present
@@ -181,4 +182,5 @@ _HANDLERS: dict[str, Callable[[Searcher, Json], Answer]] = {
     "recall_messages": _messages,
     "recall_sessions": _sessions,
     "recall_why": _why,
+    "recall_review": review.answer,
 }

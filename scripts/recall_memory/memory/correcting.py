@@ -6,10 +6,11 @@ from recall_memory.base import clock
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
 from recall_memory.base.text import one_line
-from recall_memory.history import corrections, personal, private
+from recall_memory.history import corrections, personal
 from recall_memory.history.corrections import Action, Correction
 from recall_memory.history.gate import Gate
 from recall_memory.history.personal import PersonalRule
+from recall_memory.history.private import without_typed
 from recall_memory.memory.corrected import record_of
 from recall_memory.memory.item import Item, ItemKind, Scope, State, id_for, letters
 from recall_memory.memory.state import Memory
@@ -75,7 +76,7 @@ def cleaned(project: Project, text: str) -> str:
     """Return `text` as an item holds it: redacted, and on one line."""
     if len(text) > MAX_CHARS:
         raise RecallError(f"The text is over the limit of {MAX_CHARS} characters. Shorten it.")
-    line = " ".join(Gate(project).clean(private.without_typed(text)).split())
+    line = " ".join(Gate(project).clean(without_typed(text)).split())
     if not letters(line):
         raise RecallError("The text has no words. Give them after the command.")
     return line

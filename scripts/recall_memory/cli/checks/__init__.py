@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from recall_memory import __version__
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
-from recall_memory.cli.checks import coverage, formats, health, reminders, surroundings
+from recall_memory.cli.checks import binding, coverage, formats, health, reminders, surroundings
 from recall_memory.cli.checks.finding import OK, PROBLEM, Command, Finding
 from recall_memory.history import trace
 
@@ -23,6 +23,9 @@ CHECKS: list[Callable[[Project, Command], Iterator[Finding]]] = [
     coverage.transcripts,
     formats.formats,
     health.additions,
+    binding.rules,
+    binding.pinned_notes,
+    binding.corrections_file,
     health.index,
     reminders.reminders,
     health.errors,
