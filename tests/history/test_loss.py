@@ -57,3 +57,17 @@ def test_turning_capture_off_deletes_the_page_and_says_so(quick):
     assert "view.html" in quick.recall("doctor")
     assert "deleted view.html" in quick.start()[1]
     assert not (quick.store / ".local/view.html").exists()
+
+
+def test_what_a_headless_start_could_tell_nobody_is_told_at_the_next(quick, monkeypatch):
+    def start_after_a_headless_one():
+        with monkeypatch.context() as patch:
+            patch.setenv("CLAUDE_CODE_ENTRYPOINT", "sdk-cli")
+            quick.start()
+        return quick.start()[1]
+
+    quick.logged(("Installed in mid-session, so no start came first.", "1"))
+    assert "started logging" in start_after_a_headless_one()
+    quick.clean()
+    assert "lost 1 turn" in start_after_a_headless_one()
+    assert start_after_a_headless_one() == ""

@@ -21,7 +21,7 @@ def missing(store: Store) -> list[Turn]:
     return _compare(store)[0]
 
 
-def unreported(store: Store) -> list[Turn]:
+def unreported(store: Store, *, will_be_seen: bool) -> list[Turn]:
     """Return the lost turns if any of them is news. Unless the log was disturbed, it is quick."""
     outside, state = store.outside, _state(store)
     if outside.read(ledger.AUDITED) == state:
@@ -30,10 +30,12 @@ def unreported(store: Store) -> list[Turn]:
     refs = [turn.ref for turn in lost]
     reported = set(outside.read(_REPORTED, STATE_FILE).split())
     ledger.add(store, unlisted)
-    with suppress(OSError, RecallError):  # Then it is said again.
-        outside.write(_REPORTED, "\n".join(refs))
-        outside.write(ledger.AUDITED, state)
-    return [] if reported.issuperset(refs) else lost
+    news = [] if reported.issuperset(refs) else lost
+    if will_be_seen or not news:
+        with suppress(OSError, RecallError):  # Then it is said again.
+            outside.write(_REPORTED, "\n".join(refs))
+            outside.write(ledger.AUDITED, state)
+    return news
 
 
 def write_off(store: Store) -> list[Turn]:

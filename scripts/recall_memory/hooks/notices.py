@@ -6,7 +6,7 @@ from functools import partial
 from recall_memory import harness
 from recall_memory.base import clock
 from recall_memory.base.errors import RecallError
-from recall_memory.base.store import GREETED, HISTORY, PAGE
+from recall_memory.base.store import GREETED, PAGE
 from recall_memory.harness.protocol import Moment
 from recall_memory.history import capture, loss, trace
 from recall_memory.history.exclusions import Exclusions
@@ -19,6 +19,7 @@ _LOGGING = (
     "/recall:pause stops it, and <private>…</private> keeps part of a prompt out."
 )
 _TOLD_OF_LOGGING = "told-of-logging"
+_OWED_WORD_OF_LOGGING = "owed-word-of-logging"
 _EXPOSED = (
     "Recall's log is not ignored by git here, so your turns can end up in a commit. "
     "See /recall:doctor."
@@ -50,22 +51,30 @@ def _settings(call: HookCall) -> str:
 
 
 def _logging_began(call: HookCall) -> str:
-    """Speak once, to a person, in a project that has no log from before."""
+    """Speak at a new project's first start, or at the first one after it that a person sees."""
     store = call.project.store
-    if call.event.is_headless or store.outside.exists(_TOLD_OF_LOGGING) or not call.may_store():
+    if store.outside.exists(_TOLD_OF_LOGGING) or not call.may_store():
         return ""
-    is_new = not store.exists(GREETED) and not store.exists(HISTORY)
+    is_new = not store.exists(GREETED) or store.outside.exists(_OWED_WORD_OF_LOGGING)
     with suppress(OSError, RecallError):  # `GREETED` will have to do.
-        store.outside.write(_TOLD_OF_LOGGING, "")
-    return _LOGGING.format(folder=store.output_dir) if is_new else ""
+        is_owed = is_new and not _is_seen(call)
+        store.outside.write(_OWED_WORD_OF_LOGGING if is_owed else _TOLD_OF_LOGGING, "")
+    return _LOGGING.format(folder=store.output_dir) if is_new and _is_seen(call) else ""
 
 
 def _loss(call: HookCall) -> str:
     store = call.project.store
-    lost = loss.unreported(store) if call.project.config.capture_history else []
+    if not call.project.config.capture_history:
+        return ""
+    lost = loss.unreported(store, will_be_seen=_is_seen(call))
     if not lost:
         return ""
     return f"Recall's log has lost {loss.describe(lost)}. {loss.remedy(store, '/recall:import')}"
+
+
+def _is_seen(call: HookCall) -> bool:
+    """Tell whether a person is shown this start's notices."""
+    return not call.event.is_headless and call.event.cause != "reopen"
 
 
 def _stale_page(call: HookCall) -> str:
