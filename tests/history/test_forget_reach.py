@@ -9,6 +9,7 @@ import pytest
 
 from recall_memory import harness
 from recall_memory.language.matching import Phrase
+from recall_memory.memory import checkpoint
 from support.quick import disk_full_after
 
 
@@ -157,3 +158,36 @@ def test_with_a_warm_index_no_other_session_is_read(quick):
         quick.recall("forget", "--match", "nothing like it", "--yes")
         assert "wombat" in quick.recall("search", "wombat")
         assert index.stat().st_ino == inode
+
+
+def test_the_path_of_a_changed_file_is_reached(quick):
+    quick.hook("Stop", quick.session().prompt("Go.").edit("zanzibar.py").reply("Done."))
+    quick.recall("search", "go")
+    assert_erased(quick)
+
+
+@pytest.mark.parametrize("turns", [0, 1])
+def test_a_no_to_logging_costs_the_next_start_no_replay(quick, turns):
+    quick.logged(("Always use pnpm.", "Yes."))
+    quick.start()
+    quick.logged(("Never use tabs.", "Yes."))
+    refused = quick.logged(*[("Always bill zanzibar first.", "May I log this?")] * turns)
+    quick.recall("pause", "--session", refused.session)
+    with mock.patch.object(checkpoint, "fold_in", wraps=checkpoint.fold_in) as fold_in:
+        context = quick.start()[0]
+    assert fold_in.call_count == 1
+    assert "pnpm" in context
+    assert "tabs" in context
+    assert b"zanzib" not in quick.kept_anywhere()
+
+
+@pytest.mark.parametrize("said", ["in a turn", "in a correction"])
+def test_a_checkpoint_that_holds_the_text_is_not_carried_over(quick, said):
+    if said == "in a turn":
+        quick.logged(("Always bill zanzibar first.", "Yes."))
+    else:
+        quick.recall("memory", "add", "Always bill zanzibar first.")
+    quick.logged(("Never use tabs.", "Yes."))
+    assert "zanzibar" in quick.start()[0]
+    quick.recall("forget", "--match", "zanzibar", "--yes")
+    assert b"zanzib" not in quick.kept_anywhere()

@@ -151,7 +151,7 @@ def test_a_resumed_session_gets_only_what_others_did_since(world, source):
     session = real_work(world)
     if source == "fork":
         session = world.session().raw(session.path.read_bytes())
-    assert world.start(session, source) == ("", "")
+    assert world.start(session, source)[0] == ""
     real_work(world, "quokka")
     context, _ = world.start(session, source)
     assert [word in context for word in ("quokka", "wombat", "numbat")] == [True, False, False]

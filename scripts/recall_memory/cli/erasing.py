@@ -1,5 +1,7 @@
 """The list of all that `forget` erases from, and running it to its end."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from copy import copy
 
@@ -10,6 +12,7 @@ from recall_memory.briefing import saved
 from recall_memory.history import erasure, forget, loss, personal, trace
 from recall_memory.history.erasure import Erasure
 from recall_memory.history.selection import Criteria, Indexed, Selection
+from recall_memory.memory.checkpoint import Spare
 
 
 def _from_digest(project: Project, plan: Erasure) -> None:
@@ -51,13 +54,13 @@ def select(project: Project, criteria: Criteria) -> Selection:
     return Selection(project, criteria, erasing.find(project, criteria))
 
 
-def erase(project: Project, plan: Erasure) -> None:
-    """Carry out a plan, after any that was cut short."""
+def erase(project: Project, plan: Erasure, spare: Spare) -> None:
+    """Carry out a plan, after any that was cut short. Take `spare` before excluding anything."""
     with project.store.lock():
         finish(project)
         erasure.save(project.store, plan)
         try:
-            finish(project)
+            finish(project, spare)
         except OSError as error:
             raise RecallError(
                 f"Not all is erased yet. {trace.describe(error)} "
@@ -65,7 +68,7 @@ def erase(project: Project, plan: Erasure) -> None:
             ) from None
 
 
-def finish(project: Project) -> None:
+def finish(project: Project, spare: Spare | None = None) -> None:
     """Carry out the saved plan, if there is one, and make a saved digest anew."""
     with project.store.lock():
         plan = erasure.pending(project.store)
@@ -79,6 +82,8 @@ def finish(project: Project) -> None:
             for eraser in ERASERS:
                 eraser(place, plan)
         erasure.mark_finished(project.store)
+        if spare:
+            spare.restore()
         if had_digest:
             saved.save(project)
 

@@ -11,6 +11,7 @@ from recall_memory.cli.forget import name_unread
 from recall_memory.cli.parser import Parser
 from recall_memory.history import capture, forget, selection
 from recall_memory.history.exclusions import Exclusions
+from recall_memory.memory.checkpoint import Spare
 
 EXAMPLES = """\
   recall pause                  nothing in this project is captured until `recall unpause`
@@ -36,9 +37,10 @@ def run(args: Namespace, out: Console) -> int:
         )
         return 0
     criteria = selection.Criteria(session=named_session(project, args.session, out))
+    spare = Spare(project.store)
     Exclusions(project.store).add_session(criteria.session)  # At once, whatever happens next.
     chosen = erasing.select(project, criteria)
-    erasing.erase(project, forget.plan(chosen))
+    erasing.erase(project, forget.plan(chosen), spare)
     erased = counted(len(chosen.turns), "turn")
     out.line(f"Nothing of that session is kept: {erased} erased. Others go on.")
     name_unread(chosen, out)

@@ -63,6 +63,15 @@ class Copy(LogFile):
                 yield content.read(len(span.data)), format.parse_head(span.data)
             yield content.read(), None
 
+    def between_entries(self) -> bytes:
+        """Return what stands outside a log's entries, which its table spares reading."""
+        parts = []
+        with self.open() as content:
+            for row in self.rows():
+                parts.append(content.read(row.offset - content.tell()))
+                content.seek(row.offset + row.size)
+            return b"".join(parts) + content.read()
+
     def replace(self, chunks: Iterable[bytes]) -> None:
         files.replace(self.path, [gzip.compress(b"".join(chunks))] if self.is_packed else chunks)
 

@@ -124,6 +124,8 @@ def from_session_folders(project: Project, erasure: Erasure) -> None:
 
 def from_derived_files(project: Project, erasure: Erasure) -> None:
     """Delete drafts, and all in `.local/` that is not known to be free of text or seen to."""
+    if not (erasure.refs or erasure.by_text or erasure.before):
+        return  # A session opted out before it had a turn.
     store = project.store
     for name in store.names(LOCAL):
         if name not in _KEPT_LOCALLY:

@@ -117,6 +117,8 @@ def parse(data: bytes, kinds: Collection[str] = ()) -> Turn | None:
     head = parse_head(data)
     if head is None:
         return None
+    if kinds and not any(f"<!-- {kind}".encode() in data for kind in kinds):
+        return head
     _, *blocks = re.split(_EVENT_START, plain(data.decode("utf-8", "replace")))
     events = (_parse_event(block) for block in blocks)
     return head._replace(events=tuple(e for e in events if not kinds or e.kind in kinds))

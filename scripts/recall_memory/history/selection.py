@@ -132,8 +132,7 @@ class Selection:
         for name in (f"{folder}/{SUMMARIES}" for folder in store.folders(SESSIONS)):
             texts[name] = summary_lines(store, name)
         for log in copies.logs:
-            outside = b"".join(data for data, entry in log.pieces() if not entry)
-            texts[log.name] = files.decode(outside).split("\n")
+            texts[log.name] = files.decode(log.between_entries()).split("\n")
         for name, lines in texts.items():
             numbers = sorted(self.criteria.phrase.lines_in(lines))
             self.lines += [Line(name, lines[number]) for number in numbers]

@@ -26,11 +26,13 @@ class Phrase:
         core = written.strip("\"'").rstrip(".,;:!?")
         if core[:1].isalnum() and core[-1:].isalnum():
             self._forms.append((terms.folded(text), terms.folded, " "))
-        self._longest_word = max(re.findall(r"[^\W_]+", written), key=len, default="").encode()
+        words = sorted(set(re.findall(r"[^\W_]+", written)), key=len, reverse=True)
+        self._words = [word.encode() for word in words]
 
     def may_be_in(self, data: bytes) -> bool:
         """A quick first test, which holds whatever markup or escapes lie between the words."""
-        return self._longest_word in _bare(data)
+        bare = _bare(data)
+        return all(word in bare for word in self._words)
 
     def is_in(self, text: str) -> bool:
         return self.may_be_in(text.encode("utf-8", "replace")) and any(

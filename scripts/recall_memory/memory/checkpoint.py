@@ -19,6 +19,7 @@ from recall_memory.base.project import Project
 from recall_memory.base.seal import fingerprint
 from recall_memory.base.store import CHECKPOINTS, Store
 from recall_memory.base.turn import Turn
+from recall_memory.base.turn import Turn
 from recall_memory.history import corrections, personal
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.history.log import Log
@@ -129,6 +130,43 @@ class _Checkpoint:
 
     def _corrections_before(self, time: str) -> str:
         return fingerprint(repr([tuple(made) for made in self.corrections if made.time < time]))
+
+
+class Spare:
+    """Carries the checkpoints over an erasure, if it takes nothing that they have folded in."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.copies = {}
+        with suppress(OSError, RecallError):  # Nothing may stand in an erasure's way.
+            log, basis = Log(store, read_only=True), _basis(store)
+            for name in CHECKPOINTS:
+                if _Checkpoint(log, basis).resume(name):
+                    saved = store.load(name)
+                    self.copies[name] = saved, _covered(log, saved["through"])
+
+    def restore(self) -> None:
+        """Under the lock, once the erasure is done."""
+        with suppress(OSError, RecallError):
+            log = Log(self.store)
+            for name, (saved, covered) in self.copies.items():
+                through, waiting = saved["through"], set(saved["pending"])
+                if _covered(log, through) == covered:
+                    began = log.timeline()
+                    pending = [ref for ref in began if began[ref] > through or ref in waiting]
+                    now = {"basis": _basis(self.store), "position": log.position()}
+                    self.store.save(name, {**saved, **now, "pending": pending})
+
+
+def _covered(log: Log, through: str) -> list[object]:
+    """Describe the entries and the corrections that a fold up to this time was made from."""
+    hidden = Exclusions(log.store)
+    entries = [
+        (row.ref, row.size, hidden.is_forgotten(Turn(row.ref, row.time, row.session, "")))
+        for row in log.rows()
+        if row.time <= through
+    ]
+    return [*entries, *(made for made in corrections.load(log.store) if made.time < through)]
 
 
 def _advanced(project: Project, patience: float, *, read_only: bool = False) -> _Checkpoint:
