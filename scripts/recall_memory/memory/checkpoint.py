@@ -19,7 +19,6 @@ from recall_memory.base.project import Project
 from recall_memory.base.seal import fingerprint
 from recall_memory.base.store import CHECKPOINTS, Store
 from recall_memory.base.turn import Turn
-from recall_memory.base.turn import Turn
 from recall_memory.history import corrections, personal
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.history.log import Log
