@@ -63,7 +63,7 @@ def _take_in(memory: Memory, turn: Turn, sentence: UserSentence) -> None:
         _decide(memory, turn, _Decision(context.with_reason(sentence), 1.3, sentence, question))
     elif sentence.revises or sentence.outlasts_session:
         for item in _overruled(memory, turn, _Decision("", 0, sentence)):
-            memory.end(item, turn)
+            _take_back(memory, item, turn)
             # "Replace X with Y" is a decision only if X was one.
             earlier = UserSentence.from_details(item.details)
             if not sentence.outlasts_session and revisions.offers_another(sentence, earlier):
@@ -73,10 +73,15 @@ def _take_in(memory: Memory, turn: Turn, sentence: UserSentence) -> None:
 
 def _decide(memory: Memory, turn: Turn, decision: _Decision) -> None:
     for item in _overruled(memory, turn, decision):
-        memory.end(item, turn)
+        _take_back(memory, item, turn)
     rules = memory.revisable(ItemKind.RULE, turn, decision.sentence.terms)
     if not any((rule.ref, rule.quote) == (turn.ref, decision.sentence.text) for rule in rules):
         _open(memory, turn, decision)
+
+
+def _take_back(memory: Memory, item: Item, turn: Turn) -> None:
+    """Mark it, since an answer or a plan also ends by being carried out."""
+    memory.end(memory.change(item, details={**item.details, "overruled": True}), turn)
 
 
 def _open(memory: Memory, turn: Turn, decision: _Decision) -> None:
