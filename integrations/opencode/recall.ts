@@ -3,12 +3,14 @@
 import { spawn } from "node:child_process"
 import * as fs from "node:fs"
 import { homedir, tmpdir } from "node:os"
-import { join } from "node:path"
+import { join, resolve } from "node:path"
 
 const INSTALLED = {{INSTALLED}}
 const TIMEOUT_MS = { context: 20_000, idle: 60_000, compacting: 60_000, command: 600_000 }
 
-export const Recall = async ({ client, directory }) => {
+// What both major versions of OpenCode need, or nothing if Recall is not on this machine.
+// `lookUp` gives a session as OpenCode would export it, and for "" the list of them all.
+const connect = (directory, lookUp) => {
   const failed = (error) => {
     try {
       const state = process.env.XDG_STATE_HOME || join(homedir(), ".local", "state")
@@ -19,15 +21,8 @@ export const Recall = async ({ client, directory }) => {
     } catch {}
     return {}
   }
-  if (!fs.existsSync(INSTALLED.python) || !fs.existsSync(INSTALLED.main)) return {}
+  if (!fs.existsSync(INSTALLED.python) || !fs.existsSync(INSTALLED.main)) return
 
-  // Recall names a session and gets it as `opencode export` would give it; "" lists them all.
-  const lookUp = async (id) => {
-    const query = { scope: "project", limit: 100_000 }
-    if (!id) return (await client.session.list({ query })).data
-    const info = (await client.session.get({ path: { id } })).data
-    return { info, messages: (await client.session.messages({ path: { id } })).data }
-  }
   // A question is a new file in a private folder. It loses its name before it gets the answer.
   const reply = async (question) => {
     const path = join(mailbox, question)
@@ -49,13 +44,15 @@ export const Recall = async ({ client, directory }) => {
     })
     watcher.on("error", failed)
   } catch (error) {
-    return failed(error)
+    failed(error)
+    return
   }
   const environment = { RECALL_OPENCODE_MAILBOX: mailbox, RECALL_OPENCODE_PID: `${process.pid}` }
 
   const run = (report) =>
-    new Promise((resolve, reject) => {
+    new Promise((accept, reject) => {
       const child = spawn(INSTALLED.python, ["-E", "-S", INSTALLED.main, "--opencode-hook"], {
+        detached: process.platform !== "win32", // OpenCode 2 ends its whole process group.
         env: { ...process.env, ...environment },
         stdio: ["pipe", "pipe", "ignore"],
         timeout: TIMEOUT_MS[report.event] ?? 10_000,
@@ -64,7 +61,7 @@ export const Recall = async ({ client, directory }) => {
       let answer = ""
       child.on("error", reject).stdout.on("data", (data) => (answer += data))
       child.on("close", (status, signal) => {
-        if (status === 0) resolve(answer)
+        if (status === 0) accept(answer)
         else reject(`its "${report.event}" call ended with ${signal ?? status}`)
       })
       child.stdin.on("error", () => {}).end(JSON.stringify({ ...report, cwd: directory }))
@@ -75,97 +72,36 @@ export const Recall = async ({ client, directory }) => {
     pending.add(answer)
     return answer.finally(() => pending.delete(answer))
   }
-  const guard = ([name, hook]) => [name, (...args) => hook(...args).catch(failed)]
-  const guarded = (hooks) => Object.fromEntries(Object.entries(hooks).map(guard))
 
   const contexts = new Map() // For each session, the answer to its "context" call.
-  const undos = new Map()
   const expire = async (id, moment) => {
     const { until = "turn" } = (await contexts.get(id)) ?? {}
     if (until === moment) contexts.delete(id)
   }
 
-  // By the id of a prompt or of a tool's part. They are added to each request, and never stored.
-  const reminders = new Map()
-  const askAboutResult = ({ id, sessionID, tool, state }) => {
-    const failed = state.status === "error" || Boolean(state.metadata?.exit)
-    const isCommand = state.status === "completed" && tool === "bash"
-    if (reminders.has(id) || !(failed || isCommand)) return
-    const output = state.error ?? state.output
-    reminders.set(id, call("result", sessionID, { tool, input: state.input, output, failed }))
-  }
-  const addReminders = async ({ info, parts }) => {
-    for (const [at, part] of parts.entries()) {
-      const { text } = (await reminders.get(part.id)) ?? {}
-      if (!text) continue
-      const field = part.state.status === "error" ? "error" : "output"
-      parts[at] = { ...part, state: { ...part.state, [field]: `${part.state[field]}\n\n${text}` } }
-    }
-    const { text } = (await reminders.get(info.id)) ?? {}
-    const place = { id: `${info.id}-recall`, sessionID: info.sessionID, messageID: info.id }
-    if (text) parts.push({ ...place, type: "text", text, synthetic: true })
-  }
-
-  return guarded({
-    config: async (config) => {
-      const { server, commands } = await call("config", "")
-      if (!server) return
-      config.mcp = { recall: { type: "local", command: server, environment }, ...config.mcp }
-      config.command = { ...commands, ...config.command }
-      config.instructions = (config.instructions ?? []).filter((it) => it !== INSTALLED.fallback)
+  return {
+    call,
+    environment,
+    guard: (hook) => (...args) => hook(...args).catch(failed),
+    context: async (id) => {
+      const isNew = !contexts.has(id)
+      if (isNew) contexts.set(id, call("context", id))
+      const { text, notice } = await contexts.get(id)
+      await expire(id, "request")
+      return { text, notice: isNew && notice }
     },
-    "chat.message": async ({ sessionID }, { message, parts }) => {
-      const typed = parts.filter((part) => part.type === "text" && !part.synthetic)
-      const prompt = typed.map((part) => part.text).join("\n")
-      reminders.set(message.id, await call("prompt", sessionID, { prompt }))
+    compacting: async (id) => {
+      contexts.delete(id)
+      return (await call("compacting", id)).text
     },
-    // Unlike "tool.execute.after", this also sees the tools that threw.
-    "experimental.chat.messages.transform": async (_, { messages }) => {
-      const latest = messages.at(-1)?.parts ?? []
-      latest.filter((part) => part.type === "tool").forEach(askAboutResult)
-      for (const message of messages) await addReminders(message)
-    },
-    "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
-      if (!sessionID || system[0]?.startsWith("You are a title generator")) return
-      const isNew = !contexts.has(sessionID)
-      if (isNew) contexts.set(sessionID, call("context", sessionID))
-      const { text, notice } = await contexts.get(sessionID)
-      if (text) system.push(text)
-      await expire(sessionID, "request")
-      const toast = { body: { message: notice, variant: "info" } }
-      if (notice && isNew) client.tui.showToast(toast).catch(() => {})
-    },
-    "experimental.session.compacting": async ({ sessionID }, { context }) => {
-      contexts.delete(sessionID)
-      const { text } = await call("compacting", sessionID)
-      if (text) context.push(text)
-    },
-    "tool.execute.before": async ({ tool, sessionID }, { args }) => {
-      if (!tool.startsWith("recall_recall")) return
-      args.current_session = (await call("searching", sessionID)).session
-    },
-    "command.execute.before": async ({ command, sessionID, arguments: typed }, { parts }) => {
-      if (!command.startsWith("recall-")) return
-      const { text } = await call("command", sessionID, { command, arguments: typed })
-      if (text) parts.splice(0, parts.length, { type: "text", text })
-    },
-    event: async ({ event: { type, properties } }) => {
-      if (type === "session.idle") {
-        const id = properties.sessionID
-        await Promise.all([call("idle", id), expire(id, "turn")])
-      } else if (type === "session.compacted") {
-        await call("compacted", properties.sessionID)
-      } else if (type === "session.updated") {
-        const { id, revert } = properties.info
-        if (undos.get(id) === revert?.messageID) return
-        undos.set(id, revert?.messageID)
-        await call("idle", id)
-      }
-    },
-    dispose: async () => {
+    endTurn: (id) => Promise.all([call("idle", id), expire(id, "turn")]),
+    close: async () => {
       await Promise.allSettled([...pending]) // `opencode run` would exit before its turn is logged.
       watcher.close()
       fs.rmSync(mailbox, { recursive: true, force: true })
     },
-  })
+  }
 }
+
+{{VERSIONS}}
+export default { id: "recall", server, setup }

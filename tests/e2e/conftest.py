@@ -12,6 +12,7 @@ from e2e.rig.codex import Codex
 from e2e.rig.copilot import Copilot
 from e2e.rig.gemini import Gemini
 from e2e.rig.opencode import OpenCode
+from e2e.rig.opencode2 import OpenCode2
 from e2e.rig.sandbox import Sandbox, is_sealed, pinned_binary
 
 HERE = Path(__file__).resolve().parent
@@ -34,7 +35,7 @@ def require(present, reason):
 
 def rig(harness, sandbox):
     reason = f"{harness.name} is not installed: tests/e2e/run installs it if npm is on PATH"
-    require(pinned_binary(harness.name), reason)
+    require(pinned_binary(harness.pin or harness.name), reason)
     return harness(sandbox)
 
 
@@ -77,6 +78,12 @@ def gemini(sandbox):
 @pytest.fixture
 def opencode(sandbox):
     with rig(OpenCode, sandbox) as harness:
+        yield harness
+
+
+@pytest.fixture
+def opencode2(sandbox):
+    with rig(OpenCode2, sandbox) as harness:
         yield harness
 
 

@@ -50,6 +50,7 @@ def test_run_is_logged_and_the_next_session_gets_the_digest_once(installed, proj
         for fact in ("wombat.py", "Still failing", "unittest test_dates"):
             assert fact in digest
         assert request.text.count("Still failing") == 1
+        assert [message["role"] for message in request.body["messages"]].count("system") == 1
         assert "keep logging" not in request.text
         assert resume or "Where were we?" not in digest
     assert not any(fenced(r) for r in installed.model.requests if not r.tool_names)

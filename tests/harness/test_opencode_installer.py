@@ -28,7 +28,9 @@ CONFIGS = [
 
 
 def everything(folder):
-    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+    """But for the state folder, where every command notes where the project is."""
+    paths = (path for path in folder.rglob("*") if ".local" not in path.relative_to(folder).parts)
+    return {path: path.is_file() and path.read_bytes() for path in paths}
 
 
 @pytest.mark.parametrize("name", ["opencode.json", "opencode.jsonc"])

@@ -10,12 +10,15 @@ _PROGRAM = """\
 #!{python}
 import json, pathlib, sys
 here = pathlib.Path(__file__).parent
+version = (here / "version").read_text()
+if sys.argv[1] == "--version":
+    sys.exit(print(version))
 with open(here / "calls", "a") as calls:
     print(*sys.argv[1:], file=calls)
-if (here / "broken").exists():
+if (here / "broken").exists() or sys.argv[-1] != ("--pure" if version < "2" else "--standalone"):
     sys.exit(1)
-if sys.argv[1] == "export":
-    print((here / (sys.argv[2] + ".json")).read_text())
+if "export" in sys.argv:
+    print((here / (sys.argv[-2] + ".json")).read_text())
 else:
     infos = [json.loads(path.read_text())["info"] for path in here.glob("*.json")]
     print(json.dumps([{{**info, **info["time"]}} for info in infos if "parentID" not in info]))
@@ -29,9 +32,10 @@ def recorded(name, folder):
 
 
 class FakeOpenCode:
-    def __init__(self, world, monkeypatch, folder=None):
+    def __init__(self, world, monkeypatch, folder=None, version="1.19.5"):
         self.folder = folder or world.home / "bin"
         self.folder.mkdir()
+        (self.folder / "version").write_text(version)
         (self.folder / "opencode").write_text(_PROGRAM.format(python=sys.executable))
         (self.folder / "opencode").chmod(0o755)
         world.env["PATH"] = f"{self.folder}{os.pathsep}{os.defpath}"

@@ -24,13 +24,15 @@ class Harness(ExitStack):
     """One pinned CLI on the sandbox's PATH, with its mock model. Closing it ends its processes."""
 
     name: str
+    pin = ""  # Which binary, where there are several of that name.
 
     def __init__(self, sandbox, model):
         super().__init__()
         self.sandbox, self.model = sandbox, model
         self.callback(model.close)
         self.binary = sandbox.bin / self.name
-        self.binary.symlink_to(pinned_binary(self.name))
+        self.binary.unlink(missing_ok=True)  # A second version replaces the first.
+        self.binary.symlink_to(pinned_binary(self.pin or self.name))
 
     def cli(self, *args, **options):
         """Run a one-shot command, with the options of `Sandbox.run`."""

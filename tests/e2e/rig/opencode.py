@@ -39,6 +39,7 @@ class Server(Process):
 
     def __init__(self, argv, cwd, env):
         super().__init__(argv, cwd, env)
+        self.headers = {"Content-Type": "application/json"}
         self._port = None
 
     def request(self, method, path, body=None):
@@ -47,7 +48,7 @@ class Server(Process):
             self._port = listening and int(listening[1])
         with closing(HTTPConnection("127.0.0.1", self._port, timeout=TIMEOUT)) as connection:
             data = None if body is None else json.dumps(body)
-            connection.request(method, path, data, {"Content-Type": "application/json"})
+            connection.request(method, path, data, self.headers)
             response = connection.getresponse()
             text = response.read().decode()
         if response.status >= 400:
@@ -73,9 +74,10 @@ class Server(Process):
 
 class OpenCode(Harness):
     name = "opencode"
+    model_type = ChatModel
 
     def __init__(self, sandbox):
-        super().__init__(sandbox, ChatModel())
+        super().__init__(sandbox, self.model_type())
         provider = {
             "npm": "@ai-sdk/openai-compatible",
             "options": {"baseURL": f"{self.model.url}/v1", "apiKey": "dummy"},

@@ -16,6 +16,7 @@ BINARIES = {
     "copilot": "@github/copilot-linux-*/copilot",
     "gemini": "@google/gemini-cli/bundle/gemini.js",
     "opencode": "opencode-linux-*/bin/opencode",
+    "opencode2": "@opencode/cli-linux-*/bin/opencode",
 }
 # Some kernels put these unconfigured devices in every new network namespace.
 FALLBACK_TUNNELS = {

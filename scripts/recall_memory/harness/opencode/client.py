@@ -8,6 +8,7 @@ import os
 import re
 import time
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from recall_memory.base import programs
@@ -41,7 +42,9 @@ def sessions(folder: str) -> list[Json]:
     """Those of the repository around `folder`. The command leaves out subagents' sessions."""
     listed = _ask_plugin("") if is_inside() else None
     if listed is None and not is_inside():
-        listed = _run(["session", "list", "--format", "json", "--max-count", _ALL], folder, folder)
+        alone = "--standalone" if major_version(folder) > 1 else "--pure"
+        arguments = ["session", "list", "--format", "json", "--max-count", _ALL, alone]
+        listed = _parsed(_run(arguments, folder, folder))
     if not isinstance(listed, list):
         raise RecallError("OpenCode did not list its sessions. Update OpenCode and Recall.")
     return [info for info in listed if isinstance(info, dict)]
@@ -52,10 +55,22 @@ def export(session: str, folder: str) -> Json:
         raise RecallError("OpenCode gave a session an id that Recall cannot use. Update Recall.")
     found = _ask_plugin(session) if is_inside() else None
     if found is None and not is_inside():
-        found = _run(["export", session], folder)
+        arguments = ["export", session, "--pure"]
+        if major_version(folder) > 1:
+            arguments = ["session", "export", session, "--standalone"]
+        found = _parsed(_run(arguments, folder))
     if not isinstance(found, dict) or not isinstance(found.get("messages"), list):
         raise RecallError(f"OpenCode did not hand over session {session}. It may be deleted.")
     return found
+
+
+@lru_cache
+def major_version(project: str) -> int:
+    """Return that of the `opencode` on the PATH. Both versions have that name."""
+    number = re.search(rb"(\d+)\.\d", _run(["--version"], project))
+    if not number:
+        raise RecallError("`opencode --version` printed no version. Run it to see why.")
+    return int(number[1])
 
 
 def _ask_plugin(session: str) -> Any:
@@ -78,8 +93,8 @@ def _ask_plugin(session: str) -> Any:
     return _parsed(bytes(answer))
 
 
-def _run(arguments: Sequence[str], project: str, cwd: str = "") -> Any:
-    """`--pure` loads no plugin: not a cloned repository's, and not ours, which would call back."""
+def _run(arguments: Sequence[str], project: str, cwd: str = "") -> bytes:
+    """No plugin of the project loads: neither a clone's nor ours, which would call back."""
     import subprocess  # nosec B404
     import tempfile
 
@@ -93,7 +108,7 @@ def _run(arguments: Sequence[str], project: str, cwd: str = "") -> Any:
     with tempfile.TemporaryDirectory() as elsewhere, tempfile.TemporaryFile() as output:
         try:
             status = subprocess.call(  # nosec B603
-                [program, *arguments, "--pure"],
+                [program, *arguments],
                 cwd=cwd or elsewhere,
                 env={**os.environ, **_ENVIRONMENT, "PATH": programs.search_path(project)},
                 stdin=subprocess.DEVNULL,
@@ -106,7 +121,7 @@ def _run(arguments: Sequence[str], project: str, cwd: str = "") -> Any:
         if status:
             raise RecallError(f"{command} failed with status {status}. Run it to see why.")
         output.seek(0)
-        return _parsed(output.read())
+        return output.read()
 
 
 def _parsed(answer: bytes) -> Any:

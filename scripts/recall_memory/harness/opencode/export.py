@@ -9,7 +9,7 @@ from recall_memory.base.turn import By, Event, Kind, Turn, numbered, ref_for
 from recall_memory.harness import authorship, messages
 from recall_memory.harness.branches import Branches
 from recall_memory.harness.jsonl import object_at, objects_at, text_at
-from recall_memory.harness.opencode import parts
+from recall_memory.harness.opencode import parts, version2
 from recall_memory.harness.protocol import Cursor, Json
 from recall_memory.harness.undoing import short
 
@@ -19,6 +19,7 @@ _UNSETTLED_TURNS = 2  # A prompt can be queued while the turn before it is still
 
 class Export:
     def __init__(self, export: Json) -> None:
+        export = version2.as_version1(export)
         self.info = object_at(export, "info")
         self.id, self.folder = text_at(self.info, "id"), text_at(self.info, "directory")
         self.started = _time(self.info, "created")

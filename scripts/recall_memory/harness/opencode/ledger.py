@@ -16,6 +16,7 @@ from recall_memory.base.seal import fingerprint
 from recall_memory.base.store import STATE_FILE
 from recall_memory.base.user import state_folder
 from recall_memory.harness.jsonl import object_at, text_at
+from recall_memory.harness.opencode import version2
 from recall_memory.harness.protocol import Json
 
 _SUFFIX = ".ledger"
@@ -56,7 +57,7 @@ def note(ledger: Json, info: Json) -> Json:
     entry: Json = ledger["sessions"].setdefault(text_at(info, "id"), {"updated": 0})
     updated = info.get("updated") or object_at(info, "time").get("updated")
     entry["updated"] = max(entry["updated"], updated if isinstance(updated, (int, float)) else 1)
-    entry["folder"] = text_at(info, "directory") or entry.get("folder", "")
+    entry["folder"] = version2.folder(info) or entry.get("folder", "")
     entry["parent"] = text_at(info, "parentID") or entry.get("parent", "")
     return entry
 
@@ -68,10 +69,10 @@ def touch(entry: Json) -> None:
 
 def replace_all(ledger: Json, name: str, listed: list[Json], began: float) -> None:
     """Take in a listing that was asked for at `began`, and drop what was deleted before it."""
-    folders = {text_at(info, "directory") for info in listed}
+    folders = {version2.folder(info) for info in listed}
     ours = {f for f in folders if os.path.isabs(f) and "\0" not in f and name_for(f) == name}
     for info in listed:
-        if text_at(info, "directory") in ours and text_at(info, "id"):
+        if version2.folder(info) in ours and text_at(info, "id"):
             note(ledger, info)
     sessions, ids = ledger["sessions"], {text_at(info, "id") for info in listed}
     ledger["sessions"] = {

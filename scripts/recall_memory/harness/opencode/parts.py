@@ -22,7 +22,7 @@ TYPES = (
 )
 _MAX_PATCHED = 100
 _STOPPED = ("The user rejected", "The user dismissed", "Tool execution aborted")
-_FEEDBACK = "with the following feedback:"
+FEEDBACK = "with the following feedback:"
 
 
 def said(message: Json, *, is_scripted: bool) -> str:
@@ -34,7 +34,7 @@ def said(message: Json, *, is_scripted: bool) -> str:
     text = text or "\n".join(text_at(p, "prompt") for p in parts if p.get("type") == "subtask")
     if not text and any(part.get("type") == "file" for part in parts):
         return "[attachment]"
-    return _unquoted(text) if is_scripted else text
+    return unquoted(text) if is_scripted else text
 
 
 def events(message_id: str, part: Json, folder: str, *, is_over: bool) -> list[Event]:
@@ -58,7 +58,7 @@ def subagent(part: Json) -> str:
     return text_at(metadata, "sessionId") if part.get("tool") == "task" else ""
 
 
-def _unquoted(text: str) -> str:
+def unquoted(text: str) -> str:
     """`opencode run` puts quotes around an argument that has a space, and escapes those in it."""
     inner = text[1:-1]
     is_quoted = (
@@ -85,8 +85,8 @@ def _tool(message_id: str, tool: str, state: Json, folder: str, is_over: bool) -
         found += tool_events(message_id, tool, title, body, output)
     elif status == "error" and not output.startswith(_STOPPED):
         found.append(failure_event(message_id, tool, subject or text_at(arguments, "url"), output))
-    if text_at(state, "error").startswith("The user rejected") and _FEEDBACK in output:
-        return [*found, *messages.read(message_id, output.partition(_FEEDBACK)[2]).events]
+    if text_at(state, "error").startswith("The user rejected") and FEEDBACK in output:
+        return [*found, *messages.read(message_id, output.partition(FEEDBACK)[2]).events]
     if any(event.kind == Kind.ANSWER for event in found):
         return found
     return [*found, Event(Kind.OUTPUT, message_id, output)]
