@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from recall_memory.base.project import Project
 from recall_memory.base.text import one_line
-from recall_memory.base.turn import Event, Kind, Status, Turn
+from recall_memory.base.turn import Kind, Status, Turn
 from recall_memory.briefing import threads
 from recall_memory.briefing.budget import Fact, Section, fit
 from recall_memory.history.gate import Gate
@@ -19,7 +19,7 @@ from recall_memory.memory.item import Item, ItemKind, Scope, State
 from recall_memory.memory.state import Memory
 
 PACKET_CHARS = 18_000
-_ITEM_CHARS = 4000
+_ITEM_CHARS = 6000
 _MOST_TURNS = 500
 _CHECKS_HEADING = r"(?im)^#+ .*\b(verif|test|check|acceptance).*$"
 TASK = f"""\
@@ -33,10 +33,11 @@ that line, which Recall checks against the turn:
 KIND is rule (how the user wants all later work done; quote the user), decision (a choice or a \
 lasting fact, with its reason), lesson (what failed and what works, or how to test) or thread \
 (what is unfinished). Keep the quoted words, names and language in `text`, and add only the \
-context that makes it stand alone: one line, well under {proposals.TEXT_CHARS} characters. Keep a \
-suggestion that lasts, and drop an item that is wrong or outdated; leave the others alone. A \
-request about one task is no rule, however firmly it was put: no new rule is a fine answer. Ten to \
-twenty proposals are plenty."""
+context that makes it stand alone. All that is kept shares one page, so aim at 120 characters \
+(the limit is {proposals.TEXT_CHARS}). Keep a suggestion that lasts, and drop an item that is wrong \
+or outdated, even one that the user kept; leave the others alone. A request about one task is no \
+rule, however firmly it was put: no new rule is a fine answer. Ten to twenty proposals are plenty.\
+"""
 
 
 def packet(project: Project) -> str:
@@ -56,6 +57,7 @@ def report(outcome: proposals.Outcome) -> str:
 
 
 def _current(project: Project, memory: Memory) -> list[Fact]:
+    """Return the items that stand. The lessons among them are the failures and what then worked."""
     kinds = (ItemKind.RULE, ItemKind.DECISION, ItemKind.LESSON)
     found = [item for kind in kinds for item in memory.standing(kind)]
     found += threads.still_open(memory, project.worktree) + memory.confirmed()
@@ -69,13 +71,15 @@ def _current(project: Project, memory: Memory) -> list[Fact]:
 
 def _described(item: Item) -> str:
     state = "kept by the user" if item.confirmed else item.state
-    return f"{item.id} {item.kind}, {state}: {one_line(item.text, 200)}"
+    return f"{item.id} {item.kind}, {state}: {one_line(item.text, proposals.TEXT_CHARS)}"
 
 
 def _importance(item: Item) -> float:
     """What every later session is told matters most, should it be wrong."""
     binds = (item.kind, item.state) == (ItemKind.RULE, State.IN_FORCE)
-    return 3 if item.confirmed or binds else 1
+    if item.confirmed or binds:
+        return 3
+    return 1 if item.kind == ItemKind.THREAD else 2
 
 
 def _sessions(turns: Sequence[Turn], memory: Memory) -> list[Section]:
@@ -115,25 +119,15 @@ def _excerpts(turn: Turn, is_last: bool, is_noticed: bool) -> Iterator[_Excerpt]
             yield _Excerpt("Approved plan", one_line(event.text, 400), 2.8)
             if checks := re.search(_CHECKS_HEADING, event.text):
                 yield _Excerpt("Its checks", one_line(event.text[checks.end() :], 200), 2.2)
-        elif event.kind in (Kind.COMMIT, Kind.PULL_REQUEST):
+        elif event.kind in (Kind.COMMIT, Kind.PULL_REQUEST) and " " in event.text:  # With a title.
             yield _Excerpt(event.kind.capitalize(), one_line(event.text, 160), 2.4)
-    yield from _of_commands(turn.of(Kind.COMMAND))
-    if closing := replies.closing(turn):
+    yield from _passed_tests(turn)
+    if closing := replies.closing(turn).replace("**", ""):
         yield _Excerpt("Agent", one_line(closing, 600 if is_last else 280), 3.2 if is_last else 2.0)
 
 
-def _of_commands(commands: Sequence[Event]) -> Iterator[_Excerpt]:
-    """Yield the tests that passed, and each failure with the like command that then worked."""
-    failed: dict[str, Event] = {}  # By program.
-    for command in commands:
-        steps = shell.steps(command.text)
-        if command.status == Status.FAILED:
-            failed.update((step.program, command) for step in steps)
-        elif command.status == Status.OK:
-            for step in steps:
-                failure = failed.pop(step.program, None)
-                if failure and failure.detail and step.text not in failure.text:
-                    cause = f"{one_line(failure.text, 100)} ({one_line(failure.detail, 120)})"
-                    yield _Excerpt("Failed", f"{cause}; worked: {one_line(step.text, 100)}", 2.1)
-                if step.purpose == "test":
-                    yield _Excerpt("Passed", one_line(step.text, 120), 2.3)
+def _passed_tests(turn: Turn) -> Iterator[_Excerpt]:
+    for command in turn.of(Kind.COMMAND):
+        for step in shell.steps(command.text) if command.status == Status.OK else ():
+            if step.purpose == "test":
+                yield _Excerpt("Passed", one_line(step.text, 120), 2.3)

@@ -123,7 +123,7 @@ def _parsed(fields: object) -> Proposal:
 
 def _checked(project: Project, memory: Memory, log: Log, proposal: Proposal) -> list[Correction]:
     """New words are always a new item, so that they are erased with the turn that they cite."""
-    turn = _cited_turn(log, proposal)
+    turn = _cited_turn(log, memory, proposal)
     kind, made = proposal.kind, []
     if proposal.action != Action.ADD:
         item = correcting.find(memory, proposal.id)
@@ -146,13 +146,20 @@ def _checked(project: Project, memory: Memory, log: Log, proposal: Proposal) -> 
     return made
 
 
-def _cited_turn(log: Log, proposal: Proposal) -> Turn:
+def _cited_turn(log: Log, memory: Memory, proposal: Proposal) -> Turn:
+    """The packet shows a turn's items too, so their words may be quoted as the turn's."""
     turns = log.proved_turns([proposal.ref.strip("[] ").partition(".")[0]])
     if not turns or turns[0].undone:
         raise RecallError("`ref` names no turn in the log. Copy it from the brackets.")
-    if not _is_quoted(proposal.quote, turns[0].events):
+    texts = [_words(event) for event in turns[0].events]
+    texts += [i.text for i in memory.items.values() if i.ref == turns[0].ref and _is_vouched(i)]
+    if not _is_quoted(proposal.quote, texts):
         raise RecallError(f"`quote` is not in turn {turns[0].ref}. Copy a few words exactly.")
     return turns[0]
+
+
+def _is_vouched(item: Item) -> bool:
+    return item.confirmed or not item.written
 
 
 def _new_text(project: Project, turn: Turn, proposal: Proposal) -> str:
@@ -181,14 +188,17 @@ def _standing_as(memory: Memory, kind: str, text: str) -> Item | None:
     return next((i for i in standing if i.kind == kind and letters(i.text) == wanted), None)
 
 
-def _users_words(turn: Turn) -> list[Event]:
+def _words(event: Event) -> str:
+    return f"{event.detail} {event.text}"
+
+
+def _users_words(turn: Turn) -> list[str]:
     own = [event for event in turn.events if turn.origin(event) in (Origin.TYPED, Origin.PICKED)]
-    return own if turn.proved else []
+    return [_words(event) for event in own] if turn.proved else []
 
 
-def _is_quoted(quote: str, events: Sequence[Event]) -> bool:
-    """Tell whether one event holds each sentence of it. Case, marks and spacing do not count."""
+def _is_quoted(quote: str, texts: Sequence[str]) -> bool:
+    """Tell whether one text holds each sentence of it. Case, marks and spacing do not count."""
     pieces = [letters(piece) for piece in re.split(r"…|→|[.!?]\s|\.\.\.", quote)]
-    texts = (letters(f"{event.detail} {event.text}") for event in events)
     is_enough = max(map(len, pieces)) >= _LEAST_QUOTED
-    return is_enough and any(all(piece in text for piece in pieces) for text in texts)
+    return is_enough and any(all(piece in text for piece in pieces) for text in map(letters, texts))
