@@ -37,19 +37,27 @@ class QuickWorld(World):
         self.root = self.root.rename(self.home / name)
         self.store = self.root / self.store.name
 
+    def kept_files(self):
+        """Each file of the project's stores and the user's own folders, unpacked, in lower case."""
+        folders = (self.root, self.home / ".local", self.home / ".config")
+        paths = (path for folder in folders for path in folder.rglob("*") if path.is_file())
+        return {
+            path.relative_to(self.home).as_posix(): _unpacked(path).lower()
+            for path in paths
+            if ".git" not in path.parts
+        }
+
     def kept_anywhere(self):
-        """The bytes of every store in the project and of the user's state folder, unpacked."""
-        kept = []
-        for path in (*self.root.rglob("*"), *(self.home / ".local").rglob("*")):
-            if path.is_file() and ".git" not in path.parts:
-                data = path.read_bytes()
-                kept.append(gzip.decompress(data) if path.suffix == ".gz" else data)
-                if path.suffix == ".sqlite3" and data:
-                    with closing(sqlite3.connect(path)) as db:
-                        kept += [
-                            zlib.decompress(b) for (b,) in db.execute("SELECT text FROM blocks")
-                        ]
-        return b"\n".join(kept).lower()
+        return b"\n".join(self.kept_files().values())
+
+
+def _unpacked(path):
+    data = path.read_bytes()
+    if path.suffix == ".sqlite3" and data:
+        with closing(sqlite3.connect(path)) as db:
+            blocks = db.execute("SELECT text FROM blocks").fetchall()
+        return b"\n".join([data, *(zlib.decompress(block) for (block,) in blocks)])
+    return gzip.decompress(data) if path.suffix == ".gz" else data
 
 
 @contextmanager
