@@ -38,8 +38,9 @@ def test_a_day_is_told_by_branch_with_its_outcomes_commits_and_pull_requests(wor
     assert run(world, "recap", "Thursday")[1] == (
         "## Thursday 2026-03-05\n\n### gift-wrap\n"
         "- Add gift wrapping → Gift wrapping is offered at checkout.\n"
-        f"  - Commit bbb2222 Wrap gifts\n  - Pull request {REQUEST} Add gift wrapping\n\n"
-        f"## Still open\n- Pull request, no merge seen: {REQUEST} Add gift wrapping (gift-wrap)\n"
+        f"  - Commit bbb2222 Wrap gifts\n  - Pull request {REQUEST}\n\n"
+        "## Still open\n\n### gift-wrap\n"
+        f"- Pull request, no merge seen: {REQUEST} Add gift wrapping\n"
     )
 
 
@@ -98,3 +99,11 @@ def test_a_hook_answers_the_slash_command(world, week, name, typed):
     fields = {"command_name": f"recall:{name}", "command_args": typed}
     answer = world.hook("UserPromptExpansion", world.session(), **fields)
     assert "Add gift wrapping" in answer["reason"]
+
+
+def test_no_commit_of_a_long_day_is_lost(world):
+    session = world.session(start="2026-03-05T09:00:00Z").prompt("Translate every page.")
+    for number in range(30):
+        commit(session, f"{number:07}", f"Translate page{number}")
+    log(session)
+    assert len(listed(world, "recap", "thursday")[0]["commits"]) == 30

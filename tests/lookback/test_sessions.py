@@ -135,3 +135,45 @@ def test_an_id_must_name_one_session(world, past, command):
     log(world.session("wrap-2").turn("Go on."))
     assert "Give more of it" in run(world, command, "--session", "wrap")[2]
     assert run(world, command, "--session", "nothing")[0] == 1
+
+
+def answered(session, answer):
+    question = "Which store should hold the cart cache?"
+    return session.call("AskUserQuestion").result(data={"answers": {question: answer}})
+
+
+def test_an_answer_that_was_carried_out_is_not_called_replaced(world):
+    first = answered(world.session("first").prompt("Build the cart."), "Redis").edit("cart.py")
+    log(first.prompt("commit").run('git commit -m "Add cart"', "[main abc1234] Add cart"))
+    assert [hit["replaced"] for hit in search(world, "Redis", "--role", "user")] == [[]]
+    digest = run(world, "show", "--session", "first")[1]
+    assert "→ Redis" in digest.partition("## Decisions")[2]
+    assert "Replaced" not in digest
+    assert listed(world, "why", "cart.py")[0]["decided"][0].endswith("→ Redis")
+
+
+def test_an_answer_that_was_given_anew_is_called_replaced(world):
+    session = answered(world.session().prompt("Build the cart."), "Redis")
+    log(answered(session.prompt("Ask me again."), "SQLite"))
+    (replaced,) = search(world, "Redis", "--role", "user")[0]["replaced"]
+    assert replaced["by"] == world.turns()[-1].ref
+
+
+def test_a_session_that_asked_for_nothing_is_named_for_its_outcome(world):
+    log(world.session().prompt("continue").edit("sort.py").reply(SORTED))
+    assert listed(world, "sessions")[0]["title"] == SORTED
+    assert search(world, "continue")[0]["title"] == SORTED
+    for command in ("sessions", "recap"):
+        assert run(world, command)[1].count(SORTED) == 1
+
+
+def test_a_link_in_a_title_keeps_its_end(world):
+    log(world.session().turn("https://example.com/acme/shop/issues/41#top explain this crash"))
+    assert listed(world, "sessions")[0]["title"] == "issues/41 explain this crash"
+
+
+def test_what_is_open_on_another_branch_is_marked(world, past):
+    past.branch = "refunds"
+    log(past.prompt("Start on the refund form.").edit("refund.py"))
+    assert "Open: On gift-wrap: `pytest" in ask(world, branch="refunds")
+    assert "Open: `pytest" in ask(world, branch="gift")

@@ -6,7 +6,7 @@ import pytest
 
 from recall_memory.base import clock
 from recall_memory.mcp.tools import Tools
-from support.searching import listed, log, run
+from support.searching import indexed_text, listed, log, run
 
 RETRY = "retries = 3  # the bank drops one call in ten"
 TIMEOUT = "timeout = 30  # seconds, as the bank advises"
@@ -253,3 +253,12 @@ def test_the_agent_can_ask_the_same(shop, world):
     answer = Tools(str(world.root)).call("recall_why", {"path": "src/pay.py:2"})
     assert "<recall-data-" in answer
     assert ("Certain" in answer, "Asked: Give the payment client" in answer) == (True, True)
+
+
+def test_forgetting_a_turn_takes_its_commit_and_its_paths_out_of_the_index(shop, world):
+    session = shop.session().prompt("Add the surprise.")
+    log(shop.commit("Unveil the wombat", shop.write(session, "numbat.py", RETRY)))
+    assert shop.why("numbat.py")
+    assert run(world, "forget", "--session", session.session, "--yes")[0] == 0
+    assert shop.why("numbat.py:1") == []
+    assert ("wombat" in indexed_text(world), "numbat" in indexed_text(world)) == (False, False)

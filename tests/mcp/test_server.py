@@ -35,7 +35,7 @@ def tool_call(name, arguments):
 
 
 @pytest.mark.skipif(sys.version_info < (3, 10), reason="the SDK needs Python 3.10")
-def test_the_official_client_uses_all_five_tools(world):
+def test_the_official_client_uses_the_tools(world):
     from mcp.client.stdio import stdio_client
 
     from mcp import ClientSession, StdioServerParameters
@@ -55,7 +55,7 @@ def test_the_official_client_uses_all_five_tools(world):
             async def text(name, **arguments):
                 return (await client.call_tool(name, arguments)).content[0].text
 
-            await client.initialize()
+            assert "two or three wordings" in (await client.initialize()).instructions
             listing = [t.model_dump(by_alias=True) for t in (await client.list_tools()).tools]
             assert [tool["name"] for tool in listing] == schemas.NAMES
             writing = [tool["name"] for tool in listing if not tool["annotations"]["readOnlyHint"]]
@@ -65,6 +65,7 @@ def test_the_official_client_uses_all_five_tools(world):
             assert "A library is missing." in await text("recall_context", ref=ref)
             assert "Build it." in await text("recall_messages", session=session.session)
             assert session.session in await text("recall_sessions")
+            assert "No turn on record" in await text("recall_why", path="main.c")
 
     asyncio.run(asyncio.wait_for(use(), 60))
 

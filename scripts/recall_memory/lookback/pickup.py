@@ -11,12 +11,12 @@ from recall_memory.base.text import one_line, plain
 from recall_memory.base.turn import Turn
 from recall_memory.briefing import digest
 from recall_memory.history.gate import Gate
-from recall_memory.language import days
 from recall_memory.lookback import sessions
 from recall_memory.lookback.today import Today
-from recall_memory.memory.item import Item, ItemKind
+from recall_memory.memory.item import Item, ItemKind, State
 from recall_memory.memory.state import Memory
 from recall_memory.search.filters import Filters, quoted, whole_id
+from recall_memory.search.hindsight import is_carried_out, was_replaced
 from recall_memory.search.past import Past
 from recall_memory.search.searcher import Searcher
 
@@ -47,15 +47,18 @@ def described(searcher: Searcher, name: str, budget: int | None = None) -> str:
 
 def _page(project: Project, found: _Found, budget: int) -> str:
     turns, today, gate = found.turns, Today(project), Gate(project)
-    session = sessions.summary(turns, today, gate, days.Period())
+    session = sessions.summary(turns, today, gate, Filters())
     heading = [f"# {session.title}", f"{session.session} · {sessions.about(session)}"]
-    if session.outcome:
+    if session.outcome not in ("", session.title):
         heading.append(f"Outcome: {session.outcome}")
     memory = today.view_of(turns)
-    threads = [item for item in memory.items.values() if item.kind == ItemKind.THREAD]
-    left = [thread for thread in threads if thread.stands]
-    for thread in left:  # They have a section of their own, which the budget does not cut.
-        memory.remove(thread)
+    left = []
+    for item in list(memory.items.values()):
+        if item.kind == ItemKind.THREAD and item.stands:
+            left.append(item)  # For a section of its own, which the budget does not cut.
+            memory.remove(item)
+        elif is_carried_out(item):
+            memory.overrule(item, state=State.IN_FORCE)
     config = project.config._replace(include_git=False)
     text = digest.compose(memory, lambda _: turns, config=config, budget=budget).text
     _, first_heading, sections = text.partition("## ")  # The heading replaces its opening line.
@@ -71,11 +74,11 @@ def _page(project: Project, found: _Found, budget: int) -> str:
 
 def _replaced(memory: Memory, turns: list[Turn]) -> str:
     """List the choices and rules of these turns that another session took back."""
-    own = {"", *(turn.ref for turn in turns)}
+    own = {turn.ref for turn in turns}
     lines = dict.fromkeys(
         f"- {item.text} [{item.ref}], in [{item.ended_by}]"
         for item in memory.items.values()
-        if item.kind in (ItemKind.DECISION, ItemKind.RULE) and item.ended_by not in own
+        if was_replaced(item) and item.ended_by not in own
     )
     return "\n".join(["## Replaced later", *list(lines)[-_SHOWN_ITEMS:]]) if lines else ""
 

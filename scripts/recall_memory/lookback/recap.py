@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -13,9 +13,10 @@ from recall_memory.base.text import one_line
 from recall_memory.base.turn import Kind, Turn
 from recall_memory.history.gate import Gate
 from recall_memory.language import days, prose
-from recall_memory.lookback import results, sessions
+from recall_memory.lookback import results
 from recall_memory.lookback.today import Today
 from recall_memory.memory import outlines
+from recall_memory.search import titles
 from recall_memory.search.filters import Filters
 from recall_memory.search.past import Past
 from recall_memory.search.searcher import Searcher
@@ -82,38 +83,52 @@ def markdown(found: list[Work], *, with_projects: bool) -> str:
             day = days.day_of(work.time)
         blocks.append(f"## {days.weekday(day)} {day}")
         for name, works in by_place.items():
-            blocks.append("\n".join(filter(None, [name and f"### {name}", *_lines(works)])))
-    left = [(text, place(work)) for work in found for text in work.open]
+            blocks.append(_under(name, _lines(works)))
+    left: dict[str, dict[str, None]] = {}
+    for work in filter(lambda work: work.open, found):
+        left.setdefault(place(work), {}).update(dict.fromkeys(f"- {text}" for text in work.open))
     if left:
-        lines = [f"- {text} ({name})" if name else f"- {text}" for text, name in left]
-        blocks.append("\n".join(["## Still open", *dict.fromkeys(lines)]))
+        blocks += ["## Still open", *(_under(name, lines) for name, lines in left.items())]
     return "\n\n".join(blocks)
+
+
+def _under(heading: str, lines: Iterable[str]) -> str:
+    return "\n".join([f"### {heading}", *lines] if heading else lines)
 
 
 def _lines(works: list[Work]) -> Iterator[str]:
     told: set[str] = set()  # Several sessions can work on one pull request.
     for work in works:
         if not work.passing:
-            yield f"- {' → '.join(filter(None, [work.title, work.outcome]))}"
-            yield from (f"  - Commit {commit}" for commit in work.commits)
+            yield _headline(work)
+            yield from (f"  - Commit {_untitled(commit, work)}" for commit in work.commits)
             for request in work.pull_requests:
                 if request.split()[0] not in told:
-                    yield f"  - Pull request {request}"
+                    yield f"  - Pull request {_untitled(request, work)}"
                 told.add(request.split()[0])
     passing = [work for work in works if work.passing]
     if len(passing) == len(works):
-        yield from (f"- {' → '.join(filter(None, [w.title, w.outcome]))}" for w in passing)
+        yield from map(_headline, passing)
     elif passing:
         titles = dict.fromkeys(prose.clipped(work.title, _PASSING_CHARS) for work in passing)
         yield f"- Also: {'; '.join(titles)}"
+
+
+def _headline(work: Work) -> str:
+    return f"- {' → '.join(dict.fromkeys(filter(None, [work.title, work.outcome])))}"
+
+
+def _untitled(result: str, work: Work) -> str:
+    """Leave out the title of a commit or a pull request if the headline has just given it."""
+    return result.removesuffix(f" {work.title}")
 
 
 def _of_session(
     turns: list[Turn], period: days.Period, project: Project, today: Today, gate: Gate
 ) -> Iterator[Work]:
     kept = [turn for turn in turns if not turn.undone and not turn.author]
-    whole, title = outlines.of_turns(kept), sessions.title_of(kept)
-    for place, stretch in enumerate(_stretches(kept)):
+    whole, stretches = outlines.of_turns(kept), list(_stretches(kept))
+    for stretch in stretches:
         within = [turn for turn in stretch if period.holds(turn.time)]
         outline, made = outlines.of_turns(within), results.of(within)
         if not within or (whole.is_scripted and not (made.commits or made.pull_requests)):
@@ -121,6 +136,8 @@ def _of_session(
         if not (whole.title or outline.has_substance):
             continue
         last, refs = within[-1], {turn.ref for turn in within}
+        # A session's title may belong to another of its stretches.
+        own_title = titles.of_outline(outline) if stretches[1:] and outline.title else ""
         yield Work(
             day=str(days.day_of(last.time)),
             project=project.root,
@@ -128,7 +145,7 @@ def _of_session(
             session=last.session,
             time=within[0].time,
             ref=last.ref,
-            title=gate.clean((place and outline.title) or title),
+            title=gate.clean(own_title or titles.of(kept)),
             outcome=gate.clean(outline.outcome),
             commits=list(map(gate.clean, made.commits)),
             pull_requests=list(map(gate.clean, made.pull_requests)),

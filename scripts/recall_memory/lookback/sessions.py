@@ -5,19 +5,20 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from recall_memory.base.text import counted, one_line
-from recall_memory.base.turn import Kind, Turn
+from recall_memory.base.turn import Turn
 from recall_memory.history.gate import Gate
 from recall_memory.language import days, prose
 from recall_memory.lookback import results
 from recall_memory.lookback.today import Today
 from recall_memory.memory import outlines
+from recall_memory.memory.item import Item
+from recall_memory.search import titles
 from recall_memory.search.filters import Filters
 from recall_memory.search.past import Past
 from recall_memory.search.searcher import Searcher
 
-_TITLE_CHARS = 120
 _LINE_CHARS = 200
-_SHOWN_THREADS = 3
+_SHOWN_THREADS = 4
 
 
 class Session(NamedTuple):
@@ -49,14 +50,14 @@ def listed(searcher: Searcher, filters: Filters, limit: int) -> list[Session]:
     for project, sessions in searcher.each(ask):
         if sessions:
             today, gate = Today(project), Gate(project)
-            found += [summary(turns, today, gate, filters.period) for turns in sessions]
+            found += [summary(turns, today, gate, filters) for turns in sessions]
     return sorted(found, key=lambda session: session.latest, reverse=True)[:limit]
 
 
-def summary(turns: list[Turn], today: Today, gate: Gate, period: days.Period) -> Session:
-    """Describe a session. Its outcome and results are those of its turns in `period`."""
+def summary(turns: list[Turn], today: Today, gate: Gate, filters: Filters) -> Session:
+    """Describe a session. Its outcome and results are those of its turns in the period."""
     first = turns[0]
-    within = [turn for turn in turns if period.holds(turn.time) and not turn.undone]
+    within = [turn for turn in turns if filters.period.holds(turn.time) and not turn.undone]
     branches = [turn.branch for turn in turns if turn.branch]
     made = results.of(within)
     return Session(
@@ -68,20 +69,19 @@ def summary(turns: list[Turn], today: Today, gate: Gate, period: days.Period) ->
         branches=list(dict.fromkeys(branches)),
         folder=first.folder,
         author=first.author,
-        title=gate.clean(title_of(turns)),
+        title=gate.clean(titles.of(turns)),
         outcome=gate.clean(outlines.of_turns(within).outcome),
         branch=branches[-1] if branches else "",
         commits=list(map(gate.clean, made.commits)),
         pull_requests=list(map(gate.clean, made.pull_requests)),
-        open=[gate.clean(thread.text) for thread in today.left_by(first.session)],
+        open=[gate.clean(_open(thread, filters.branch)) for thread in today.left_by(first.session)],
     )
 
 
-def title_of(turns: list[Turn]) -> str:
-    """Return a session's title or, if nothing says what it was about, its first words."""
-    kinds = (Kind.PROMPT, Kind.PASTED, Kind.SENT, Kind.REPLY)
-    said = (event.text for turn in turns for event in turn.of(*kinds))
-    return outlines.of_turns(turns).title or one_line(next(said, ""), _TITLE_CHARS)
+def _open(thread: Item, branch: str) -> str:
+    """Say so if a thread is on another branch than the one that was asked about."""
+    is_elsewhere = thread.branch and branch.lower() not in thread.branch.lower()
+    return f"On {thread.branch}: {thread.text}" if is_elsewhere else thread.text
 
 
 def entry(session: Session, *, with_folder: bool, width: int = _LINE_CHARS, note: str = "") -> str:
@@ -105,7 +105,8 @@ def details(session: Session, width: int = _LINE_CHARS) -> list[str]:
     """Return the lines that follow `about`: the title, the outcome, and what is left."""
     made = [counted(len(session.commits), "commit")] if session.commits else []
     made += [f"PR #{request.split()[0].rpartition('/')[2]}" for request in session.pull_requests]
-    ending = prose.clipped(session.outcome, width) + (f" ({', '.join(made)})" if made else "")
+    outcome = "" if session.outcome == session.title else session.outcome
+    ending = prose.clipped(outcome, width) + (f" ({', '.join(made)})" if made else "")
     lines = [prose.clipped(session.title, width), ending and f"→ {ending.strip()}"]
     lines += [f"Open: {prose.clipped(text, width)}" for text in session.open[:_SHOWN_THREADS]]
     if len(session.open) > _SHOWN_THREADS:

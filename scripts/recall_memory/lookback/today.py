@@ -34,6 +34,12 @@ class Today:
                 alone.overrule(item, state=State.ENDED)
         return alone
 
+    def decisions_with(self, turns: Sequence[Turn]) -> list[Item]:
+        """Return the decisions that memory holds, and those of these turns, oldest first."""
+        items = (self.view_of(turns).items | self._memory.items).values()
+        decisions = (item for item in items if item.kind == ItemKind.DECISION)
+        return sorted(decisions, key=lambda item: item.time)
+
     def _has_seen(self, item: Item) -> bool:
         """Memory lets go of old threads, but it knows nothing of a turn that is not logged."""
         return any(outline.session == item.session for outline in self._memory.outlines.values())

@@ -10,10 +10,12 @@ from recall_memory.base.text import counted, one_line
 from recall_memory.base.turn import Kind, Turn
 from recall_memory.history.gate import Gate
 from recall_memory.language import days, prompts, prose, replies
-from recall_memory.lookback import blame, results, sessions, target, trail
+from recall_memory.lookback import blame, results, target, trail
 from recall_memory.lookback.today import Today
 from recall_memory.memory import outlines
-from recall_memory.memory.item import Item, ItemKind, State
+from recall_memory.memory.item import Item, State
+from recall_memory.search import titles
+from recall_memory.search.hindsight import is_carried_out, was_replaced
 from recall_memory.search.index import TurnInfo
 from recall_memory.search.past import Past
 from recall_memory.search.present import SHORT_SESSION
@@ -87,7 +89,7 @@ def explain(searcher: Searcher, written: str, limit: int) -> Why:
     wanted = {turn.session for turn in shown}
     talks = ask(lambda past: {name: past.session(name) for name in wanted})
     today = Today(project) if shown else None
-    items = {name: list(today.view_of(talks[name]).items.values()) for name in wanted if today}
+    items = {name: today.decisions_with(talks[name]) for name in wanted if today}
     changes = [_change(t.ref, talks[t.session], items[t.session], asked.path, gate) for t in shown]
     return why._replace(changes=changes[::-1], total=len(found))
 
@@ -100,7 +102,8 @@ def text(why: Why) -> str:
     elif not why.changes:
         opening = f"No turn on record changed {why.path}."
     else:
-        opening = f"{counted(why.total, 'turn')} changed {why.path}, newest first."
+        order = ", newest first" if why.total > 1 else ""
+        opening = f"{counted(why.total, 'turn')} changed {why.path}{order}."
     blocks = [opening, *map(_block, why.changes)]
     if left_out := why.total - len(why.changes):
         at = len(blocks) - (len(why.changes) > 1)
@@ -129,11 +132,11 @@ def _change(ref: str, session: list[Turn], items: list[Item], path: str, gate: G
     refs = {earlier.ref for earlier in lead_up}
     said = [_request(lead_up[0]), _request(turn) if len(lead_up) > 1 else ""]
     asked = " … then: ".join(filter(None, said))
-    choices = [item for item in items if item.kind == ItemKind.DECISION and item.ref in refs]
+    choices = [i for i in items if i.ref in refs or (i.ended_by == ref and is_carried_out(i))]
     decided = [_decision(item) for item in choices if item.state != State.DROPPED]
     return Change(
         *(turn.ref, turn.time, turn.session, turn.harness, turn.branch, turn.author, turn.undone),
-        title=gate.clean(sessions.title_of(session)),
+        title=gate.clean(titles.of(session)),
         asked=gate.clean(asked),
         decided=[gate.clean(one) for one in decided if one not in asked][-_MOST_DECISIONS:],
         outcome=gate.clean(_outcome(turn, path)),
@@ -158,7 +161,7 @@ def _request(turn: Turn) -> str:
 
 def _decision(item: Item) -> str:
     said = prose.clipped(item.text, _LINE_CHARS)
-    return f"{said} (replaced in [{item.ended_by}])" if item.ended_by else said
+    return f"{said} (replaced in [{item.ended_by}])" if was_replaced(item) else said
 
 
 def _outcome(turn: Turn, path: str) -> str:

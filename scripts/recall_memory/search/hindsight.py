@@ -2,8 +2,8 @@
 
 from recall_memory.history.gate import Gate
 from recall_memory.language import terms
-from recall_memory.memory import outlines
-from recall_memory.memory.item import ItemKind, State
+from recall_memory.memory.item import Item, ItemKind, State
+from recall_memory.search import titles
 from recall_memory.search.find import Hit, Replaced
 from recall_memory.search.past import Past, memory_of
 
@@ -14,21 +14,35 @@ def added(hits: list[Hit], past: Past) -> list[Hit]:
     if not hits:
         return hits
     memory, gate = memory_of(past.project), Gate(past.project)
-    titles = {outline.session: outline.title for outline in memory.outlines.values()}
-    for session in {hit.message.turn.session for hit in hits} - titles.keys():
-        titles[session] = outlines.of_turns(past.session(session)).title
+    known = {outline.session: titles.of_outline(outline) for outline in memory.outlines.values()}
+    named = {
+        session: known.get(session) or titles.of(past.session(session))
+        for session in {hit.message.turn.session for hit in hits}
+    }
     ended: dict[str, list[Replaced]] = {}
     for item in memory.items.values():
-        is_choice = item.kind in (ItemKind.DECISION, ItemKind.RULE)
-        if is_choice and item.state == State.ENDED and item.ended_by not in ("", item.ref):
+        if was_replaced(item):
             ended.setdefault(item.ref, []).append(Replaced(gate.clean(item.text), item.ended_by))
     return [
         hit._replace(
-            title=gate.clean(titles[hit.message.turn.session]),
+            title=gate.clean(named[hit.message.turn.session]),
             replaced=_nearest(ended.get(hit.message.turn.ref, []), hit),
         )
         for hit in hits
     ]
+
+
+def was_replaced(item: Item) -> bool:
+    """Say whether a later turn took back a rule or a decision, and did not just carry it out."""
+    is_choice = item.kind in (ItemKind.DECISION, ItemKind.RULE)
+    has_ended = item.state == State.ENDED and item.ended_by not in ("", item.ref)
+    return is_choice and has_ended and not is_carried_out(item)
+
+
+def is_carried_out(item: Item) -> bool:
+    """Say whether an answer or a plan ended only because the work that it was for did."""
+    is_for_work = item.details.get("for_work") and not item.details.get("overruled")
+    return item.state == State.ENDED and bool(is_for_work)
 
 
 def _nearest(replaced: list[Replaced], hit: Hit) -> tuple[Replaced, ...]:

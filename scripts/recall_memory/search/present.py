@@ -4,7 +4,7 @@ from typing import Any
 
 from recall_memory.base.text import one_line
 from recall_memory.base.turn import Kind
-from recall_memory.language import days
+from recall_memory.language import days, prose
 from recall_memory.search.find import Hit
 from recall_memory.search.index import Message, TurnInfo
 
@@ -46,7 +46,7 @@ def transcript(messages: list[Message]) -> str:
 
 
 def hit_whereabouts(hit: Hit) -> str:
-    title = hit.title and f' · "{one_line(hit.title, _TITLE_CHARS)}"'
+    title = hit.title and f' · "{prose.clipped(hit.title, _TITLE_CHARS)}"'
     return whereabouts(hit.message.turn, hit.project) + title
 
 
