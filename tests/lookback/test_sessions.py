@@ -139,7 +139,9 @@ def test_an_id_must_name_one_session(world, past, command):
 
 def answered(session, answer):
     question = "Which store should hold the cart cache?"
-    return session.call("AskUserQuestion").result(data={"answers": {question: answer}})
+    asked = [{"question": question, "options": [{"label": "Redis"}, {"label": "SQLite"}]}]
+    session.call("AskUserQuestion", questions=asked)
+    return session.result(data={"questions": asked, "answers": {question: answer}})
 
 
 def test_an_answer_that_was_carried_out_is_not_called_replaced(world):
@@ -177,3 +179,12 @@ def test_what_is_open_on_another_branch_is_marked(world, past):
     log(past.prompt("Start on the refund form.").edit("refund.py"))
     assert "Open: On gift-wrap: `pytest" in ask(world, branch="refunds")
     assert "Open: `pytest" in ask(world, branch="gift")
+
+
+def test_a_secret_that_was_typed_into_the_log_is_shown_nowhere(world, past):
+    secret, file = "ghp_" + "a1B2c3" * 6, world.store / "history.md"
+    text = file.read_text(encoding="utf-8")
+    file.write_text(text.replace("at checkout", f"with {secret}"), encoding="utf-8")
+    for command in ("sessions", "recap 2026-03", "why wrap.py", "show --session wrap"):
+        shown = run(world, *command.split())[1]
+        assert ("is offered with" in shown, secret[:12] in shown) == (True, False), command

@@ -165,3 +165,15 @@ def test_a_turn_opens_on_what_was_said_and_lists_its_output_by_ref(world, call):
 def test_a_long_prompt_does_not_push_the_reply_off_the_first_page(world, call):
     log(world.session().turn("Read this. " + "word " * 9000, "Verdict. " * 500 + "Ship it."))
     assert "Ship it." in call("recall_get", ref=world.turns()[0].ref)
+
+
+def test_a_turns_first_page_has_its_commit_and_what_failed(world, call):
+    session = world.session().prompt("Speed up the export.")
+    for number in range(60):
+        session.run(f"cat part{number}.py", "x = 1\n" * 90)
+    session.run("make bench", "ld: cannot find -lpecan", failed=True)
+    session.run('git commit -m "Pool" -m "Rows share a socket."', "[main abc1234] Pool")
+    log(session.reply("It is faster."))
+    answer = call("recall_get", ref=world.turns()[0].ref)
+    for part in ("Commit: abc1234 Pool", "Rows share a socket.", "`make bench`: ld: cannot find"):
+        assert part in answer

@@ -69,11 +69,11 @@ def summary(turns: list[Turn], today: Today, gate: Gate, filters: Filters) -> Se
         branches=list(dict.fromkeys(branches)),
         folder=first.folder,
         author=first.author,
-        title=gate.clean(titles.of(turns)),
-        outcome=gate.clean(outlines.of_turns(within).outcome),
+        title=titles.of(turns),
+        outcome=outlines.of_turns(within).outcome,
         branch=branches[-1] if branches else "",
-        commits=list(map(gate.clean, made.commits)),
-        pull_requests=list(map(gate.clean, made.pull_requests)),
+        commits=made.commits,
+        pull_requests=made.pull_requests,
         open=[gate.clean(_open(thread, filters.branch)) for thread in today.left_by(first.session)],
     )
 

@@ -136,11 +136,11 @@ def _change(ref: str, session: list[Turn], items: list[Item], path: str, gate: G
     decided = [_decision(item) for item in choices if item.state != State.DROPPED]
     return Change(
         *(turn.ref, turn.time, turn.session, turn.harness, turn.branch, turn.author, turn.undone),
-        title=gate.clean(titles.of(session)),
-        asked=gate.clean(asked),
+        title=titles.of(session),
+        asked=asked,
         decided=[gate.clean(one) for one in decided if one not in asked][-_MOST_DECISIONS:],
-        outcome=gate.clean(_outcome(turn, path)),
-        commits=list(map(gate.clean, results.of([turn]).commits)),
+        outcome=_outcome(turn, path),
+        commits=results.of([turn]).commits,
     )
 
 

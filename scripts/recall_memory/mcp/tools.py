@@ -115,7 +115,7 @@ def _get(searcher: Searcher, arguments: Json) -> Answer:
     if "." in arguments["ref"]:
         text, opening = present.transcript(messages), PAGE_CHARS
     else:
-        text, opening = overview.of(messages)
+        text, opening = overview.of(messages, searcher.turn(messages[0].turn.ref))
     start = arguments.get("offset", 0)
     if start >= len(text):
         raise RecallError(f"`offset` is past the end: there are {len(text)} characters.")

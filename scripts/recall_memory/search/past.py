@@ -9,6 +9,7 @@ from functools import cached_property
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
 from recall_memory.base.turn import UNLOGGED, Event, Kind, Turn
+from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
 from recall_memory.memory import checkpoint
 from recall_memory.memory.state import Memory
@@ -23,13 +24,19 @@ class Past:
         self.project, self.index = project, index
 
     def turns(self, wanted: Sequence[TurnInfo]) -> list[Turn]:
+        """Return these turns. A log may have been edited by hand, so its text is cleaned again."""
         logged = {}
         with suppress(OSError, RecallError):  # Refreshing the index has given notice of it.
-            logged = {t.ref: t for t in self._log.proved_turns(info.ref for info in wanted)}
+            for turn in self._log.proved_turns(info.ref for info in wanted):
+                logged[turn.ref] = self._gate.cleaned(turn)
         return [logged.get(info.ref) or self._from_index(info) for info in wanted]
 
     def session(self, name: str) -> list[Turn]:
         return self.turns(self.index.turns("session = ?", [name]))
+
+    @cached_property
+    def _gate(self) -> Gate:
+        return Gate(self.project)
 
     @cached_property
     def _log(self) -> Log:

@@ -10,6 +10,7 @@ from recall_memory import harness
 from recall_memory.base import config
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project, root_of
+from recall_memory.base.turn import Turn
 from recall_memory.search import browse, find, hindsight, misses
 from recall_memory.search.filters import Filters, quoted
 from recall_memory.search.find import Found, Hit
@@ -62,6 +63,14 @@ class Searcher:
             "if its transcript has expired, the part before the dot may still be in the log."
         )
         return self._first(lambda index: browse.by_ref(index, ref, around) or None, failure)
+
+    def turn(self, ref: str) -> Turn:
+        """Returns a turn as the log has it or, failing that, as far as the index does."""
+        found = self.each(lambda past: past.turns(past.index.turns("ref = ?", [ref])))
+        for _, turns in found:
+            if turns:
+                return turns[0]
+        raise RecallError(f"The turn {quoted(ref)} has just been forgotten.")
 
     def messages(self, session: str, role: str, start: int, count: int) -> list[Message]:
         def ask(index: Index) -> list[Message] | None:
