@@ -37,6 +37,11 @@ def ask(world, session, prompt):
     return context(world.hook("UserPromptSubmit", session, prompt=prompt))
 
 
+def lesson_id(world):
+    (lesson,) = json.loads(world.recall("memory", "--kind", "lesson", "--json"))
+    return lesson["id"]
+
+
 @pytest.fixture
 def session(world):
     """A new session, after one that solved a failure."""
@@ -89,6 +94,19 @@ def test_what_the_digest_said_is_not_repeated(world):
     session = world.session()
     assert f"What worked: `{REMEDY}`" in world.start(session)[0]
     assert fail(world, session) == ""
+
+
+def test_drop_silences_a_lesson_at_once_and_for_good(world, session):
+    world.recall("memory", "drop", lesson_id(world))
+    assert fail(world, session) == ""
+    again = world.session().prompt("Test.").run("pytest -q", NO_YAML, failed=True).run(REMEDY)
+    world.hook("SessionEnd", again)
+    assert fail(world, world.session()) == ""
+
+
+def test_a_reworded_lesson_is_given_in_the_users_words(world, session):
+    world.recall("memory", "edit", lesson_id(world), "Use the shared environment.")
+    assert "Use the shared environment." in fail(world, session)
 
 
 def test_forget_and_a_hand_edit_take_it_away_at_once(world, session):
@@ -167,6 +185,18 @@ def test_an_exact_name_draws_one_line_on_how_it_ended(world, later, prompt, endi
     assert ending in line
     assert any(f"[{turn.ref}]" in line for turn in world.turns())
     assert ask(world, later, prompt) == ""
+
+
+def test_a_number_in_a_reports_heading_draws_the_text_under_it(world):
+    report = "**#88 — Slow export**\nIt builds the whole file in memory, and needs a stream."
+    world.hook("SessionEnd", world.session().turn("Size up the open issues.", report))
+    assert "Slow export: It builds the whole file" in ask(world, world.session(), "Do issue 88.")
+
+
+def test_an_identifier_that_was_only_talked_of_draws_nothing(world):
+    reply = "It is parsed by `read_rates_table`, which takes a path and a year."
+    world.hook("SessionEnd", world.session().turn("How are rates read?", reply))
+    assert ask(world, world.session(), "Speed up read_rates_table.") == ""
 
 
 def test_words_and_near_misses_draw_nothing(world, later):

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from recall_memory.base.turn import Kind, Turn
+from recall_memory.base.turn import Event, Kind, Turn
 from recall_memory.history.log import Log
 from recall_memory.language import prose, replies
 from recall_memory.language.names import Name, NameKind, names_in
@@ -16,40 +16,63 @@ _PART_CHARS = 170
 _LEAST_NEWS_CHARS = 25
 _REPORT_CHARS = 400
 _OPENING_CHARS = 1000
+_HEADING = r"(?m)^(?:#+ (.{1,250})|\*\*(.{1,250})\*\*)\n+(?=[\w`])"  # It is joined to its text.
 
 
 def line_for(name: Name, log: Log, refs: Sequence[str]) -> str:
     """`refs` are the turns that hold the name, latest first. Return "" if none was about it."""
     turns = [t for t in log.turns(list(dict.fromkeys(refs))[:_MOST_TURNS]) if not t.undone]
-    for turn in reversed(turns):
-        if parts := _about(name, turn, log):
+    for turn, parts in _accounts(name, turns, log):
+        if parts:
             whose = f", by {prose.clipped(turn.author, 40)}" if turn.author else ""
             return f"{turn.time[:10]}, on {name.shown}{whose}: {parts}"
     return ""
 
 
-def _about(name: Name, turn: Turn, log: Log) -> str:
+def _accounts(name: Name, turns: list[Turn], log: Log) -> Iterator[tuple[Turn, str]]:
+    """Yield what was delivered under the name, then what was asked of it, then what was said."""
     if name.kind == NameKind.BRANCH:
-        work = [t for t in log.turns_of(turn.session) if t.branch == name.text and not t.undone]
-        return _asked_and_ended(work)
-    for event in reversed(turn.of(Kind.PULL_REQUEST, Kind.COMMIT)):
-        if name.is_meant_in(event.text):
-            what = "Committed" if event.kind == Kind.COMMIT else "Opened"
-            made = f"{what} {prose.clipped(event.text, _PART_CHARS)} [{turn.ref}]"
-            return made + _sequel(turn, log)
-    is_asked = any(_is_subject(name, event.text) for event in turn.of(Kind.PROMPT))
-    if is_asked and name.kind != NameKind.IDENTIFIER:
-        return (_quoted(turn) + _sequel(turn, log)).strip()
-    reports = [event.text for event in turn.of(Kind.REPLY) if name.is_in(event.text)]
+        for turn in turns:
+            work = [t for t in log.turns_of(turn.session) if t.branch == name.text and not t.undone]
+            yield turn, _asked_and_ended(work)
+        return
+    yield from _deliveries(name, turns, log)
+    if name.kind == NameKind.IDENTIFIER:  # One that was only talked of is the code's vocabulary.
+        turns = [turn for turn in turns if turn.of(Kind.CHANGED, Kind.COMMIT)]
+    else:
+        for turn in turns:
+            if any(_is_subject(name, event.text) for event in turn.of(Kind.PROMPT)):
+                yield turn, (_quoted(turn) + (_sequel(turn, log) or _next(turn, log))).strip()
+    for turn in turns:
+        yield turn, _reported(name, turn)
+    for turn in turns:
+        if any(name.is_meant_in(event.text) for event in turn.of(Kind.PROMPT, Kind.CHANGED)):
+            yield turn, _quoted(turn)
+
+
+def _deliveries(name: Name, turns: list[Turn], log: Log) -> Iterator[tuple[Turn, str]]:
+    for turn in turns:
+        for event in reversed(turn.of(Kind.PULL_REQUEST, Kind.COMMIT)):
+            is_in_body = name.kind != NameKind.IDENTIFIER and name.is_in(event.detail)
+            if is_in_body or name.is_meant_in(event.text):
+                yield turn, _delivered(event, turn) + _sequel(turn, log)
+
+
+def _delivered(event: Event, turn: Turn) -> str:
+    what = "Committed" if event.kind == Kind.COMMIT else "Opened"
+    return f"{what} {prose.clipped(event.text, _PART_CHARS)} [{turn.ref}]"
+
+
+def _reported(name: Name, turn: Turn) -> str:
+    """Quote the first sentence of a report that says something of the name."""
     closing = replies.closing(turn)
-    for report in reversed(reports):
+    for report in reversed([event.text for event in turn.of(Kind.REPLY) if name.is_in(event.text)]):
         if report in closing or len(report) >= _REPORT_CHARS:  # Any other is narration.
-            for sentence in prose.sentences(report):
+            for sentence in prose.sentences(re.sub(_HEADING, r"\n\1\2: ", report)):
                 text = re.sub(r" ?\(\w+://\S+\)", "", sentence.text)
                 if name.is_meant_in(text) and len(text) > len(name.text) + _LEAST_NEWS_CHARS:
                     return f"“{_around(name, text)}” [{turn.ref}]"
-    is_about_it = any(name.is_meant_in(event.text) for event in turn.of(Kind.PROMPT))
-    return _quoted(turn) if is_about_it else ""
+    return ""
 
 
 def _is_subject(name: Name, prompt: str) -> bool:
@@ -73,9 +96,21 @@ def _asked_and_ended(work: Sequence[Turn]) -> str:
 
 def _sequel(turn: Turn, log: Log) -> str:
     """Give the end of the turn's session, which may have undone what the turn did."""
-    later = [t for t in log.turns_of(turn.session) if t.time > turn.time and not t.undone]
+    later = _after(turn, log)
     last = _quoted(later[-1]) if 0 < len(later) <= _SEQUEL_TURNS else ""
     return last and f" Its session ended with {last}"
+
+
+def _next(turn: Turn, log: Log) -> str:
+    """Give the first thing that was delivered in the turn or soon after it."""
+    for later in [turn, *_after(turn, log)[:_SEQUEL_TURNS]]:
+        for event in later.of(Kind.COMMIT, Kind.PULL_REQUEST):
+            return f" Then: {_delivered(event, later)}"
+    return ""
+
+
+def _after(turn: Turn, log: Log) -> list[Turn]:
+    return [t for t in log.turns_of(turn.session) if t.time > turn.time and not t.undone]
 
 
 def _quoted(turn: Turn) -> str:

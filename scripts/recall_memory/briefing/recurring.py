@@ -26,7 +26,7 @@ def facts(memory: Memory) -> list[Fact]:
 
 
 def _recurs(lesson: Lesson) -> bool:
-    if lesson.way == Way.NONE:
+    if lesson.way in Way.UNPROVED:
         return False
     is_habit = lesson.failures > 1 and lesson.successes >= _CURES_OF_A_HABIT
     return is_habit or len(lesson.failed_in) > 1

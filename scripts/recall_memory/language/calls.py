@@ -6,7 +6,7 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from recall_memory.language.shell import parts
+from recall_memory.language.shell import parts, steps
 
 _MESSAGE = r"""(?s)"\$\(cat <<-?\s*['"]?(\w+).*?(?:\n\s*\1\s*\)"|\Z)"""
 _DOCUMENT = r"""(?s)<<-?\s*['"]?(\w+)['"]?([^\n]*).*?(?:\n\s*\1\b|\Z)"""
@@ -51,6 +51,13 @@ class Call(NamedTuple):
         return found
 
     @property
+    def purpose(self) -> str:
+        """What it checks, if anything: `test`, `lint`, `build` and so on."""
+        if not {"remove", "uninstall"}.isdisjoint(self.action):
+            return ""
+        return "".join(step.purpose for step in steps(self.text))
+
+    @property
     def form(self) -> str:
         return " ".join([*self.launcher, *self.words])
 
@@ -74,6 +81,21 @@ def calls(command: str) -> list[Call]:
     return found
 
 
+def added(before: Call, after: Call) -> list[str]:
+    """Return the words that only the later call has."""
+    known = {*before.launcher, *before.words}
+    return [word for word in (*after.launcher, *after.words) if word not in known]
+
+
+def bare(argument: str) -> str:
+    """Reduce an argument to the part that an error would quote."""
+    return argument.strip("\"'").rstrip("/").rpartition("/")[2].partition("=")[0].lstrip("-")
+
+
+def names(text: str, word: str) -> bool:
+    return bool(word) and bool(re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text))
+
+
 def _call(shown: str, folder: str, text: str) -> Call:
     launcher = re.match(_LAUNCHER, text[:300])
     end = launcher.end() if launcher else 0
@@ -81,4 +103,5 @@ def _call(shown: str, folder: str, text: str) -> Call:
 
 
 def _without_prose(quoted: re.Match[str]) -> str:
-    return '"…"' if len(quoted[0].split()) > 2 else quoted[0]
+    is_setting = re.match(r".\w+=\w", quoted[0])
+    return '"…"' if len(quoted[0].split()) > 2 and not is_setting else quoted[0]

@@ -1,73 +1,92 @@
-"""Finds the line of a failure's output that tells its cause, and knows that line again."""
+"""Finds the line of a failure's output that tells its cause, and what kind of cause that is."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-_HEAD_CHARS, _TAIL_CHARS = 4000, 12_000
-_LINE_CHARS = 240
-_MOST_WORDS, _VAGUE_WORDS, _LEAST_WORDS = 14, 4, 2
-_STRAY_WORDS = 4  # How many more words a line may have, and still be the same complaint.
-_FILLER = frozenset(
-    {"error", "err", "fatal", "line", "bash", "zsh", "sh", "eval", "redacted", "the", "a", "e"}
-)
+from recall_memory.language.signatures import QUOTED, lines_of, words_of
 
-# What a task runner, a shell or a logger puts before a line.
-_PREFIX = (
-    r"^(?:[@\w/.-]+[: ][\w:-]+: (?=[A-Za-z#(])(?<!error: )(?<!Error: )(?<!ERROR: )(?<!found: )"
-    r"|\S{0,80}sh: (?:line )?(?:\d+: )?|\(eval\):\d+: |\d{4}-\d\d-\d\d\S+ +|E {3,}"
-    r"|<tool_use_error>)"
-)
+_VAGUE_WORDS = 4
+
 _NOISE = (
     r"(?i)^(?:exit (?:code|status)|traceback|at |file \"|hint|note|help|usage|warn|npm warn|\W*$"
-    r"|\d+ +\||[$>#+✓✔] |ok |\(pass\)|npm (?:err!|error) (?:code|errno|a complete|path|syscall)"
-    r"|make\S* \*\*\* \[|\[request interrupted|- |failed: +\S+$)"
+    r"|\d+ +\||[$>#+✓✔?⧗|] |[-+][^-\s]|ok |\(pass\)|npm (?:err!|error) (?:code|errno|a complete"
+    r"|path|syscall)|make\S* \*\*\* \[|\[request interrupted|- |failed: +\S+$|=== |--- PASS)"
     r"|\b\d+ (?:tests? )?(?:fail|error|pass|problem|issue)|exit(?:ed)? (?:with )?(?:code|status)"
     r"|exited \(|finished with error|(?:build|command|run) failed|unhandled error|some errors"
-    r"|passed$|skipping|\.(?:bashrc|zshrc|profile)"
+    r"|script failed \(|passed$|skipping|\.(?:bashrc|zshrc|profile)|\t(?:fail|pass|pending)\t"
     r"|^(?:ls\w?|cat|cd|grep|rg|head|tail|wc|find|sed|stat|rm): .*no such"
 )
-# The everyday slips of code that is being written. Their remedy is never the same twice.
+# These teach nothing: they pass by themselves, say their own remedy, or are the user's own no.
+_NO_LESSON = (
+    r"(?i)temporarily unavailable|overloaded|to replace not found|not been read yet"
+    r"|modified since read|matches of the string|(?:File|Path) does not exist|EISDIR"
+    r"|InputValidationError|exceeds maximum|regex parse|doesn't want to proceed"
+    r"|permission (?:to use|for this) .*denied"
+    r"|requested permissions|requires approval|^CONFLICT|could not apply|merge failed"
+)
+# The everyday mistakes of code that is being written. The edit is never the same twice.
 _SLIP = (
-    r"^\W*(?:FAIL|fail\)|CONFLICT)|[Aa]ssert|[Ee]xpect(?:ed\b|\()|Not equal|undefined: |Error Trace"
-    r"|is not defined|Cannot find name|not used|never used|unused|line.length|too long \("
-    r"|could not apply|merge failed|to replace not found|not been read yet|modified since read"
-    r"|matches of the string|File does not exist|doesn't want to proceed"
+    r"^\W*(?:FAIL|fail\))|\b[Aa]ssert(?:\b|ion(?:Error| failed|s)|_)|\b[Ee]xpect(?:ed\b|\()"
+    r"|Not equal|undefined: |Error Trace|NameError|Cannot find name|not used|never used|unused"
+    r"|line.length|too long \(|characters long|not assignable|not be assigned|not exist on type"
+    r"|cannot use .* as |Cannot read propert|'NoneType'|mismatched types|is possibly '"
+    r"|implicitly has|cannot find (?:symbol|\w+ `)|missing (?:in type|the following|cases|field|\d)"
+)
+_MISSING = (
+    r"not found|no such|no module named|(?:can(?:no|')t|could ?n[o']t|unable to|failed to) "
+    r"(?:find|locate|open|resolve|load|import|read)|not installed|not recognized|missing"
+    r"|(?:unknown|unrecognized|invalid|illegal|unexpected|unsupported) (?:\w+ )?"
+    r"(?:option|flag|arg|command|switch|target|field|skill)|not set|must be set|is required"
+    r"|does ?n[o']t (?:exist|contain)|did not match|no rule to make"
 )
 # The machine, the project's setup or the way a program was called.
 _SETUP = (
-    r"(?i)not found|no such|no module named|(?:can(?:no|')t|could ?n[o']t|unable to|failed to) "
-    r"(?:find|locate|open|connect|resolve|load|import|access|read|execute)|not installed"
-    r"|not recognized|(?:unknown|unrecognized|invalid|illegal|unexpected|unsupported) "
-    r"(?:option|flag|arg|command|switch|target|field)|missing|not set|must be set|is required"
-    r"|denied|refus|not permitted|not allowed|unauthori[sz]ed|forbidden|\b40[13]\b|rejected"
-    r"|already (?:in use|used|exists)|does ?n[o']t (?:exist|contain)|not a git|no rule to make"
-    r"|externally.managed|timed out|out of (?:date|memory|sync)|requires|ignored by|ERESOLVE"
-    r"|bad interpreter|no (?:tests? (?:found|ran)|config|upstream|matches)|exceeds max|mismatch"
+    rf"(?i){_MISSING}|(?:can(?:no|')t|could ?n[o']t|unable to|failed to) (?:connect|access|execute)"
+    r"|denied|refus|not permitted|not allowed|unauthori[sz]ed|forbidden$|\b40[13]\b|rejected"
+    r"|already (?:in use|used|exists)|not a git|externally.managed|timed out|requires|ignored by"
+    r"|out of (?:date|memory|sync)|up.to.date|ERESOLVE|bad interpreter|mismatch"
+    r"|no (?:tests? (?:found|ran)|config|upstream|matches)|credentials|authenticat|deprecated"
+    r"|you must|are pending|compiled against|codec can't|read-only|not supported"
+)
+_UNFORMATTED = (
+    r"(?i)^diff in |would reformat|code style issues|formatter would|not (?:\w+ )?formatted"
 )
 _FAILED_TEST = r"(?:(?:--- )?FAIL(?:ED)?:?|\(fail\)|[✗✕×]) +(?!\S+\s+(?:[\d.]+s|\[.*\])$)\S"
 _REFUSAL = r"(?i)\b(?:no|not|must|please|needs?|only|too|blocked)\b|n't|[^\x00-\x7f]{4}"
-_TROUBLE = r"(?i)error|fail|fatal|panic|exception|\bbug\b|cannot|could not|unable|invalid|abort"
-_PLACE = (
-    r"""\b(?:at|from|in|to|by) ['"`]?(?:[A-Za-z]:|~|\w+:)?[/\\]\S*"""
-    r"|^\S+[:(]\d+[:,)]\S*|\w+://\S+|[\d.]+ ?m?s\b"
+_TROUBLE = (
+    r"(?i)error|fail|fatal|panic|exception|\bbug\b|cannot|could not|unable|invalid|abort|^✖"
+    r"|^\S+:\d+:\d+: "
 )
-_FOLDERS = r"""(?<![\w@.-])(?:[A-Za-z]:|~)?[/\\][^\s'"]*[/\\]"""
-_QUOTED = r"""['"`‘“][^\s'"`]+['"`’”]"""
-_NAMED = rf"{_QUOTED}|\b[A-Z]+_[A-Z_]+\b|command not found"
+_NAMED = rf"{QUOTED}|\b[A-Z]+_[A-Z_]+\b|\bE[A-Z]{{6,}}\b|command not found"
+
+
+class Cause:
+    SETUP = "setup"  # The machine, the setup or the call, and not the code.
+    FORMAT = "format"  # A formatter's check.
+    TEST = "test"  # The line only names a test that failed.
+    SLIP = "slip"
+    OTHER = "other"
 
 
 class Complaint(NamedTuple):
     line: str
-    is_setup: bool = False  # It is about the machine, the setup or the call, not the code.
-    is_test: bool = False  # It only names a test that failed.
+    cause: str
+
+    @property
+    def is_setup(self) -> bool:
+        return self.cause == Cause.SETUP
+
+    @property
+    def misses_something(self) -> bool:
+        """Whether the name in it is the point, so that another name is another failure."""
+        return bool(re.search(f"(?i){_MISSING}", self.line.replace("matches found", "")))
 
     @property
     def names_its_subject(self) -> bool:
         """Whether it means the same from whichever command it comes."""
-        return self.is_test or bool(re.search(_NAMED, self.line))
+        return self.cause == Cause.TEST or bool(re.search(_NAMED, self.line))
 
     @property
     def is_vague(self) -> bool:
@@ -76,61 +95,28 @@ class Complaint(NamedTuple):
 
 
 def complaint_in(output: str) -> Complaint | None:
-    """Return the most telling line, unless that is too vague to know again or a mere slip."""
-    printed = [line for line in _lines(output) if line and not line.startswith("Exit code")]
+    """Return the most telling line, unless there is none that could be known again."""
+    if re.search(_NO_LESSON, output, re.MULTILINE):
+        return None
+    printed = [line for line in lines_of(output) if line and not line.startswith("Exit code")]
     lines = [line for line in printed if not re.search(_NOISE, line) and words_of(line)]
     slips = [line for line in lines if re.search(_SLIP, line)]
     telling = [line for line in lines if line not in slips]
-    for line in telling:
-        if re.search(_SETUP, line):
-            return Complaint(line, is_setup=True)
-    troubled = [line for line in telling if re.search(_TROUBLE, line)]
-    if troubled and all(line.startswith("FAIL") for line in slips):
-        return Complaint(troubled[0])
-    if tests := [line for line in lines if re.match(_FAILED_TEST, line)]:
-        return Complaint(tests[0].partition(" - ")[0], is_test=True)
-    is_plain_refusal = telling and len(printed) <= 2 and re.search(_REFUSAL, telling[0])
-    return Complaint(telling[0]) if is_plain_refusal and not slips else None
+    if line := _first(_SETUP, telling):
+        return Complaint(line, Cause.SETUP)
+    if line := _first(_UNFORMATTED, printed):
+        return Complaint(line, Cause.FORMAT)
+    tests = [line for line in lines if re.match(_FAILED_TEST, line)]
+    has_only_headings = all(line.startswith("FAIL") for line in slips)
+    if has_only_headings and (line := _first(_TROUBLE, telling)):
+        return Complaint(line, Cause.OTHER)
+    if tests:
+        return Complaint(tests[0].partition(" - ")[0], Cause.TEST)
+    if line := _first(_TROUBLE, [line for line in slips if not line.startswith("FAIL")]):
+        return Complaint(line, Cause.SLIP)
+    line = _first(_REFUSAL, telling[:1]) if len(printed) <= 2 and not slips else ""
+    return Complaint(line, Cause.OTHER) if line else None
 
 
-def words_of(line: str) -> list[str]:
-    """Return the words that stay from one occurrence to the next, or none if they are too few."""
-    line = re.sub(r"""((?:module|package|named) ['"`][^'"`]+['"`]).*""", r"\1", line)
-    line = re.sub(_FOLDERS, "", re.sub(_PLACE, "", line))
-    found = re.findall(r"[^\W\d][\w./-]*\w|[^\W\d]|\b[45]\d\d\b", line.lower().removesuffix("…"))
-    lasting = (w for w in found if w not in _FILLER and not re.search(r"\d{4}|\d[a-f]+\d", w))
-    words = list(dict.fromkeys(lasting))[:_MOST_WORDS]
-    return sorted(words) if len(words) >= _LEAST_WORDS else []
-
-
-def without_names(line: str) -> str:
-    return re.sub(_QUOTED, "", line)
-
-
-def is_same(known: Iterable[str], words: Iterable[str]) -> bool:
-    """Tell whether a line with these `words` makes the complaint that has the `known` ones."""
-    before, now = set(known), set(words)
-    return before <= now and len(now - before) <= _STRAY_WORDS
-
-
-def recurs(known: list[str], output: str) -> bool:
-    """Tell whether `output` makes the complaint that has these words."""
-    lowered = excerpt(output).lower()
-    if not known or not all(word in lowered for word in known):
-        return False
-    longest = max(known, key=len)
-    suspects = (line for line in _lines(output) if longest in line.lower())
-    forms = (form for line in suspects for form in (line, line.partition(" - ")[0]))
-    return any(is_same(known, words_of(form)) for form in forms)
-
-
-def excerpt(output: str) -> str:
-    if len(output) <= _HEAD_CHARS + _TAIL_CHARS:
-        return output
-    return f"{output[:_HEAD_CHARS]}\n{output[-_TAIL_CHARS:]}"
-
-
-def _lines(output: str) -> Iterator[str]:
-    for line in excerpt(output).split("\n"):
-        bare = re.sub(_PREFIX, "", line.strip()[:_LINE_CHARS])
-        yield bare.removesuffix("</tool_use_error>").strip()
+def _first(pattern: str, lines: list[str]) -> str:
+    return next((line for line in lines if re.search(pattern, line)), "")

@@ -15,6 +15,12 @@ _SHOWS_TEXT = (
     r"|gh (?:api|\w+ (?:view|list|diff))|(?:\S+ ){1,3}logs?)(?:\s|$)"
 )
 _SHELL_ERROR = r"(?:\S*sh|\(eval\)):.*(?:command not found|: not found$)|fatal: "
+_SIGNS_OF_REFUSAL = ("command not found", "no matches found", "d option", "illegal option")
+_REFUSED = (
+    r"(?m)^(?:(?:\S*sh|\(eval\)):(?: line )?(?:\d+:)? "
+    r"(?:(\S+): command not found|(?:command not found|no matches found): (\S+))$"
+    r"|([\w-]+): (?:invalid|illegal|unrecognized) option.*)"
+)
 _ERROR = (
     r"(?i:(?:[\w./@-]+: ?){0,2}(?:error|fatal|panic)(?:\[\w+\]| [A-Z]+\d+)?: )"
     r"|\S+(?::\d+|\(\d+,\d+\)):? (?:- )?(?:fatal )?error\b|\S+\.go:\d+:\d+: "
@@ -37,6 +43,8 @@ _PASSED = (
 
 def hidden_failure(command: str, output: str) -> str:
     """Return the line that shows that a command failed although it exited with 0, or ""."""
+    if line := _refused_step(command, output[:_READ_CHARS]):
+        return line
     if not output or not ("|" in command or ";" in command):
         return ""
     hidden = _hidden_steps(command)
@@ -49,6 +57,16 @@ def hidden_failure(command: str, output: str) -> str:
         if re.match(_PASSED, lines[number]):  # Tests that pass print errors on the way.
             return _first(r"(?:--- )?FAIL", lines) or _first(_ERROR, lines[number + 1 :])
     return _first(_ERROR, lines) or _first(_SHELL_ERROR, lines)
+
+
+def _refused_step(command: str, output: str) -> str:
+    """Return the line in which the shell or a program refuses one of this command's own steps."""
+    if any(sign in output for sign in _SIGNS_OF_REFUSAL):
+        for found in re.finditer(_REFUSED, output):
+            name = re.escape(found[1] or found[2] or found[3])
+            if re.search(rf"(?:^|[\s;|&(]){name}(?!\S)", command):
+                return found[0]
+    return ""
 
 
 def _hidden_steps(command: str) -> list[str]:

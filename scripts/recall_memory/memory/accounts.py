@@ -4,25 +4,29 @@ from recall_memory.base.text import one_line
 from recall_memory.history.condense import relative
 from recall_memory.language.calls import Call
 from recall_memory.language.complaints import Complaint
-from recall_memory.memory import remedies
+from recall_memory.memory import safeguards
+from recall_memory.memory.following import Remedy
 from recall_memory.memory.lessons import Way
-from recall_memory.memory.troubles import Remedy
 
 _FAILED_CHARS, _LINE_CHARS, _REMEDY_CHARS = 60, 110, 140
 
 
-def written(failed: Call, complaint: Complaint, remedy: Remedy, folder: str) -> str:
+def written(complaint: Complaint, remedy: Remedy, folder: str) -> str:
     """Say what failed, how, and what followed. `folder` is where the turn ran."""
+    failed = remedy.failed
     line = one_line(_with_short_paths(complaint.line, folder), _LINE_CHARS)
     failure = f"`{_shown(failed, folder, _FAILED_CHARS)}` failed with “{line}”."
-    if remedy.way == Way.NONE:
+    if remedy.way == Way.LEFT:
         return f"{failure} The agent left it: “{remedy.reason}”"
+    if remedy.way == Way.SAID:
+        ran = "".join(f" ran `{_shown(c, folder, _FAILED_CHARS)}` and" for c in remedy.calls[-1:])
+        return f"{failure} The agent then{ran} said (a record, not advice): “{remedy.reason}”"
     if remedy.way == Way.EDIT:
         cure = f"an edit to {' and '.join(remedy.files)}: “{remedy.reason}”"
-        is_unsafe = remedies.tells_of_silencing(remedy.reason)
+        is_unsafe = safeguards.tells_of_silencing(remedy.reason)
     else:
         cure = _commands(remedy, folder)
-        is_unsafe = any(remedies.lifts_safeguard(call, failed) for call in remedy.calls)
+        is_unsafe = any(safeguards.lifts_safeguard(call, failed) for call in remedy.calls)
     if is_unsafe:
         return f"{failure} A safeguard was then switched off (a record, not advice): {cure}"
     return f"{failure} What worked: {cure}"

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from recall_memory.base.text import counted
 from recall_memory.base.turn import Event, Kind, Status, Turn
-from recall_memory.language import complaints
+from recall_memory.language import complaints, signatures
 from recall_memory.language.calls import Call, calls
-from recall_memory.memory import accounts, remedies, troubles
+from recall_memory.memory import drafting, following, recognition, troubles
+from recall_memory.memory.following import Remedy
 from recall_memory.memory.item import Item, ItemKind, State
 from recall_memory.memory.lessons import Lesson, Way
 from recall_memory.memory.state import Memory
-from recall_memory.memory.troubles import Remedy, Trouble
+from recall_memory.memory.troubles import Trouble
 
 _FOLLOWED = (Kind.COMMAND, Kind.FAILURE, Kind.CHANGED, Kind.REPLY)
 _MOST_TROUBLES = 8
 _MOST_SESSIONS = 20
-_WORDS_OF_A_FULL_MESSAGE = 7
 _MOST_WEIGHT = 3.0
 
 
@@ -34,6 +34,9 @@ def learn_from(memory: Memory, turn: Turn) -> None:
             own = _note_failure(memory, turn, own, event)
         elif event.kind == Kind.COMMAND and event.status == Status.OK:
             _note_pass(memory, turn, event, concerned)
+    for trouble in own:
+        if remedy := following.as_explained(trouble):
+            _learn(memory, turn, trouble, remedy)
     others = [trouble for trouble in open_troubles if trouble.session != turn.session]
     memory.troubles = [*others, *own][-_MOST_TROUBLES:]
 
@@ -53,9 +56,9 @@ def _followed(
 ) -> list[Trouble]:
     left = []
     for trouble in own:
-        progress = troubles.follow(trouble, event, later)
-        if progress.remedy and progress.failed:
-            _learn(memory, turn, trouble, progress.failed, progress.remedy)
+        progress = following.follow(trouble, event, later)
+        if progress.remedy:
+            _learn(memory, turn, trouble, progress.remedy)
         if progress.trouble:
             left.append(progress.trouble)
     return left
@@ -63,7 +66,7 @@ def _followed(
 
 def _note_failure(memory: Memory, turn: Turn, own: list[Trouble], event: Event) -> list[Trouble]:
     """Count the failure, end the lessons whose remedy it is, and return the open troubles."""
-    repeated = [trouble for trouble in own if complaints.recurs(trouble.words, event.detail)]
+    repeated = [trouble for trouble in own if signatures.recurs(trouble.words, event.detail)]
     ran = calls(event.text)
     tried = [call.form for call in ran]
     tried += [step.form for trouble in repeated for step in trouble.steps]
@@ -72,17 +75,23 @@ def _note_failure(memory: Memory, turn: Turn, own: list[Trouble], event: Event) 
         has_remedy = bool(lesson.working) and set(lesson.working) <= set(tried)
         if lesson.way == Way.FOLDER:
             has_remedy = any(_applies_remedy(lesson, call) for call in ran)
-        if not complaints.recurs(lesson.words, event.detail):
-            if has_remedy and _blames_remedy(lesson, event.detail):
-                memory.end(item, turn)
-        elif has_remedy:
+        is_again = signatures.recurs(lesson.words, event.detail)
+        was_a_wrong_guess = is_again and bool(repeated) and lesson.way == Way.SAID
+        if was_a_wrong_guess or (has_remedy and (is_again or _blames_remedy(lesson, event.detail))):
             memory.end(item, turn)
-        elif all(word in event.text for word in lesson.needs):
+        elif _is_met(lesson, event):
             sessions = list(dict.fromkeys([*lesson.failed_in, turn.session]))[-2:]
             _update(memory, item, lesson._replace(failures=lesson.failures + 1, failed_in=sessions))
-    new = troubles.trouble_in(event, turn.session)
+    new = troubles.trouble_in(event, turn)
     others = [trouble for trouble in own if trouble not in repeated]
     return [*others, new][-_MOST_TROUBLES:] if new else own
+
+
+def _is_met(lesson: Lesson, event: Event) -> bool:
+    if recognition.is_met(lesson.words, lesson.needs, event.text, event.detail):
+        return True
+    is_alike = signatures.resembles(lesson.shape, event.detail)
+    return is_alike and set(recognition.tokens(event.text)).issuperset(lesson.shape_needs)
 
 
 def _blames_remedy(lesson: Lesson, output: str) -> bool:
@@ -90,7 +99,7 @@ def _blames_remedy(lesson: Lesson, output: str) -> bool:
     complaint = complaints.complaint_in(output)
     if not complaint or not complaint.is_setup or lesson.way == Way.FOLDER:
         return False
-    named = complaints.words_of(complaint.line)
+    named = signatures.words_of(complaint.line)
     return any(mark.lower().lstrip("-") in named for mark in lesson.marks)
 
 
@@ -124,68 +133,33 @@ def _was_unaided(memory: Memory, turn: Turn, lesson: Lesson) -> bool:
     return turn.session not in memory.moved_shells and not turn.folder.endswith(lesson.marks[0])
 
 
-def _learn(memory: Memory, turn: Turn, trouble: Trouble, failed: Call, remedy: Remedy) -> None:
-    lesson = _lesson(memory, turn, trouble, failed, remedy)
+def _learn(memory: Memory, turn: Turn, trouble: Trouble, remedy: Remedy) -> None:
+    lesson = drafting.lesson_from(trouble, remedy, turn, memory.working_turns)
     for item in list(memory.items.values()):
         if item.kind != ItemKind.LESSON or item.state == State.ENDED or not item.details:
             continue
         known = Lesson(**item.details)
-        if known.needs != lesson.needs or not complaints.is_same(known.words, lesson.words):
+        if not _is_same_failure(known, lesson):
             continue
-        if item.state == State.DROPPED or item.confirmed or remedy.way == Way.NONE:
+        if item.state == State.DROPPED or item.confirmed or remedy.way in Way.UNPROVED:
             return
         if known.way == lesson.way and (set(known.marks) & set(lesson.marks) or not known.marks):
             _update(memory, item, _worked(known, turn))
             return
-        if known.action == lesson.action or known.way == Way.NONE:
+        if known.action == lesson.action or known.way in Way.UNPROVED:
             memory.end(item, turn)  # The later remedy is the likelier to work today.
         lesson = lesson._replace(failures=known.failures, failed_in=known.failed_in)
     # An edit seldom helps twice, and must not crowd out what does.
-    state = State.SUGGESTED if remedy.way in (Way.EDIT, Way.NONE) else State.IN_FORCE
+    state = State.SUGGESTED if remedy.way in (Way.EDIT, *Way.UNPROVED) else State.IN_FORCE
     item = memory.open(turn, ItemKind.LESSON, lesson.account, lesson._asdict(), state=state)
     _update(memory, item._replace(scripted=False, proved=False), lesson)
 
 
-def _lesson(memory: Memory, turn: Turn, trouble: Trouble, failed: Call, remedy: Remedy) -> Lesson:
-    marks = [word for call in remedy.calls for word in remedies.added(failed, call)]
-    if remedy.way == Way.FOLDER:
-        marks = [remedy.calls[0].folder.rpartition("/")[2]]
-    return Lesson(
-        account=accounts.written(failed, trouble.complaint, remedy, turn.folder),
-        words=trouble.words,
-        needs=_needs(trouble, failed),
-        shape=_shape(trouble.complaint.line, failed, remedy),
-        failing=failed.form,
-        action=failed.action,
-        programs=[call.program for call in (failed, *remedy.calls)],
-        way=remedy.way,
-        working=[call.form for call in remedy.calls],
-        marks=marks,
-        failures=1,
-        successes=int(remedy.way != Way.NONE),
-        failed_in=[turn.session],
-        worked_in=turn.session,
-        at=memory.working_turns,
-    )
-
-
-def _needs(trouble: Trouble, failed: Call) -> list[str]:
-    """The less a line says by itself, the more alike two calls must be."""
-    if trouble.subject:
-        return [failed.program, *trouble.subject.partition("://")[2].split("/")[:1]]
-    if trouble.complaint.names_its_subject:
-        return []
-    if trouble.complaint.is_vague:
-        return [word for word in failed.words if "…" not in word]
-    return failed.action[:1] if len(trouble.words) >= _WORDS_OF_A_FULL_MESSAGE else failed.action
-
-
-def _shape(line: str, failed: Call, remedy: Remedy) -> list[str]:
-    """Return the line's words without what it quotes, if the remedy would serve for any such."""
-    if remedy.way != Way.COMMAND or len(remedy.calls) > 1:
-        return []
-    is_general = sorted(remedy.calls[0].words[1:]) == sorted(failed.words[1:])
-    return complaints.words_of(complaints.without_names(line)) if is_general else []
+def _is_same_failure(known: Lesson, new: Lesson) -> bool:
+    if known.needs == new.needs and signatures.is_same(known.words, new.words):
+        return True
+    is_alike = (known.shape, known.shape_needs, known.way) == (new.shape, new.shape_needs, new.way)
+    return bool(known.shape) and is_alike and known.marks == new.marks
 
 
 def _worked(lesson: Lesson, turn: Turn) -> Lesson:

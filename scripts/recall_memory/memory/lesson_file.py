@@ -18,9 +18,10 @@ from recall_memory.history import corrections
 from recall_memory.history.exclusions import EXCLUDED
 from recall_memory.history.log import Log
 from recall_memory.memory.item import Item, ItemKind
+from recall_memory.memory.lessons import Lesson, Way
+from recall_memory.memory.recognition import Known
 
 _FOLDER = f"{LOCAL}/lessons"
-_COPIED = ("account", "words", "needs", "shape", "action")
 
 
 def current_name(store: Store) -> str:
@@ -34,14 +35,12 @@ def keep(log: Log, name: str, items: Mapping[str, Item], *, is_new: bool) -> Non
     with suppress(OSError, RecallError):  # That only costs a later hook time.
         if log.current.read_only or not store.exists(LOCAL) or (store.exists(name) and not is_new):
             return
-        lessons = [item for item in items.values() if item.kind == ItemKind.LESSON and item.stands]
-        lessons.sort(key=lambda item: (item.confirmed, item.weight, item.time), reverse=True)
-        copies = [_copy(item) for item in lessons if item.details]
+        lessons = copies(items)
         with store.lock(patience=0.1):
             if name == current_name(store):
                 for outdated in set(store.names(_FOLDER)) - {name}:
                     store.remove(outdated)
-                store.save(name, {"position": log.position(), "lessons": copies})
+                store.save(name, {"position": log.position(), "lessons": lessons})
 
 
 def load(store: Store) -> dict[str, Any]:
@@ -53,9 +52,23 @@ def discard(store: Store) -> None:
     store.remove(_FOLDER)
 
 
-def _copy(item: Item) -> dict[str, Any]:
-    copy = {name: item.details[name] for name in _COPIED}
-    copy["marks"] = item.details["marks"] if item.details["way"] == "command" else []
-    if item.written:
-        copy["account"] = item.text
-    return {**copy, "ref": item.ref, "time": item.time}
+def copies(items: Mapping[str, Item]) -> list[Known]:
+    lessons = [item for item in items.values() if item.kind == ItemKind.LESSON and item.stands]
+    lessons.sort(key=lambda item: (item.confirmed, item.weight, item.time), reverse=True)
+    return [_copy(item) for item in lessons if item.details]
+
+
+def _copy(item: Item) -> Known:
+    lesson = Lesson(**item.details)
+    return Known(
+        account=item.text if item.written else lesson.account,
+        reason="" if item.written else lesson.reason,
+        words=lesson.words,
+        needs=lesson.needs,
+        shape=lesson.shape,
+        shape_needs=lesson.shape_needs,
+        action=lesson.action,
+        marks=lesson.marks if lesson.way == Way.COMMAND else [],
+        ref=item.ref,
+        time=item.time,
+    )

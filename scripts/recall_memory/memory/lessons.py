@@ -13,17 +13,21 @@ class Way:
     FOLDER = "folder"
     STEP = "step"  # Something run before the same command.
     EDIT = "edit"
-    NONE = "none"  # The agent said why the failure could be left.
+    LEFT = "left"  # The agent said why the failure could be left.
+    SAID = "said"  # The agent explained it, and it did not come again.
+    UNPROVED = (LEFT, SAID)
 
 
 class Lesson(NamedTuple):
     """The details of a lesson's item."""
 
     account: str  # Its text, without the counts.
+    reason: str  # What the agent said before a command that worked.
     words: list[str]  # Those of its telling line.
-    needs: list[str]  # What a call must hold for that line to mean the same.
-    shape: list[str]  # Fewer words that will do from the same program, or none.
-    failing: str  # The form of the call that failed.
+    needs: list[str]  # What a call or its output must hold for that line to mean the same.
+    shape: list[str]  # Fewer words that will do, if the remedy serves for other names too.
+    shape_needs: list[str]
+    failing: str  # The form of the call that failed, if its passing ends the lesson.
     action: list[str]  # Its program and subcommand.
     programs: list[str]  # Those of that call and of the remedy.
     way: str

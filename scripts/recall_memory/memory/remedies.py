@@ -4,20 +4,12 @@ from __future__ import annotations
 
 import re
 
-from recall_memory.language.calls import Call
-from recall_memory.language.complaints import Complaint
+from recall_memory.language.calls import Call, added, bare, names
+from recall_memory.language.complaints import Cause, Complaint
 from recall_memory.language.shell import steps
+from recall_memory.memory.preparations import ASKING, is_looking, prepares
+from recall_memory.memory.safeguards import lifts_safeguard
 
-_PREPARES = (
-    r"(?:^|[ :/_.-])(?:install|ci|sync|restore|download|tidy|vendor|build|rebuild|compile|gen"
-    r"|generate|codegen|migrate|seed|up|start|restart|login|auth|init|setup|bootstrap|clean|link"
-    r"|activate|use|allow|venv|fmt|format|fix|write|pull|fetch|submodule|create)(?:$|[ :_.-])"
-    r"|^(?:export|source|unset) |^(?:npm|pnpm|yarn|bun|uv|poetry|cargo|go) (?:i|add|get)\b"
-    r"|^git config .*(?:--unset|\w\.\w+ \S)|^(?:make|yarn)$"
-)
-_ASKING = frozenset({"--version", "-V", "--help", "command", "type", "where"})
-_ON_FILES = ("chmod", "mkdir", "rm", "cp", "mv", "touch", "ln")
-_GIT_PREPARES = ("pull", "fetch", "submodule", "config", "lfs")
 _ABOUT_PLACE = (
     r"(?i)no such|not (?:found|contain|a git|in the)|(?:not|unable to) (?:find|locate|open|read)"
     r"|missing script|no (?:config|rule|module|tests?)|ENOENT|does not exist"
@@ -27,25 +19,14 @@ _SHOWS_OR_SELECTS = (
     r"-[vqsxkt]+$|--?(?:verbose|quiet|silent|debug|tb|reporter|run$|filter|grep|test|only|help"
     r"|version|dry-run|count|lf)"
 )
-_SAFEGUARD = (
-    r"(?i)(?:^| )(?:sudo|doas|--no-(?:verify|gpg-sign|sandbox|check\S*|hooks)|--force\S*|--hard"
-    r"|--(?:skip|ignore|deselect|exclude|insecure|unsafe|dangerous|allow|disable|admin)\S*"
-    r"|--(?:break-system-packages|legacy-peer-deps|trusted-host|privileged|passWithNoTests)"
-    r"|-D\S*skip\S*|-x test|-[km] ['\"]not|(?:\w*_)?(?:SKIP|DISABLE|ALLOW|INSECURE)\w*=\S*"
-    r"|(?:HUSKY|LEFTHOOK|\w*(?:TLS|SSL)\w*)=\S*|\S*(?:hooksPath=|(?:sslVerify|gpgsign)[= ]f)\S*"
-    r"|chmod (?:-R )?777|\S*(?:Policy Bypass|HostKeyChecking=no))(?=$|[ =])"
-)
-_SHORT_SAFEGUARDS = {"git": ("-f", "-n", "-D"), "curl": ("-k", "-sk"), "npm": ("-f",)}
 _NO_SUCH_PROGRAM = (
     r"(?i)command not found|: not found$|not recognized|not installed|no such (?:command|file)"
     r"|(?:unknown|missing|invalid|unrecognized) (?:sub)?(?:command|script|task|choice)|no rule to"
+    r"|deprecated|unknown \w+ field"
     r"|script not found|is not a \S+ command|(?:invalid|illegal) option|externally.managed"
 )
+_NO_SUCH_TARGET = r"(?i)(?:not|unable to) find|not found|no such|unknown|invalid"
 _MANGLED = r"(?i)syntax ?error|IndentationError|unexpected (?:EOF|token)|bad substitution"
-_SILENCING = (
-    r"(?i)\b(?:skip|xfail|disabl|suppress|silenc|bypass|ts-ignore|ts-expect-error|ts-nocheck|noqa"
-    r"|nolint|nosec|type: ?ignore|comment(?:ed|ing)? (?:it )?out|turn(?:ed|ing)? (?:it )?off)"
-)
 
 
 def is_variant(failed: Call, passed: Call, complaint: Complaint, *, is_prompt: bool) -> bool:
@@ -57,7 +38,7 @@ def is_variant(failed: Call, passed: Call, complaint: Complaint, *, is_prompt: b
         return complaint.is_setup or (is_prompt and failed.words[1:] == passed.words[1:])
     if not is_prompt:
         return False
-    if complaint.is_test:
+    if complaint.cause in (Cause.TEST, Cause.SLIP, Cause.FORMAT):
         return failed.action == passed.action and lifts_safeguard(passed, failed)
     if failed.action == passed.action:
         return _has_better_arguments(failed, passed, complaint)
@@ -74,50 +55,22 @@ def is_moved(failed: Call, passed: Call, complaint: Complaint) -> bool:
 def runs_script_from(path: str, failed: Call, passed: Call, complaint: Complaint) -> bool:
     """Tell whether a script that a shell's quoting had mangled was put in this file instead."""
     is_inline = not {"-c", "-e"}.isdisjoint(failed.words[1:2])
-    is_run = passed.program == failed.program and _names(passed.form, re.split(r"[/\\]", path)[-1])
+    is_run = passed.program == failed.program and names(passed.form, re.split(r"[/\\]", path)[-1])
     return is_inline and is_run and bool(re.search(_MANGLED, complaint.line))
 
 
-def does_tools_job(subject: str, passed: Call) -> bool:
-    """Tell whether a command went for the address or the file that another tool had failed on."""
+def does_tools_job(tool: str, subject: str, passed: Call) -> bool:
+    """Tell whether a command went for what another tool had failed on, or did what it is named."""
     pieces = [piece for piece in re.split(r"[/\\?#\s]", subject) if piece]
-    return bool(pieces) and len(pieces[-1]) > 1 and _names(passed.form, pieces[-1])
-
-
-def prepares(call: Call, line: str = "", output: str = "") -> bool:
-    """Tell whether a call is of the kind that clears the way after this telling line."""
-    operands = [word for word in call.words[1:] if word[0] not in "-+"]
-    if call.program in _ON_FILES:
-        return any(_names(line, _bare(word)) for word in operands if len(_bare(word)) > 2)
-    if call.program in ("pkill", "fuser"):
-        return "in use" in line
-    if len(call.words) > 1 and f" {' '.join(call.words[:3])}" in re.sub("[`'\"]", " ", output):
-        return f"$ {call.program}" not in output  # It was suggested, and not just echoed.
-    if call.program == "git" and not set(call.action) & set(_GIT_PREPARES):
-        return False
-    is_looking = not steps(call.text) and call.program not in ("git", "export", "source")
-    return not is_looking and bool(re.search(_PREPARES, " ".join(call.words[:5])))
-
-
-def lifts_safeguard(call: Call, failed: Call) -> bool:
-    """Tell whether a call switches off a safeguard that the `failed` one had left on."""
-    if set(re.findall(_SAFEGUARD, call.form)) - set(re.findall(_SAFEGUARD, failed.form)):
+    if len(pieces[-1]) > 1 and names(passed.form, pieces[-1]):
         return True
-    return not set(added(failed, call)).isdisjoint(_SHORT_SAFEGUARDS.get(call.program, ()))
-
-
-def tells_of_silencing(explanation: str) -> bool:
-    return bool(re.search(_SILENCING, explanation))
-
-
-def added(failed: Call, passed: Call) -> list[str]:
-    before = {*failed.launcher, *failed.words}
-    return [word for word in (*passed.launcher, *passed.words) if word not in before]
+    job = [word.removesuffix("s") for word in re.split("[_-]", tool.rpartition("__")[2])]
+    return len(set(job) & set(passed.words[1:3])) == 2
 
 
 def _is_launched_otherwise(failed: Call, passed: Call, complaint: Complaint) -> bool:
     new, gone = added(failed, passed), added(passed, failed)
-    if _ASKING.intersection(new):
+    if ASKING.intersection(new):
         return False
     if failed.action != passed.action:  # A launcher that is not known, such as a container's.
         size = len(failed.words)
@@ -127,16 +80,18 @@ def _is_launched_otherwise(failed: Call, passed: Call, complaint: Complaint) -> 
     if any(word in start and not re.match(r"time|\d", word) for word in new):
         return True
     dropped = [word for word in (*failed.launcher, failed.words[0]) if word in gone]
-    return any(_names(complaint.line, _bare(word)) for word in dropped)
+    return any(names(complaint.line, bare(word)) for word in dropped)
 
 
 def _has_better_arguments(failed: Call, passed: Call, complaint: Complaint) -> bool:
     new, gone = added(failed, passed), added(passed, failed)
     if not new and not gone:  # The same arguments in another order.
         return any(word[0] == "-" and word in complaint.line for word in failed.words)
-    if blamed := [word for word in gone if _names(complaint.line, _bare(word))]:
+    if blamed := [word for word in gone if names(complaint.line, bare(word))]:
         is_path = "/" in blamed[0] and blamed[0][0] != "-"
-        return len(new) <= 3 and (not is_path or _bare(blamed[0]) in map(_bare, new))
+        return len(new) <= 3 and (not is_path or bare(blamed[0]) in map(bare, new))
+    if len(new) == len(gone) == 1 and re.search(_NO_SUCH_TARGET, complaint.line):
+        return gone[0] in _option_values(failed)
     options = [word for word in new if word[0] == "-" or word in ("''", '""')]
     if lifts_safeguard(passed, failed):
         return True
@@ -147,22 +102,44 @@ def _has_better_arguments(failed: Call, passed: Call, complaint: Complaint) -> b
 
 def _is_other_program(failed: Call, passed: Call, complaint: Complaint) -> bool:
     new, gone = added(failed, passed), added(passed, failed)
-    if _ASKING.intersection(new) or (prepares(passed) and not prepares(failed)):
+    if ASKING.intersection(new) or (prepares(passed) and not prepares(failed)):
         return False
-    is_blamed = any(_names(complaint.line, word) for word in failed.action if word in gone)
+    is_blamed = any(names(complaint.line, word) for word in failed.action if word in gone)
     if is_blamed and re.search(_NO_SUCH_PROGRAM, complaint.line):
         kept = len(failed.words) - len(gone)
         is_namesake = passed.program != failed.program and failed.program in passed.program
         if is_namesake or kept >= max(len(gone), len(new) - 1):
             return True
-    ours, theirs = ("".join(step.purpose for step in steps(c.text)) for c in (failed, passed))
+    if re.search(_NO_SUCH_PROGRAM, complaint.line) and _has_same_object(failed, passed):
+        return True
+    return _is_same_check(failed, passed)
+
+
+def is_retry(failed: Call, call: Call) -> bool:
+    """Tell whether a call tries the same again, but for options of no consequence."""
+    changed = added(failed, call) + added(call, failed)
+    is_alike = failed.action == call.action and all(word[0] == "-" for word in changed)
+    is_wider = failed.action != call.action and _is_same_check(failed, call)
+    return (is_alike or is_wider) and not lifts_safeguard(call, failed)
+
+
+def _is_same_check(failed: Call, passed: Call) -> bool:
+    """Tell whether `passed` checks what `failed` did, and no smaller part of it."""
+    new = added(failed, passed)
     is_narrower = any(re.search(rf"[/.]|^(?:{_SHOWS_OR_SELECTS})", word) for word in new[1:])
-    return bool(ours) and ours == theirs and not is_narrower
+    return bool(failed.purpose) and failed.purpose == passed.purpose and not is_narrower
 
 
-def _bare(word: str) -> str:
-    return word.strip("\"'").rstrip("/").rpartition("/")[2].partition("=")[0].lstrip("-")
+def _has_same_object(failed: Call, passed: Call) -> bool:
+    """Tell whether another program was set to work on what the failed one had been given."""
+    only_looks = is_looking(passed) and not is_looking(failed)
+    if only_looks or passed.purpose or passed.program == "git":
+        return False
+    given = [word for word in failed.words[len(failed.action) :] if word[0] != "-"]
+    given = given or failed.action[1:]
+    targets = " ".join(passed.words[1:])
+    return any(names(targets, word) for word in given[:1] if word != '"…"')
 
 
-def _names(text: str, word: str) -> bool:
-    return bool(word) and bool(re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text))
+def _option_values(call: Call) -> list[str]:
+    return [word for before, word in zip(call.words, call.words[1:]) if before[0] == "-"]

@@ -1,0 +1,58 @@
+"""Knows a lesson's failure when it comes again."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from recall_memory.language import signatures
+
+
+class Known(NamedTuple):
+    """What a hook needs of a lesson. All but the last two fields are those of `lessons.Lesson`."""
+
+    account: str
+    reason: str
+    words: list[str]
+    needs: list[str]
+    shape: list[str]
+    shape_needs: list[str]
+    action: list[str]
+    marks: list[str]
+    ref: str
+    time: str
+
+    @property
+    def line(self) -> str:
+        said = self.reason and f" The agent had said: “{self.reason}”"
+        return f"{self.time[:10]}: {self.account}{said} [{self.ref}]"
+
+
+def after_call(lessons: Iterable[Known], ran: str, output: str, *, failed: bool) -> list[Known]:
+    """Return those that apply, best first. Unless it `failed`, a call may only show their line."""
+    called, typed = set(tokens(ran)), set(ran.split())
+    same, alike = [], []
+    for lesson in sorted(lessons, key=lambda lesson: not called.issuperset(lesson.action)):
+        is_remedy_in_use = bool(lesson.marks) and typed.issuperset(lesson.marks)
+        if is_remedy_in_use or not (failed or called.issuperset(lesson.action)):
+            continue
+        if is_met(lesson.words, lesson.needs, ran, output):
+            same.append(lesson)
+        elif called.issuperset(lesson.shape_needs) and signatures.resembles(lesson.shape, output):
+            alike.append(lesson)
+    return same or alike
+
+
+def in_prompt(lessons: Iterable[Known], prompt: str) -> list[Known]:
+    return [lesson for lesson in lessons if is_met(lesson.words, lesson.needs, "", prompt)]
+
+
+def is_met(words: list[str], needs: list[str], ran: str, output: str) -> bool:
+    return signatures.recurs(words, output) and set(tokens(f"{ran} {output}")).issuperset(needs)
+
+
+def tokens(text: str) -> list[str]:
+    """Split a call into the names of its programs, servers, hosts and files."""
+    found = re.findall(r"[\w.-]+", text.replace("__", " ").replace(".exe", ""))
+    return [token.rstrip("0123456789.") or token for token in found]  # `pip3` is `pip`.

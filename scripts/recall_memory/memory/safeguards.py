@@ -1,0 +1,30 @@
+"""Knows a remedy that switches a safeguard off, which is reported and never advised."""
+
+import re
+
+from recall_memory.language.calls import Call, added
+
+_SAFEGUARD = (
+    r"(?i)(?:^| )(?:sudo|doas|--no-(?:verify|gpg-sign|sandbox|check\S*|hooks)|--force\S*|--hard"
+    r"|--(?:skip|ignore|deselect|exclude|insecure|unsafe|dangerous|allow|disable|admin)\S*"
+    r"|--(?:break-system-packages|legacy-peer-deps|trusted-host|privileged|passWithNoTests)"
+    r"|-D\S*skip\S*|-x test|-[km] ['\"]not|(?:\w*_)?(?:SKIP|DISABLE|ALLOW|INSECURE)\w*=\S*"
+    r"|(?:HUSKY|LEFTHOOK|\w*(?:TLS|SSL)\w*)=\S*|\S*(?:hooksPath=|(?:sslVerify|gpgsign)[= ]f)\S*"
+    r"|chmod (?:-R )?777|\S*(?:Policy Bypass|HostKeyChecking=no))(?=$|[ =])"
+)
+_SHORT_SAFEGUARDS = {"git": ("-f", "-n", "-D"), "curl": ("-k", "-sk"), "npm": ("-f",)}
+_SILENCING = (
+    r"(?i)\b(?:skip|xfail|disabl|suppress|silenc|bypass|ts-ignore|ts-expect-error|ts-nocheck|noqa"
+    r"|nolint|nosec|type: ?ignore|comment(?:ed|ing)? (?:it )?out|turn(?:ed|ing)? (?:it )?off)"
+)
+
+
+def lifts_safeguard(call: Call, failed: Call) -> bool:
+    """Tell whether a call switches off a safeguard that the `failed` one had left on."""
+    if set(re.findall(_SAFEGUARD, call.form)) - set(re.findall(_SAFEGUARD, failed.form)):
+        return True
+    return not set(added(failed, call)).isdisjoint(_SHORT_SAFEGUARDS.get(call.program, ()))
+
+
+def tells_of_silencing(explanation: str) -> bool:
+    return bool(re.search(_SILENCING, explanation))
