@@ -21,7 +21,7 @@ def installed(claude, plugin):
 
 def converse(claude, *prompts):
     """Only a person's rules bind, and the harness marks a headless session as a script's."""
-    claude.sandbox.env["CLAUDE_CODE_ENTRYPOINT"] = "claude-vscode"
+    claude.sandbox.env["CLAUDE_CODE_ENTRYPOINT"] = "claude-desktop"
     with claude.open() as window:
         for prompt in prompts:
             window.send(prompt)
