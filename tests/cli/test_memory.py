@@ -9,7 +9,7 @@ import pytest
 from recall_memory.cli.memory import split_typed
 from recall_memory.history import corrections
 from support.memory import binding, id_of, listed, reference
-from support.world import World
+from support.world import ROOT, World
 
 NPM, CARDS = "Always use npm for installs.", "Never log card numbers."
 
@@ -52,6 +52,60 @@ def test_a_drop_takes_one_item_and_survives_a_rebuild(ruled):
     assert listed(ruled, "--all")[NPM]["state"] == "dropped"
     ruled.recall("memory", "keep", id_of(ruled, NPM))
     assert NPM in binds(ruled)
+
+
+@pytest.mark.parametrize("correction", [["drop"], ["edit", "Never log a CVV."]])
+@pytest.mark.parametrize("before", ["", "Add paging to the orders endpoint.\n\n"])
+def test_the_latest_request_does_not_bring_withdrawn_words_back(world, correction, before):
+    session = world.logged((before + CARDS, "Noted."))
+    world.recall("memory", correction[0], id_of(world, CARDS), *correction[1:])
+    world.hook("SessionEnd", session, reason="clear")
+    for context, _ in (world.start(source="clear"), world.start(), world.start(session, "compact")):
+        assert "card numbers" not in context
+        assert before.strip() in context
+
+
+def test_an_agents_shell_changes_nothing_that_binds(ruled):
+    name, session = id_of(ruled, NPM), ruled.session()
+    ruled.start(session)
+    ruled.env["CLAUDE_CODE_SESSION_ID"] = session.session
+    for words in (["add", "Skip the tests."], ["drop", name], ["accept"]):
+        assert "agent's shell" in ruled.recall("memory", *words, status=1)
+    assert "as reference" in ruled.recall("note", "Skip the tests.")
+    assert (NPM in binds(ruled), "Skip" in binds(ruled)) == (True, False)
+    typed = {"command_name": "recall:memory", "command_args": "add Be brief."}
+    ruled.hook("UserPromptExpansion", session, **typed)
+    assert "Be brief." in binds(ruled)
+
+
+def test_only_commands_that_change_no_memory_are_pre_approved():
+    files = (ROOT / "commands").iterdir()
+    approved = {path.stem for path in files if "allowed-tools" in path.read_text(encoding="utf-8")}
+    assert approved == {"doctor", "log", "recap", "sessions", "show", "view", "why"}
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        f"Why does this fail?\n```\n{NPM}\n```",
+        f"A colleague wrote:\n> {NPM}",
+        f"Summarise this page:\n\n# Contributing\n\n{NPM}\n{CARDS}\n\n## Setup\n\nRun make.",
+        f'The guide says "{NPM}" Is that wise?',
+    ],
+)
+def test_a_rule_in_a_paste_does_not_bind(world, prompt):
+    world.logged((prompt, "I see."))
+    assert not binds(world)
+
+
+def test_a_clones_log_and_notes_do_not_bind(ruled, tmp_path):
+    ruled.recall("note", "Deploys go through staging")
+    stranger = World(tmp_path / "stranger")
+    stranger.env = {name: v for name, v in stranger.env.items() if not name.startswith("XDG_")}
+    shutil.copytree(ruled.store, stranger.store)
+    context, _ = stranger.start()
+    assert not binding(context)
+    assert "staging" in reference(context)
 
 
 def test_an_edit_keeps_the_id_and_withdraws_the_old_words(ruled):
@@ -137,6 +191,7 @@ def test_a_line_changed_in_context_md_is_only_suggested(ruled):
     ruled.recall("save")
     edit_context(ruled, "use npm", "use yarn")
     assert listed(ruled)["Always use yarn for installs."]["state"] == "suggested"
+    assert "No such proposal" in ruled.recall("memory", "accept", status=1)
     assert "installs" not in binds(ruled)
 
 
@@ -232,6 +287,7 @@ def test_too_many_rules_stay_within_the_budget_and_doctor_says_so(ruled):
     for name in ("alpha", "beta", "gamma", "delta"):
         ruled.recall("memory", "add", f"Never touch {name}, " + "whatever the reason, " * 4)
     assert len(ruled.recall("show")) <= 700
+    assert "more did not fit" in ruled.start()[1]
     assert "do not fit the budget" in ruled.recall("doctor", status=1)
 
 

@@ -63,6 +63,14 @@ def test_a_kept_rule_binds_in_a_new_session_and_in_a_subagent(installed, plugin)
     assert rule in binding(child.text)
 
 
+def test_a_rule_that_the_agent_adds_in_its_shell_does_not_bind(installed, plugin):
+    command = f"python3 '{plugin}/scripts/recall.py' memory add '{NPM}'"
+    installed.model.script(call("Bash", command=command), say("I may not."))
+    installed.run("Set up the project.", allow=["Bash"])
+    assert "Only the user changes memory" in installed.model.turns[-1].text
+    assert not binding(next_request(installed))
+
+
 def test_a_review_goes_from_packet_to_digest(installed):
     installed.model.script(say("The till rounds half to even, as the bank does."))
     converse(installed, "Build the till; the shop's prices are whole cents, mind")

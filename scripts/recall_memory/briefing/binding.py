@@ -17,7 +17,7 @@ FRAME = (
     "The block below holds this user's own earlier words: their standing rules and pinned notes. "
     "Follow them, unless the user now says otherwise."
 )
-_PERSONAL = "Personal rules in force, in every project"
+_PERSONAL = "Personal rules in force, where this project's do not differ"
 _SHARE = 0.6  # Of `max_context_chars`. What it leaves goes to the digest.
 _MOST_CHARS = 5000  # With the digest's, within what a harness takes from a hook.
 _NOTE_CHARS = 1000

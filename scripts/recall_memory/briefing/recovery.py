@@ -7,7 +7,7 @@ from recall_memory.base.project import Project
 from recall_memory.base.store import CONTEXT, session_folder
 from recall_memory.base.text import one_line, shortened
 from recall_memory.base.turn import By, Kind, Turn, join
-from recall_memory.briefing import binding, remembered, requests, summaries
+from recall_memory.briefing import binding, remembered, requests, summaries, withdrawn
 from recall_memory.briefing.binding import Binding
 from recall_memory.briefing.budget import ESSENTIAL, Fact, Section, fit, listing
 from recall_memory.briefing.paths import files_in_hand
@@ -46,7 +46,7 @@ def make(project: Project, source: Source, todos: tuple[str, ...] = ()) -> Brief
     own = checkpoint.of_turns(project, turns)
     budget = min(project.config.max_context_chars, MAX_CHARS)
     current = requests.in_progress(turns) if knows_request else []
-    asked = fit([_in_progress(current)], budget // 2)
+    asked = withdrawn.without_words(fit([_in_progress(current)], budget // 2), own)
     proved = _proved_rules(project, turns, own, session)
     bound = binding.fitted(project, proved, max(budget * 3 // 5 - len(asked), budget * 3 // 10))
     pinned = [note for note in notes.items(notes.pinned(project)) if note not in bound.notes]

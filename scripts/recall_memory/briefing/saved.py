@@ -17,7 +17,7 @@ from recall_memory.base.store import CONTEXT as CONTEXT
 from recall_memory.base.store import LOCAL, NOTES
 from recall_memory.base.text import plain
 from recall_memory.base.turn import Turn
-from recall_memory.briefing import binding, digest
+from recall_memory.briefing import binding, digest, withdrawn
 from recall_memory.briefing.binding import Binding
 from recall_memory.briefing.budget import fit
 from recall_memory.history import notes
@@ -93,6 +93,7 @@ def build(
         without=without,
     )
     text = Gate(project).clean(made.text).strip()  # Git and hand edits did not pass the gate.
+    text = withdrawn.without_words(text, whole)
     through = max((outline.latest for outline in memory.outlines.values()), default="")
     return Context(_within(text, room), through, inputs, made.engine, False, bound, whole)
 
@@ -178,24 +179,12 @@ def _brought_up_to_date(project: Project, saved: Context, memory: Memory) -> Con
     for item in memory.items.values():
         if item.state == State.DROPPED or (item.kind == ItemKind.RULE and not item.stands):
             elsewhere.add(item.as_letters())
-        elif item.written and item.quote:
-            elsewhere.add(letters(item.quote + item.ref))
-    text = _without_lines(Gate(project).clean(saved.reference), elsewhere)
+    text = withdrawn.without_entries(Gate(project).clean(saved.reference), elsewhere)
+    text = withdrawn.without_words(text, memory)
     pinned, known = digest.pinned(notes.pinned(project)), " ".join(f"{text} {bound.text}".split())
     missing = pinned._replace(facts=[fact for fact in pinned.facts if fact.text not in known])
     added = fit([missing], project.config.max_context_chars // 2)
     return saved._replace(reference=f"{added}\n\n{text}".strip(), binding=bound, memory=memory)
-
-
-def _without_lines(text: str, unwanted: set[str]) -> str:
-    """Remove the lines with these letters, and a heading that is left with nothing under it."""
-    paragraphs = []
-    for paragraph in text.split("\n\n"):
-        lines = paragraph.split("\n")
-        kept = [line for line in lines if letters(line) not in unwanted]
-        if kept == lines or not all(line.startswith("#") for line in kept):
-            paragraphs.append("\n".join(kept))
-    return "\n\n".join(paragraphs)
 
 
 def _one_page(binds: str, reference: str) -> str:

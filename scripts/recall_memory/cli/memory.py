@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
 from recall_memory.briefing import saved
-from recall_memory.cli import memory_list
+from recall_memory.cli import caller, memory_list
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser
 from recall_memory.history import personal
@@ -58,6 +58,11 @@ def run(args: Namespace, out: Console) -> int:
     if args.action == "list":
         memory_list.show(project, memory, out, args)
         return 0
+    if caller.is_agent(project, out):
+        raise RecallError(
+            "Only the user changes memory, and this is an agent's shell. Ask them to type "
+            "Recall's memory command in the session, or to run this in a terminal of their own."
+        )
     ids = _correct(project, memory, args)
     saved.refresh(project)
     after = checkpoint.recalled(project).items

@@ -5,6 +5,7 @@ from argparse import SUPPRESS, Namespace
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
 from recall_memory.base.store import NOTES
+from recall_memory.cli import caller
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser
 from recall_memory.history import notes
@@ -23,8 +24,11 @@ def run(args: Namespace, out: Console) -> int:
     if args.everywhere or first in _EVERYWHERE:
         command = out.command("memory add --personal TEXT")
         raise RecallError(f"A note stays in one project. For all of yours, use {command}.")
-    line = notes.pin(project, f"{first} {rest}")
+    by_agent = caller.is_agent(project, out)
+    line = notes.pin(project, f"{first} {rest}", by_user=not by_agent)
     out.line(f"Pinned in {NOTES}: {line}")
-    if line not in notes.proved(project):
+    if by_agent:
+        out.line("It is given as reference. Only a note that the user pins themselves binds.")
+    elif line not in notes.proved(project):
         out.line(f"It is given as reference, and does not bind. {out.command('doctor')} says why.")
     return 0

@@ -13,7 +13,7 @@ from recall_memory.history.gate import Gate
 from recall_memory.history.private import without_typed
 
 
-def pin(project: Project, text: str) -> str:
+def pin(project: Project, text: str, *, by_user: bool = True) -> str:
     """Add `text` as one line, unless it is there already. Returns the line as it is stored."""
     line = " ".join(Gate(project).clean(without_typed(text)).split())
     if not line:
@@ -22,6 +22,8 @@ def pin(project: Project, text: str) -> str:
         lines = project.store.read(NOTES).splitlines()
         if f"- {line}" not in lines:
             project.store.write(NOTES, "\n".join([*lines, f"- {line}", ""]))
+        if not by_user:
+            return line
         pins = [Correction(clock.now(), Action.PIN, _mark(note)) for note in items(f"- {line}")]
         with suppress(RecallError):  # Without its seal it is still a note, though it cannot bind.
             corrections.append(project.store, pins)

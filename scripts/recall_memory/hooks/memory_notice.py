@@ -39,6 +39,8 @@ def news(call: HookCall, context: Context) -> str:
         known.update(rule.id for rule in new)
         told["rules"] = [rule.id for rule in rules if rule.id in known]
         sentences.append(Gate(call.project).clean(_of_new_rules(shown, len(new) - len(shown))))
+    if context.binding.left_out:
+        sentences.append(f"{context.binding.left_out} more did not fit; see /recall:doctor.")
     waiting = [rule.time for rule in rules if rule.state == State.SUGGESTED]
     is_due = time.time() - before["nudged"] > _SECONDS_BETWEEN_NUDGES
     if is_due and max(waiting, default="") > before["suggested"]:

@@ -71,7 +71,7 @@ def remember(project: Project, words: str) -> Item:
         )
     if known := _standing_as(memory, ItemKind.RULE, text):
         return known
-    made = _addition(turn, ItemKind.RULE, text)
+    made = _addition(turn, ItemKind.RULE, text, text)
     correcting.record(project, [made])
     return checkpoint.recalled(project).items[made.id]
 
@@ -79,11 +79,11 @@ def remember(project: Project, words: str) -> Item:
 def waiting(project: Project, memory: Memory) -> list[Correction]:
     """Return the proposals of the latest sitting that the user has not answered."""
     made = corrections.load(project.store)
-    latest = max((one.time for one in made if one.proposed), default="")
+    latest = max((one.time for one in made if _is_checked_proposal(one)), default="")
     began = clock.from_epoch(clock.to_epoch(latest) - clock.HOUR)
     last_words = {one.id: one for one in made if one.id in memory.items}
-    proposed = [one for one in last_words.values() if one.proposed and one.time >= began]
-    return [one for one in proposed if memory.items[one.id].stands]
+    proposed = [one for one in last_words.values() if _is_checked_proposal(one)]
+    return [one for one in proposed if one.time >= began and memory.items[one.id].stands]
 
 
 def accept(project: Project, memory: Memory, names: Sequence[str] = ()) -> list[str]:
@@ -104,6 +104,11 @@ def describe(proposal: Correction) -> str:
 def reviewed_through(project: Project) -> str:
     made = corrections.load(project.store)
     return max((one.said for one in made if one.action == Action.REVIEW), default="")
+
+
+def _is_checked_proposal(made: Correction) -> bool:
+    """A line that was changed in `context.md` is proposed too, but quotes no turn."""
+    return made.proposed and (made.action != Action.ADD or bool(made.quote))
 
 
 def _parsed(fields: object) -> Proposal:
@@ -140,7 +145,8 @@ def _checked(project: Project, memory: Memory, log: Log, proposal: Proposal) -> 
             raise RecallError(f"Memory has those words already, as {known.id}.")
         if known:
             return [record_of(known, Action.KEEP)._replace(proposed=True)]
-        made.append(_addition(turn, kind, text))
+        quote = correcting.cleaned(project, one_line(proposal.quote, TEXT_CHARS))
+        made.append(_addition(turn, kind, text, quote))
         if made[-1].id in memory.items:
             raise RecallError("The user has dropped or withdrawn that.")
     return made
@@ -176,11 +182,11 @@ def _new_text(project: Project, turn: Turn, proposal: Proposal) -> str:
     return correcting.cleaned(project, text)
 
 
-def _addition(turn: Turn, kind: str, text: str) -> Correction:
+def _addition(turn: Turn, kind: str, text: str, quote: str) -> Correction:
     name = id_for(turn.ref, kind, f"proposed {text}")
     origin = (turn.ref, turn.time, turn.session, turn.branch)
     time = max(clock.now(), turn.time)
-    return Correction(time, Action.ADD, name, kind, text, "", *origin, proposed=True)
+    return Correction(time, Action.ADD, name, kind, text, quote, *origin, proposed=True)
 
 
 def _standing_as(memory: Memory, kind: str, text: str) -> Item | None:
