@@ -54,10 +54,10 @@ def select(project: Project, criteria: Criteria) -> Selection:
     return Selection(project, criteria, erasing.find(project, criteria))
 
 
-def erase(project: Project, plan: Erasure, spare: Spare) -> None:
-    """Carry out a plan, after any that was cut short. Take `spare` before excluding anything."""
+def erase(project: Project, plan: Erasure, spare: Spare | None = None) -> None:
+    """Carry out a plan, with any that was cut short. A `spare` predates its exclusions."""
     with project.store.lock():
-        finish(project)
+        spare = spare or Spare(project.store)
         erasure.save(project.store, plan)
         try:
             finish(project, spare)
