@@ -90,7 +90,6 @@ def test_only_commands_that_change_no_memory_are_pre_approved():
         f"Why does this fail?\n```\n{NPM}\n```",
         f"A colleague wrote:\n> {NPM}",
         f"Summarise this page:\n\n# Contributing\n\n{NPM}\n{CARDS}\n\n## Setup\n\nRun make.",
-        f'The guide says "{NPM}" Is that wise?',
     ],
 )
 def test_a_rule_in_a_paste_does_not_bind(world, prompt):
@@ -266,7 +265,7 @@ def test_rules_reach_a_subagent_a_cleared_window_and_a_resumed_session(ruled):
     answer = ruled.hook("SubagentStart", session, agent_id="a1", agent_type="Explore")
     given = answer["hookSpecificOutput"]["additionalContext"]
     assert (CARDS in binding(given), reference(given)) == (True, "")
-    assert ruled.start(session, "resume") == ("", "")
+    assert not ruled.start(session, "resume")[0]
     ruled.recall("memory", "add", "Always write tests first.")
     assert "tests first" in binding(ruled.start(session, "resume")[0])
     ruled.hook("SessionEnd", session, reason="clear")

@@ -1,5 +1,6 @@
 """What binds the agent: the rules and notes that this user is proved to have typed or kept."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -35,9 +36,12 @@ class Binding(NamedTuple):
 
     @property
     def storable(self) -> str:
-        """The text for a project's files, into which personal rules are never copied."""
-        sections = self.text.split("\n\n")
-        return "\n\n".join(part for part in sections if not part.startswith(f"## {_PERSONAL}\n"))
+        return without_personal(self.text)
+
+
+def without_personal(text: str) -> str:
+    """Return the text for a project's files, into which personal rules are never copied."""
+    return re.sub(rf"(?m)^## {_PERSONAL}(\n- .*)+\n*", "", text)
 
 
 def make(project: Project, memory: Memory) -> Binding:

@@ -34,10 +34,10 @@ KIND is rule (how the user wants all later work done; quote the user), decision 
 lasting fact, with its reason), lesson (what failed and what works, or how to test) or thread \
 (what is unfinished). Keep the quoted words, names and language in `text`, and add only the \
 context that makes it stand alone. All that is kept shares one page, so aim at 120 characters \
-(the limit is {proposals.TEXT_CHARS}). Keep a suggestion that lasts, and drop an item that is wrong \
-or outdated, even one that the user kept; leave the others alone. A request about one task is no \
-rule, however firmly it was put: no new rule is a fine answer. Ten to twenty proposals are plenty.\
-"""
+(the limit is {proposals.TEXT_CHARS}). Keep a suggestion that lasts, and drop an item that is \
+wrong or outdated, even one that the user kept; leave the others alone. A request about one task \
+is no rule, however firmly it was put: no new rule is a fine answer. Ten to twenty proposals are \
+plenty."""
 
 
 def packet(project: Project) -> str:

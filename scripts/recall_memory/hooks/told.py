@@ -15,8 +15,10 @@ def begin(call: HookCall, opening: str) -> None:
     if call.event.cause not in _CONTINUING:
         store.remove(name)
     if opening and call.project.config.reminders and call.may_store():
+        from recall_memory.briefing.binding import without_personal
+
         store.prepare()
-        store.append_line(name, opening, _MOST_BYTES)
+        store.append_line(name, without_personal(opening), _MOST_BYTES)
 
 
 def so_far(call: HookCall) -> str:
