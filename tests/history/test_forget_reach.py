@@ -122,6 +122,7 @@ def test_a_forget_that_a_full_disk_cut_short_is_finished(quick, writes):
     assert "interrupted" in quick.recall("doctor", status=1)
     with disk_full_after(0):
         assert "zanzibar" not in quick.start()[0]
+        assert not quick.hook("SubagentStart", quick.session(), agent_id="a1")
     shutil.rmtree(quick.store / ".local")
     assert "zanzibar" not in quick.start()[0]
     assert b"zanzib" not in quick.kept_anywhere()
@@ -191,3 +192,13 @@ def test_a_checkpoint_that_holds_the_text_is_not_carried_over(quick, said):
     assert "zanzibar" in quick.start()[0]
     quick.recall("forget", "--match", "zanzibar", "--yes")
     assert b"zanzib" not in quick.kept_anywhere()
+
+
+def test_two_forgets_that_were_cut_short_are_both_finished(quick):
+    quick.logged(("Bill zanzibar.", "Yes."), ("Call zanzibel.", "Yes."), ("Keep this.", "Yes."))
+    for word in ("zanzibar", "zanzibel"):
+        with disk_full_after(1):
+            quick.recall("forget", "--match", word, "--yes", status=1)
+    quick.start()
+    assert b"zanzib" not in quick.kept_anywhere()
+    assert quick.said() == ["Keep this.", "Yes."]

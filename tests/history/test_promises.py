@@ -12,7 +12,7 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from recall_memory.history import erasure
+from support.memory import listed
 from support.quick import QuickWorld, disk_full_after
 
 PICK = st.integers(0, 20)
@@ -74,11 +74,22 @@ class Promises(RuleBasedStateMachine):
         word = list(self.visible)[pick % len(self.visible)]
         with disk_full_after(writes):
             said = self.world.recall("forget", "--match", word, "--yes", status=None)
-        if "No space" not in said or erasure.pending(self.world.project.store):
+        if "Erased" in said or "Not all is erased" in said or "Nothing matches" in said:
             del self.visible[word]
             self.hidden.add(word)
-        elif word not in self.logged():  # Only saving the digest anew failed.
-            self.visible.pop(word)
+
+    @rule()
+    def say_no_to_logging(self):
+        self.world.recall("pause", "--session", self.session.session)
+        for word in [word for word, path in self.visible.items() if path == self.session.path]:
+            del self.visible[word]
+            self.hidden.add(word)
+        self.session = self.world.session()
+
+    @rule(pick=PICK, flags=st.sampled_from(["", "--personal"]))
+    def keep_a_rule(self, pick, flags):
+        if rules := list(listed(self.world, "--kind=rule").values()):
+            self.world.recall("memory", "keep", rules[pick % len(rules)]["id"], *flags.split())
 
     @rule(command=st.sampled_from(["share --author=T", "save", "view --no-open"]))
     def copy(self, command):
@@ -105,6 +116,15 @@ class Promises(RuleBasedStateMachine):
     @rule()
     def git_clean(self):
         self.world.clean()
+
+    @rule(folder=st.sampled_from([".recall", ".memory"]))
+    def change_output_dir(self, folder):
+        self.world.configure(output_dir=folder)
+        self.world.store = self.world.root / folder
+
+    @rule()
+    def delete_the_log(self):
+        (self.world.store / "history.md").unlink(missing_ok=True)
 
     @precondition(lambda self: self.visible)
     @rule(pick=PICK)

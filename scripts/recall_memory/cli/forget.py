@@ -14,7 +14,6 @@ from recall_memory.cli.parser import Parser, nonblank
 from recall_memory.history import forget, selection
 from recall_memory.history.erasure import Erasure
 from recall_memory.history.selection import Criteria, Selection
-from recall_memory.memory.checkpoint import Spare
 
 EXAMPLES = """\
   recall forget --match "acme merger"     preview the turns that hold this text
@@ -48,10 +47,10 @@ def run(args: Namespace, out: Console) -> int:
         amount += f" and {counted(len(lines), 'other line')}"
     if not turns and not lines:
         if args.yes and project.store.exists(LOCAL):  # What was deleted by hand may linger there.
-            erasing.erase(project, Erasure(by_text=True), Spare(project.store))
+            erasing.erase(project, Erasure(by_text=True))
         out.line("Nothing matches, so nothing was erased.")
     elif args.yes:
-        erasing.erase(project, forget.plan(chosen), Spare(project.store))
+        erasing.erase(project, forget.plan(chosen))
         listed = [(turn.ref, clock.readable(turn.time)) for turn in turns]
         _list(out, f"Erased {amount}:", listed + [(line.file, "") for line in lines])
         out.line(_GONE)

@@ -39,12 +39,13 @@ _REF = r"(?<!\w)[0-9a-z]{8}(?!\w)"
 
 def plan(chosen: Selection) -> Erasure:
     criteria = chosen.criteria
-    whole_session = criteria.session if criteria == Criteria(session=criteria.session) else ""
+    is_whole_session = criteria == Criteria(session=criteria.session)
+    whole_sessions = frozenset([criteria.session] if is_whole_session else [])
     return Erasure(
         refs=frozenset(turn.ref for turn in chosen.turns),
-        sessions=frozenset(filter(None, [whole_session, *(t.session for t in chosen.turns)])),
+        sessions=whole_sessions.union(turn.session for turn in chosen.turns),
         lines=frozenset(line_mark(*line) for line in chosen.lines),
-        whole_session=whole_session,
+        whole_sessions=whole_sessions,
         before=criteria.before if criteria == Criteria(before=criteria.before) else "",
         by_text=bool(criteria.text),
     )
@@ -54,8 +55,8 @@ def exclude(project: Project, erasure: Erasure) -> None:
     exclusions = Exclusions(project.store)
     exclusions.add_turns(erasure.refs)
     exclusions.add_before(erasure.before)
-    if erasure.whole_session:
-        exclusions.add_session(erasure.whole_session)
+    for session in sorted(erasure.whole_sessions):
+        exclusions.add_session(session)
 
 
 def from_logs(project: Project, erasure: Erasure) -> None:
@@ -98,8 +99,8 @@ def from_corrections(project: Project, erasure: Erasure) -> None:
 
 def from_backups(project: Project, erasure: Erasure) -> None:
     exclusions = Exclusions(project.store)
-    if erasure.whole_session:
-        project.store.remove(f"{session_folder(erasure.whole_session)}/{backups.FOLDER}")
+    for session in erasure.whole_sessions:
+        project.store.remove(f"{session_folder(session)}/{backups.FOLDER}")
     for path in backups.all_in(project.store) if erasure.refs or erasure.before else ():
         kept = (entry for entry in backup.entries(path) if not exclusions.is_forgotten(entry))
         try:
@@ -124,7 +125,7 @@ def from_session_folders(project: Project, erasure: Erasure) -> None:
 
 def from_derived_files(project: Project, erasure: Erasure) -> None:
     """Delete drafts, and all in `.local/` that is not known to be free of text or seen to."""
-    if not (erasure.refs or erasure.by_text or erasure.before):
+    if erasure.whole_sessions and not (erasure.refs or erasure.by_text or erasure.before):
         return  # A session opted out before it had a turn.
     store = project.store
     for name in store.names(LOCAL):
