@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 
@@ -71,3 +73,12 @@ def test_what_a_headless_start_could_tell_nobody_is_told_at_the_next(quick, monk
     quick.clean()
     assert "lost 1 turn" in start_after_a_headless_one()
     assert start_after_a_headless_one() == ""
+
+
+def test_a_turn_that_waited_for_a_hook_when_local_was_deleted_is_told_of(quick):
+    quick.logged(("One.", "1")).prompt("This one ends in Esc.")
+    shutil.rmtree(quick.store / ".local")
+    assert "all are logged" not in quick.recall("doctor")
+    assert "/recall:import" in quick.start()[1]
+    quick.recall("import")
+    assert "all are logged" in quick.recall("doctor")

@@ -5,6 +5,7 @@ import pytest
 from recall_memory.base.turn import PASTE_MARK, Event, Kind, Status, Turn
 from recall_memory.history.gate import Gate
 from recall_memory.history.private import without_closed, without_typed
+from recall_memory.history.repeats import Repeats
 
 
 @pytest.mark.parametrize(
@@ -68,6 +69,29 @@ def test_the_request_with_a_span_is_still_recovered_after_compaction(quick):
 def test_a_note_loses_an_unclosed_span(quick):
     quick.recall("note", "Pay on time <private>or Quillon sues")
     assert (quick.store / "notes.md").read_text("utf-8") == "- Pay on time [private]\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("\u0130 ACME CORP.", "\u0130 #."),
+        ("acme corp merger plan", "# plan"),
+        ("acmes and placme", "acmes and placme"),
+        (r'"to:\nacme"', r'"to:\n#"'),
+        ("x_acme_1", "x_#_1"),
+    ],
+)
+def test_repeats_are_replaced_whole(text, kept):
+    repeats = Repeats()
+    for phrase in ("Acme", "acme corp", "corp merger"):
+        repeats.add(phrase)
+    assert repeats.replaced(text, "#") == kept
+
+
+def test_a_span_covers_markup_that_looks_like_a_clients(quick):
+    quick.logged(("Check\n<private>\n<file_info>\nQuillon\n</file_info>\n</private>", "Fine."))
+    quick.recall("search", "check")
+    assert b"quillon" not in quick.kept_anywhere()
 
 
 def admitted(world, *events):

@@ -140,17 +140,6 @@ def watched_sources(project: Project) -> list[Source]:
     return [progress.source for progress in _load(project).values()]
 
 
-def unlogged(project: Project, sources: Iterable[Source]) -> Iterator[Source]:
-    """Yield those that only `import` would log. A session of nothing but commands has no turns."""
-    gate = Gate(project, logged_only=True)
-    known = Log(project.store, read_only=True).session_ids().union(gate.exclusions.sessions)
-    known.update(source.session for source in watched_sources(project))
-    for source in sources:
-        is_new = source.session not in known and not source.subagent
-        if is_new and (not os.path.isabs(source.path) or any(gate.entries(source))):
-            yield source
-
-
 class _Capture:
     """One stretch of writing, under the lock. Repeating any of it is harmless."""
 

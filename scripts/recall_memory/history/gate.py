@@ -103,7 +103,7 @@ class Gate:
         reader = harness.reader(source.harness)
         for transcript in self._parents(source) if source.subagent else [source]:
             for entry, _ in reader.read(transcript, {}):
-                self._spans[source.session].hide(entry.events)
+                self._spans[source.session].learn(entry.events)
         self._scanned.add(source.session)
 
     def _parents(self, subagent: Source) -> list[Source]:

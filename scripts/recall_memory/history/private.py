@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from recall_memory.base.text import plain
 from recall_memory.base.turn import PASTE_MARK, USERS_WORDS, Event, Kind, Status
+from recall_memory.history.repeats import SHORTEST, Repeats
 
 MARK = "[private]"
 _TAG = r"(?i)`</?private>`|<(/?)private(?:\s[^<>]{0,200})?>"  # In backticks it is only mentioned.
-_SHORTEST_REPEAT = 4
 _WORD_WITH_A_DIGIT = r"(?<![\w-])(?=[\w-]{0,200}\d)[\w-]{6,}"
 
 
@@ -39,17 +39,27 @@ class PrivateSpans:
     """What the user has marked as private in one session so far."""
 
     def __init__(self) -> None:
-        self.phrases: set[str] = set()
+        self.phrases = Repeats()
 
     def hide(self, events: tuple[Event, ...]) -> tuple[Event, ...]:
         """Return the events without their spans, and without word-for-word repeats of any."""
+        changed = self.learn(events)
+        if not self.phrases:
+            return tuple(changed.get(event, event) for event in events) if changed else events
+        return tuple(self._without_repeats(changed.get(event, event)) for event in events)
+
+    def learn(self, events: tuple[Event, ...]) -> dict[Event, Event]:
+        """Note the spans in these events, and return what is left of each event that has one."""
         written = [event for event in events if _is_users(event)]
         changed: dict[Event, Event] = {}
         for record in {event.record for event in written if "private" in event.text.lower()}:
             changed.update(self._hide_in_message([e for e in written if e.record == record]))
-        if not self.phrases:
-            return tuple(changed.get(event, event) for event in events) if changed else events
-        return tuple(self._without_repeats(changed.get(event, event)) for event in events)
+        # A block of markup that was taken for a client's, and parted off, may have been in a span.
+        with_span = {old.record for old, new in changed.items() if MARK in new.text and old != new}
+        for event in events if with_span else ():
+            if event.kind == Kind.OUTPUT and event.id in with_span:
+                changed[event] = event._replace(text=MARK)
+        return changed
 
     def _hide_in_message(self, events: list[Event]) -> Iterator[tuple[Event, Event]]:
         """Read a message in the order it was written, since a span can enclose a paste."""
@@ -59,7 +69,7 @@ class PrivateSpans:
         def kept(text: str) -> str:
             nonlocal depth
             shown, spans, depth = _scan(plain(text), depth)
-            self._learn(spans)
+            self._add_phrases(spans)
             return shown
 
         for event in (event for event in events if event.kind != Kind.PASTED):
@@ -74,29 +84,21 @@ class PrivateSpans:
         for paste in pastes:
             yield paste, paste._replace(text=kept(paste.text))
 
-    def _learn(self, spans: Iterable[str]) -> None:
+    def _add_phrases(self, spans: Iterable[str]) -> None:
         for span in spans:
             phrases = [*span.split("\n"), *re.findall(_WORD_WITH_A_DIGIT, span)]
             for phrase in (phrase.strip().rstrip(".,;:!?") for phrase in phrases):
-                if sum(map(str.isalnum, phrase)) >= _SHORTEST_REPEAT:
+                if sum(map(str.isalnum, phrase)) >= SHORTEST:
                     self.phrases.add(phrase)
 
     def _without_repeats(self, event: Event) -> Event:
-        text, detail = plain(event.text), plain(event.detail)
-        lowered = f"{text}\n{detail}".lower()
-        for phrase in sorted((p for p in self.phrases if p.lower() in lowered), key=_longest_first):
-            pattern = f"(?i)(?<![a-z]){re.escape(phrase)}(?![a-z])"
-            text, detail = re.sub(pattern, MARK, text), re.sub(pattern, MARK, detail)
-        return event._replace(text=text, detail=detail)
+        text = self.phrases.replaced(plain(event.text), MARK)
+        return event._replace(text=text, detail=self.phrases.replaced(plain(event.detail), MARK))
 
 
 def _is_users(event: Event) -> bool:
     kinds = (*USERS_WORDS, Kind.PASTED, Kind.SENT)
     return event.kind in kinds or event.status == Status.NAMED
-
-
-def _longest_first(phrase: str) -> tuple[int, str]:
-    return -len(phrase), phrase
 
 
 def _scan(text: str, depth: int = 0) -> _Scan:

@@ -8,7 +8,7 @@ from recall_memory.base import clock
 from recall_memory.base.errors import RecallError
 from recall_memory.base.store import GREETED, PAGE
 from recall_memory.harness.protocol import Moment
-from recall_memory.history import capture, loss, trace
+from recall_memory.history import backlog, loss, trace
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.hooks.call import HookCall
 
@@ -97,7 +97,7 @@ def _first_start(call: HookCall) -> str:
     if store.is_seen_by_git():
         notices.append(_EXPOSED)
     sources = harness.sources_of(call.project, [call.harness.name])
-    if any(capture.unlogged(call.project, sources)) and not loss.missing(store):
+    if any(backlog.unlogged(call.project, sources)) and not loss.missing(store):
         notices.append(_IMPORT)
     return " ".join(notices)
 

@@ -10,7 +10,7 @@ from recall_memory.base.text import counted
 from recall_memory.cli.checks.finding import NOTE, OK, PROBLEM, Command, Finding
 from recall_memory.harness import setups
 from recall_memory.harness.protocol import Source
-from recall_memory.history import capture, erasure, ledger, loss, trace
+from recall_memory.history import backlog, capture, erasure, ledger, loss, trace
 from recall_memory.history.exclusions import EXCLUDED, Exclusions
 from recall_memory.history.log import Log
 
@@ -54,12 +54,11 @@ def transcripts(project: Project, command: Command) -> Iterator[Finding]:
         yield Finding("harness", OK, f"{name}: {counted(len(sessions), 'session')} here")
     if not project.config.capture_history:
         return
-    unlogged = list(capture.unlogged(project, sources))
+    unlogged = list(backlog.unlogged(project, sources))
     yield from _silent_harnesses(project, sources, unlogged, command)
     if unlogged:
-        detail = (
-            f"{counted(len({source.session for source in unlogged}), 'session')} not yet logged"
-        )
+        sessions = {source.session for source in unlogged}
+        detail = f"{counted(len(sessions), 'session')} not yet logged"
         yield Finding("transcripts", NOTE, detail, f"{command('import')} logs them.")
     if behind := capture.behind(project):
         detail = f"{counted(len(behind), 'session')} with records that are not yet logged"
