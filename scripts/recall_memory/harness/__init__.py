@@ -3,16 +3,41 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from importlib import import_module
 from typing import cast
 
+from recall_memory.base import files
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
-from recall_memory.harness import backup, claude, codex, opencode
+from recall_memory.harness import backup, claude
 from recall_memory.harness.protocol import Harness, Installer, Json, Reader, Source
 
-# Other agents imitate Claude Code's formats, so whatever tells them apart asks it last.
-HARNESSES = {each.name: each for each in (claude.HARNESS, opencode.HARNESS, codex.HARNESS)}
+# Each harness's folder, and a key that its hook payloads have: a hook loads no harness that cannot
+# have sent its payload. Others imitate Claude Code's formats, so it is asked last.
+_PAYLOAD_KEYS = {
+    "claude": "session_id",
+    "opencode": "event",
+    "codex": "transcript_path",
+}
+
+
+class _Harnesses(Mapping[str, Harness]):
+    """Loads each when it is first asked for."""
+
+    def __getitem__(self, name: str) -> Harness:
+        if name not in _PAYLOAD_KEYS:
+            raise KeyError(name)
+        return cast(Harness, import_module(f"{__name__}.{name}").HARNESS)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_PAYLOAD_KEYS)
+
+    def __len__(self) -> int:
+        return len(_PAYLOAD_KEYS)
+
+
+HARNESSES = _Harnesses()
 DEFAULT = claude.HARNESS
 
 
@@ -44,12 +69,19 @@ def launch_folder() -> str:
 
 def sender_of(payload: Json) -> Harness:
     """Return the harness whose hooks can parse this payload."""
-    return next(each for each in reversed(HARNESSES.values()) if each.hooks.recognizes(payload))
+    likely = (HARNESSES[name] for name, key in reversed(_PAYLOAD_KEYS.items()) if key in payload)
+    return next((each for each in likely if each.hooks.recognizes(payload)), DEFAULT)
+
+
+def version(source: Source) -> str:
+    """Return what its reader would, without loading the reader of a file."""
+    is_file = os.path.isabs(source.path)
+    return files.version(source.path) if is_file else reader(source.harness).version(source)
 
 
 def identify(path: str) -> Source | None:
     """Return the source in a transcript, an export or a backup, if it is one."""
-    for name in (backup.NAME, *reversed(HARNESSES)):
+    for name in (backup.NAME, *reversed(_PAYLOAD_KEYS)):
         if source := reader(name).identify(path):
             return source
     return None
@@ -59,8 +91,9 @@ def identify_or_refuse(path: str) -> Source:
     source = identify(path)
     if not source:
         raise RecallError(
-            f"{path} holds no conversation that Recall can read. Name a Claude Code transcript "
-            "(.jsonl), a Codex rollout, an OpenCode export or one of Recall's backups."
+            f"{path} holds no conversation that Recall can read. Name a transcript (.jsonl) of "
+            "Claude Code, Codex, Copilot CLI or Gemini CLI, an OpenCode export or one of Recall's "
+            "backups."
         )
     return source
 

@@ -1,4 +1,4 @@
-"""The hook format that Claude Code began and Codex shares."""
+"""The hook format that Claude Code began and others share."""
 
 import json
 import os
@@ -40,6 +40,17 @@ def parse(payload: Json, expected: str, moments: dict[str, str], launched_in: st
         is_fork=cause == "fork",
         agent=text_at(payload, "agent_id"),
         prompt=unwrapped(text_at(payload, "prompt")).request,
+    )
+
+
+def with_command(event: HookEvent, prompt: str, prefix: str) -> HookEvent:
+    """Add the command that a prompt is, for a harness with no hook of its own for commands."""
+    prompt = prompt.strip()
+    if not prompt.startswith(prefix):
+        return event
+    word = prompt.split()[0]
+    return event._replace(
+        command=word.removeprefix(prefix), arguments=prompt.removeprefix(word).strip()
     )
 
 

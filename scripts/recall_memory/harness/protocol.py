@@ -77,10 +77,19 @@ class Reply(NamedTuple):
     commands: Optional[Json] = None  # The description of each command that a hook answers.
 
 
+class Lapse(NamedTuple):
+    """What a stretch of a transcript shows the model to have lost, with no hook to say so."""
+
+    end: int  # The offset at which to look next time.
+    cause: str = ""  # That of the start which would make up for it, or "" if nothing is lost.
+    summary: str = ""
+
+
 class Health(NamedTuple):
     detail: str
     remedy: str = ""
     is_broken: bool = False
+    set_up_at: float = 0  # When the file that turns Recall on last changed, if it is on.
 
 
 class Reader(Protocol):
@@ -153,6 +162,8 @@ class Harness(NamedTuple):
         None  # A hook must not wait for its imports.
     )
     compaction_drops_digest: bool = False
+    lapse_after: Optional[Callable[[Source, int], Lapse]] = None  # If no hook follows compaction.
+    opens_with_prompt: bool = False  # A start's context has to wait for the next prompt.
     starts_after_prompt: bool = False  # At its start, the first prompt is already on record.
     announces_end: bool = True
     resume_command: str = ""  # Followed by a session's id, it takes that session up again.

@@ -108,9 +108,12 @@ def health(project: Project) -> Health | None:
     reported = ledger.load(ledger.name_for(project.root))["reported"]
     if failure := _failure_since(project, reported):
         return Health(f"its plugin failed: {failure}", _REINSTALL, is_broken=True)
+    since = max(files.modified(os.path.join(at, SHIM)) for at in (project.start, project.worktree))
     if not reported:
-        return Health("set up, and not heard from yet", "Send a prompt in OpenCode, here.")
-    return Health(f"set up, last heard from {clock.age(clock.from_epoch(reported))}")
+        remedy = "Send a prompt in OpenCode, here."
+        return Health("set up, and not heard from yet", remedy, set_up_at=since)
+    age = clock.age(clock.from_epoch(reported))
+    return Health(f"set up, last heard from {age}", set_up_at=since)
 
 
 def record(folder: str) -> Json:
