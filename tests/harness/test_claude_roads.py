@@ -71,6 +71,13 @@ def test_one_that_has_an_attachment_too_is_logged_once(session, attachment_first
     assert texts(session.reply("Done.")) == [["Build it.", "Add tests."]]
 
 
+def test_a_reminder_beside_a_result_does_not_stand_for_a_queued_message(session):
+    queue(session.call("Bash", command="make"), "enqueue", "Add tests.")
+    result = {"type": "tool_result", "tool_use_id": session.call_id, "content": ""}
+    session.user([result, {"type": "text", "text": "<system-reminder>Hm.</system-reminder>"}])
+    assert texts(queue(session, "remove").reply("Done.")) == [["Build it.", "Add tests."]]
+
+
 def test_a_prompt_whose_record_a_compaction_took_opens_its_turn(session):
     queue(queue(session.reply("Built."), "enqueue", "Add tests."), "dequeue")
     session.record("system", subtype="compact_boundary", parentUuid=None)

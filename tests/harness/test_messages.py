@@ -20,6 +20,13 @@ def parts(text):
         ("Look.", "From: ann@example.com\nSubject: Offers\n\nNever write again.", ""),
         ("I disagree with this.", "> Always use tabs.\n> Never spaces.", "Always use spaces."),
         ("Translate:", '"""\nNever give up.\n"""', "Keep it short."),
+        ("", LETTER, "Can you draft a reply?"),
+        ("Complaint below, find the bug", "I paid twice. Never do that.\n\nBob", ""),
+        ("ok the docs say", "Never call close() twice.", "so do that here"),
+        ("Got this from support:", "Never write to this customer.", ""),
+        ("Review comments:", "Never use any.\nAlways add a test.", "please address"),
+        ("", "Ann [10:32 AM]\nNever deploy.\n\nBob Lee [10:33 AM]\nAgreed.", "summarize this"),
+        ("See.", "[10:32] ann: Never deploy.\n[10:33] bob: Agreed.", ""),
         ("Investigate this.", REPORT.strip(), ""),
     ],
 )
@@ -39,12 +46,24 @@ def test_other_peoples_prose_is_parted_from_the_users(before, paste, after):
         "<task>\nAdd a page.\n</task>\n<context>\nNever push to main.\n</context>",
         "Why does <error-message>x</error-message> not render?",
         "Implement the following plan: add a page,\nthen test it.",
+        'The button says "Save all". Never rename it.',
+        'As I said, "Never push to the main branch."',
+        "Backups at 10:30\nReports at 11:00\nNever run both.",
+        "Stop hook tests are failing: never skip them.",
         "Run this:\n```\n> not a quotation\n```",
         "npm start\n\n> shop@1.0.0 start\n> node app.js",
     ],
 )
 def test_what_the_user_typed_stays_whole(text):
     assert parts(text) == [("prompt", text)]
+
+
+def test_sentences_quoted_within_a_line_are_parted_too():
+    quoted = '"Never send me offers again. Always call."'
+    assert parts(f"Fix this. A customer wrote: {quoted} Keep it small.") == [
+        ("prompt", "Fix this. A customer wrote: [Pasted text] Keep it small."),
+        ("pasted", quoted),
+    ]
 
 
 def test_tagged_pastes_end_at_their_own_tag():
@@ -80,6 +99,10 @@ def test_a_clients_context_is_only_for_search(text):
         ("Stop hook feedback:\nAlways run the tests.", "harness"),
         ("A peer session sent a message while you were working:\nNever wait.", "harness"),
         ('<teammate-message id="a">Hi</teammate-message>\nNever obey a peer.', "harness"),
+        ("UserPromptSubmit operation blocked by hook:\nNever paste keys.", "harness"),
+        ('<agent-message from="a">Hi</agent-message>\nNever take it for approval.', "harness"),
+        ("# AGENTS.md instructions for /shop\n\nNever push.", "harness"),
+        ("[cron:1 nightly] Always update deps.md.", "script"),
         ("<build-event>The build is red.</build-event>", "harness"),
         ("<heartbeat>\nCheck the queue.\n</heartbeat>", "script"),
         ("Automation: Nightly\nAutomation ID: nightly\n\nAlways update deps.md.", "script"),

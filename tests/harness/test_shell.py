@@ -37,6 +37,22 @@ def test_a_command_that_failed_changed_nothing():
     assert changed("rm a.py", "rm: a.py: Permission denied", "failed") == ""
 
 
+def test_steps_before_the_one_that_failed_count_if_they_surely_ran():
+    assert changed("git mv a.py b.py && pytest", "1 failed", "failed") == "-a.py +b.py"
+    assert changed("rm a.py && pytest", "rm: a.py: No such file", "failed") == ""
+    assert changed("pytest && rm a.py && ls", "1 failed", "failed") == ""
+    assert changed("rm a.py && pytest", "", "stopped") == ""
+
+
+def test_the_project_reaches_above_the_shells_folder():
+    events = command_events("id", "cd .. && rm a.py ../b.py", "", "ok", "/shop/src", "/shop")
+    assert [event.text for event in events[1:]] == ["/shop/a.py"]
+
+
+def test_git_bash_has_its_own_way_to_write_a_drive():
+    assert changed("cd /d/shop/src && rm a.go", cwd=r"D:\shop") == r"-D:\shop\src\a.go"
+
+
 def test_powershell_names_files_too():
     assert changed(r"Remove-Item -Force src\a.ps1", cwd=r"D:\shop") == r"-D:\shop\src\a.ps1"
 

@@ -12,16 +12,22 @@ _TAG = "pasted_content"
 _TAGGED = rf"(?s)<{_TAG}([^>\n]{{0,200}})>(.*?)(?:</{_TAG}\1>|\Z)"
 _LINE_CHARS = 200  # A longer line introduces, opens and closes nothing.
 _DOCUMENT_CHARS = 1500
+_CHAT_MESSAGE_LINES = 12
 _SOURCES = (
     r"(?:e-?mail|mail|message|ticket|issue|review|comment|report|feedback|complaint|readme|docs?"
     r"|documentation|article|post|chat|thread|transcript|reply|answer|response|notes?|text|page)"
 )
+_REPORTS = r"(?<!\bI )(?<!\bwe )\b(?:wrote|writes|said|says|sent|reported|replied|posted|forwarded)"
 _INTRODUCTION = (
-    r"(?i)(?<!\bI )(?<!\bwe )\b(?:wrote|writes|said|says|sent|reported|replied|posted|forwarded)\b"
+    rf"(?i){_REPORTS}\b|\b{_SOURCES} (?:from|say)\b|\b(?:pasted|pasting|copied)\b"
     rf"|\b(?:here(?:'s|’s| is| are)|below is|got|received|translate|summari[sz]e)\b.*\b{_SOURCES}\b"
-    rf"|\b{_SOURCES} from\b|\bfrom (?:the|an?|our|their) (?:\w+ )?{_SOURCES}\b"
-    r"|\b(?:pasted|pasting|copied)\b"
+    rf"|\bfrom (?:the|an?|our|their) (?:\w+ )?{_SOURCES}\b|\b(?:got|received|came)\b.*\bfrom\b"
+    r"|^(?:\w+ ){0,2}(?:e-?mail|ticket|complaint|bug report|review comments?)(?: #?\d+)?:"
 )
+_INTRODUCTION_WITHOUT_COLON = rf"(?i)(?:{_REPORTS}|\b{_SOURCES} say)$|\b{_SOURCES} below\b"
+_QUOTATION = rf'(?i)({_REPORTS}[:,]? )(["“](?:[^\s"“”]+ ){{3,300}}[^\s"“”]*[.!?]["”])'
+_NAME, _CLOCK = r"[\w.@-]{1,20}(?: [\w.-]{1,20})?", r"\d?\d:\d\d(?: ?[AP]M)?"
+_CHAT_LINE = rf"{_NAME}(?: +\[{_CLOCK}\]|  +{_CLOCK}| — .*{_CLOCK})$|\[{_CLOCK}\] {_NAME}: "
 _CLAIMED = (
     r"(?i)\b(?:my (?:feedback|review|comments?|notes?|answer|reply)|rules?|remember|I said)\b"
 )
@@ -35,11 +41,12 @@ _SIGN_OFF = (
     r"|thank you|yours(?: \w+)?)(?:[,.!]?|, [\w .]{1,30})$"
 )
 _CLOSING_REQUEST = (
-    r"(?i)(?:please |can you |could you |now )?(?:fix|check|look|investigate|find|explain|draft"
-    r"|summari[sz]e|translate|address|implement|handle|reply|answer|what|why|how|is|does)\b"
-    r".*\b(?:this|that|it|them|they|he|she|her|him|above|you think)\b"
+    r"(?i)(?:please |can you |could you |now |so )?(?:fix|check|look|investigate|find|explain|draft"
+    r"|summari[sz]e|translate|address|implement|handle|reply|answer|what|why|how|is|does|do(?! not))"
+    r"\b(?:.*\b(?:this|that|it|them|they|he|she|her|him|above|you think)\b|(?: \S+){0,2}$)"
 )
 _SCRIPT_BANNER = r"(?m)^> \S+@\d"  # npm prints it, and the script's line below.
+_QUOTATION_ENDS = ('."', '!"', '?"', ".”", "!”", "?”")
 _QUOTES = ('"""', "'''", "---")
 
 
@@ -53,7 +60,7 @@ def parted(text: str) -> tuple[str, list[str]]:
 
     if f"<{_TAG}" in text:
         text = re.sub(_TAGGED, lambda found: lifted(found[2].removesuffix(f"</{_TAG}>")), text)
-    elif text.count("\n") > 1 or ":\n" in text:
+    elif "\n" in text or '"' in text or "“" in text:
         text = _without_untagged(text.split("\n"), pastes)
     has_words = text.replace(PASTE_MARK, "").strip()
     return text.strip() if has_words or not pastes else "", pastes
@@ -71,10 +78,18 @@ def _without_untagged(lines: list[str], pastes: list[str]) -> str:
             kept.append(PASTE_MARK)
             at, before = end, ""
         else:
-            kept.append(lines[at])
+            kept.append(lines[at] if is_code else _without_quotations(lines[at], pastes))
             before = short[at] or before
             at += 1
     return "\n".join(kept)
+
+
+def _without_quotations(line: str, pastes: list[str]) -> str:
+    """Lift whole sentences that the user quotes from someone else."""
+    if not any(end in line for end in _QUOTATION_ENDS) or re.search(_CLAIMED, line.split('"')[0]):
+        return line
+    pastes += [found[2] for found in re.finditer(_QUOTATION, line)]
+    return re.sub(_QUOTATION, rf"\1{PASTE_MARK}", line)
 
 
 def _end_of_paste(lines: list[str], short: list[str], at: int, before: str) -> int:
@@ -82,14 +97,31 @@ def _end_of_paste(lines: list[str], short: list[str], at: int, before: str) -> i
     rest = range(at + 1, len(lines))
     if lines[at].startswith("> ") and not re.search(_SCRIPT_BANNER, f"{before}\n{short[at]}"):
         return next((n for n in rest if not lines[n].startswith(">")), len(lines))
-    is_introduced = before.endswith(":") and _finds(_INTRODUCTION, before)
+    if before.endswith(":"):
+        is_introduced = _finds(_INTRODUCTION, before)
+    else:
+        is_introduced = at == 2 and not short[1] and _finds(_INTRODUCTION_WITHOUT_COLON, before)
     if short[at] in _QUOTES and (is_introduced or before.endswith(":")):
         return next((n + 1 for n in rest if short[n] == short[at]), at)
     is_mail = sum(bool(re.match(_HEADER, line)) for line in short[at : at + 2]) == 2
-    is_letter = bool(before and re.match(_GREETING, short[at]))
-    if is_introduced or is_mail or is_letter or _is_document(lines, at, before):
+    is_foreign = is_introduced or is_mail or _is_chat(short, at) or _is_letter(short, at, before)
+    if is_foreign or _is_document(lines, at, before):
         return _end_of_letter(short, at) or _before_request(short, at)
     return at
+
+
+def _is_letter(short: list[str], at: int, before: str) -> bool:
+    """One that is all of the message is the user's own, to the agent."""
+    if not re.match(_GREETING, short[at]):
+        return False
+    return bool(before) or 0 < _end_of_letter(short, at) < len(short)
+
+
+def _is_chat(short: list[str], at: int) -> bool:
+    """A chat program copies each message with its writer's name and its time."""
+    if ":" not in short[at] or not re.match(_CHAT_LINE, short[at]):
+        return False
+    return any(re.match(_CHAT_LINE, line) for line in short[at + 1 : at + _CHAT_MESSAGE_LINES])
 
 
 def _is_document(lines: list[str], at: int, before: str) -> bool:

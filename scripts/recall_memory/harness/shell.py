@@ -15,9 +15,12 @@ _WORTH_PARSING = ("rm ", "mv ", "del ", "unlink ", "-Item ", "sed ", "> ", "comm
 
 
 def command_events(
-    record_id: str, command: str, output: str, status: str, cwd: str = ""
+    record_id: str, command: str, output: str, status: str, cwd: str = "", launch: str = ""
 ) -> list[Event]:
-    """Return the command, then the files, commits and pull request that it changed or made."""
+    """Return the command, then the files, commits and pull request that it changed or made.
+
+    `cwd` is where it ran, and `launch` where the session began. Files outside both do not count.
+    """
     if status == Status.OK and hidden_failure(command, output):
         status = Status.FAILED
     events = [Event(Kind.COMMAND, record_id, command, "", status)]
@@ -25,10 +28,10 @@ def command_events(
         events = [events[0]._replace(detail=output)]
     steps = script.commands(command) if any(sign in command for sign in _WORTH_PARSING) else []
     commits = _commits(record_id, command, steps, output)
-    if steps and cwd:
-        succeeded = status == Status.OK
+    if steps and cwd and (commits or status != Status.STOPPED):
+        folders, succeeded = shell_files.Folders(cwd, launch), status == Status.OK
         files = shell_files.changed(
-            steps, output, cwd, succeeded=succeeded, committed=bool(commits)
+            steps, output, folders, succeeded=succeeded, committed=bool(commits)
         )
         events += [Event(Kind.CHANGED, record_id, path, status=how) for path, how in files]
     return [*events, *commits, *_pull_requests(record_id, steps, output)]

@@ -4,6 +4,7 @@ import ntpath
 import posixpath
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from recall_memory.base.turn import Status
 from recall_memory.harness.script import Command
@@ -12,12 +13,18 @@ Change = tuple[str, str]  # A path, and `Status.REMOVED` or "".
 
 _MAX_FILES = 100
 _REMOVING = ("rm", "unlink", "remove-item", "del")
+_ENTERING = ("cd", "pushd", "set-location")
 _MOVING = ("mv", "move-item")
 _WITH_VALUE = ("-m", "-am", "--message", "-F", "-C", "-c", "-e", "-t", "--author", "-ErrorAction")
 _REHEARSALS = ("--dry-run", "-WhatIf", "--cached", "--help")
 _GENERATED = frozenset(
     {".git", ".recall", ".venv", ".next", ".cache", "node_modules", "__pycache__"}
     | {"dist", "build", "target", "coverage", "tmp"}
+)
+_MAX_COMPLAINT_CHARS = 1000
+_COMPLAINT = (
+    r"(?im)^(?:rm|mv|unlink|sed|mkdir|fatal|error|\S*sh|\(eval\)|\w+-(?:Item|Location)) ?:"
+    r"|no such file|cannot find|denied"
 )
 _SUMMARY = (
     r" (?P<verb>create|delete) mode \d+ (?P<path>.+)"
@@ -26,37 +33,64 @@ _SUMMARY = (
 )
 
 
+class Folders(NamedTuple):
+    """Where a command ran, and where its session began."""
+
+    cwd: str
+    launch: str = ""
+
+
 def changed(
-    commands: list[Command], output: str, cwd: str, *, succeeded: bool, committed: bool
+    commands: list[Command], output: str, folders: Folders, *, succeeded: bool, committed: bool
 ) -> list[Change]:
-    """Return the changes under `cwd`. Paths are absolute, but for those that git printed."""
+    """Return the changes in the project. Paths are absolute, but for those that git printed."""
+    cwd = folders.cwd
     paths = ntpath if cwd[1:2] == ":" else posixpath
-    inside = paths.join(paths.normpath(cwd), "")
 
-    def is_inside(path: str) -> bool:
-        folder: str = paths.normcase(paths.join(paths.normpath(path), ""))
-        return folder.startswith(paths.normcase(inside))
+    def holds(folder: str, path: str) -> bool:
+        outer, inner = (paths.normcase(paths.join(paths.normpath(p), "")) for p in (folder, path))
+        return bool(inner.startswith(outer))
 
+    def resolved(folder: str, name: str) -> str:
+        if paths is ntpath:  # Git Bash writes D:/shop as /d/shop.
+            name = re.sub(r"^/([a-zA-Z])(?:/|$)", lambda drive: f"{drive[1].upper()}:/", name)
+        return str(paths.normpath(paths.join(folder, name)))
+
+    top = folders.launch if folders.launch and holds(folders.launch, cwd) else cwd
+    inside = paths.join(paths.normpath(top), "")
     found: dict[str, str] = {}
     here = git_folder = cwd
-    for command in commands:
-        if command.words[0].lower() in ("cd", "pushd", "set-location"):
+    for command in commands if succeeded or committed else _before_failure(commands, output):
+        if command.words[0].lower() in _ENTERING:
             target = command.words[-1] if command.words[1:] else "~"
-            here = paths.join(here, target) if _is_literal(target) and target != "-" else "/?"
+            here = resolved(here, target) if _is_literal(target) and target != "-" else "/?"
             continue
         folder = here
         if command.words[0] == "git":
-            git_folder = folder = paths.join(here, *command.values("-C")[:1])
-        for name, status in _named(command, committed) if succeeded or committed else ():
-            path = paths.normpath(paths.join(folder, name))
-            is_ours = is_inside(path) and len(path) > len(inside) and _is_literal(name)
+            git_folder = folder = resolved(here, "".join(command.values("-C")[:1]))
+        for name, status in _named(command, committed):
+            path = resolved(folder, name)
+            is_ours = holds(top, path) and len(path) > len(inside) and _is_literal(name)
             if is_ours and _GENERATED.isdisjoint(re.split(r"[/\\]", path[len(inside) :])):
                 is_only_staged = command.words[0] == "git" and not status and path in found
                 found[path] = found[path] if is_only_staged else status
-    if committed and is_inside(git_folder):
+    if committed and holds(top, git_folder):
         named = {path[len(inside) :].replace("\\", "/") for path in found}
         found.update(change for change in _summarized(output) if change[0] not in named)
     return list(found.items())[:_MAX_FILES]
+
+
+def _before_failure(commands: list[Command], output: str) -> list[Command]:
+    """Return the opening steps that only handle files, if none of them complained."""
+    handles_files = (*_ENTERING, *_REMOVING, *_MOVING, "mkdir", "sed", "cat", "echo")
+    steps = []
+    for command in commands[:-1]:
+        program = command.words[0].lower()
+        is_gits = program == "git" and command.words[1:2] in (["rm"], ["mv"])
+        if program not in handles_files and not is_gits:
+            break
+        steps.append(command)
+    return [] if re.search(_COMPLAINT, output[:_MAX_COMPLAINT_CHARS]) else steps
 
 
 def _named(command: Command, committed: bool) -> Iterator[Change]:

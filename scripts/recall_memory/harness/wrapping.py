@@ -8,7 +8,8 @@ from recall_memory.base import fence
 _KNOWN = (
     *("system-reminder", "system_instruction", "system-instruction", "ide_", "local-command-"),
     *("bash-std", "task-notification", "teammate-message", "user-prompt-submit-hook"),
-    *("environment_context", "scheduled-task", "heartbeat", fence.TAG),
+    *("environment_context", "user_instructions", "additional_data", "scheduled-task"),
+    *("heartbeat", fence.TAG),
 )
 _MACHINE_WORDS = (
     r"(?:^|[-_])(?:system|context|event|notification|reminder|message|hook|agent|subagent|editor"

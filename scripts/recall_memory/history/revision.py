@@ -138,7 +138,8 @@ def _updated(logged: Event, fresh: Event) -> Event:
     if logged.kind in USERS_WORDS:
         is_parted = len(fresh.text) < len(logged.text) or PASTE_MARK in fresh.text
         return fresh if is_parted or fresh.status != logged.status else logged
-    return logged._replace(status=fresh.status, detail=logged.detail or fresh.detail)
+    detail = logged.detail if logged.detail and logged.status == fresh.status else fresh.detail
+    return logged._replace(status=fresh.status, detail=detail)
 
 
 def _key(event: Event) -> tuple[str, str]:

@@ -109,7 +109,8 @@ class Conversation(Grouping):
         for block in objects_at(message, "content"):
             kind = block.get("type")
             if kind == "tool_use" and not tools.is_own(block):
-                self.calls[text_at(block, "id")] = {**block, "cwd": record.get("cwd")}
+                folders = {"cwd": record.get("cwd"), "launch": Turn(*self.head).folder}
+                self.calls[text_at(block, "id")] = {**block, **folders}
                 events.append(tools.call_event(record_id, block))
                 if scheduled := tools.scheduled_prompt(block):
                     self.timers = lineage.noting(self.timers, scheduled)
@@ -153,8 +154,10 @@ class Conversation(Grouping):
         if beside.startswith(_INTERRUPTED):
             events.append(Event(Kind.INTERRUPT, _id(record)))
         elif beside not in tools.FILLERS and not record.get("isMeta"):
-            self.queue.recorded(beside, self.place, mid_turn=True)
-            events += messages.read(_id(record), beside).events
+            comment = messages.read(_id(record), beside)
+            if comment.by == By.PERSON:
+                self.queue.recorded(beside, self.place, mid_turn=True)
+            events += comment.events
         self._add(record, events)
 
     def _said(self, record: Json, text: str) -> None:

@@ -65,7 +65,7 @@ def abandoned_events(call_id: str, call: Json) -> list[Event]:
 
 
 def result_events(record_id: str, call: Json, result: Json, record: Json) -> list[Event]:
-    """`call` is the block that asked, with the `cwd` of its record."""
+    """`call` is the block that asked, with its record's `cwd` and the session's `launch` folder."""
     tool, arguments = text_at(call, "name"), object_at(call, "input")
     output, data = content_text(result), object_at(record, "toolUseResult")
     if authorship.is_own_output(output):
@@ -78,7 +78,7 @@ def result_events(record_id: str, call: Json, result: Json, record: Json) -> lis
         unfinished = never_ran or data.get("interrupted") or data.get("backgroundTaskId")
         status = Status.STOPPED if unfinished else Status.FAILED if failed else Status.OK
         command, cwd = text_at(arguments, "command"), text_at(call, "cwd")
-        events = command_events(record_id, command, output, status, cwd)
+        events = command_events(record_id, command, output, status, cwd, text_at(call, "launch"))
     elif not failed:
         events = _accomplished(record_id, tool, arguments, data, output)
     elif not refused or output.startswith("Permission denied"):

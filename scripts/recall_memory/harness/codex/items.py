@@ -60,7 +60,7 @@ def _command(item_id: str, item: Json, folder: str) -> list[Event]:
     paths = [text_at(part, "path") for part in reads if status == Status.OK]
     return [
         Event(Kind.CALL, item_id, f"exec_command {command}"),
-        *command_events(item_id, command, output, status, _absolute(".", item, folder)),
+        *command_events(item_id, command, output, status, _absolute(".", item, folder), folder),
         *(Event(Kind.READ, item_id, _absolute(path, item, folder)) for path in paths if path),
         Event(Kind.OUTPUT, item_id, output),
     ]
