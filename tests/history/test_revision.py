@@ -42,10 +42,10 @@ def rules(world):
 
 def test_the_log_becomes_what_a_first_import_writes(upgraded):
     assert "Revised " in run(upgraded, "import")[1]
-    revised = {ref: turn._replace(seal="") for ref, turn in by_ref(upgraded).items()}
+    revised = {turn.ref: (turn.by, turn.events) for turn in upgraded.turns()}
     shutil.rmtree(upgraded.store)
     run(upgraded, "import")
-    assert revised == {ref: turn._replace(seal="") for ref, turn in by_ref(upgraded).items()}
+    assert revised == {turn.ref: (turn.by, turn.events) for turn in upgraded.turns()}
 
 
 def test_what_was_missed_is_added_under_the_same_ref(upgraded):
@@ -112,8 +112,10 @@ def test_a_rotated_log_is_revised_too(upgraded):
 def test_a_hook_before_the_import_repeats_nothing(upgraded):
     for name in ("pasted-mail", "many-roads", "chat-channel", "goal-command"):
         upgraded.hook("Stop", upgraded.session(upgraded.placed[name].stem))
-    for words in ("kettle", "Never cache the basket", "It is sorted", "Two cases remain"):
+    for words in ("kettle", "Never cache the basket", "Two cases remain"):
         assert text(upgraded).count(words) == 1
+    run(upgraded, "import")
+    assert text(upgraded).count("It is sorted") == 1
 
 
 @pytest.mark.parametrize(("ref", "words"), [(GIFT_CARDS, "round prices"), (CHAT, "cheapest")])
@@ -124,3 +126,9 @@ def test_what_the_release_forgot_stays_out(upgraded, ref, words):
     run(upgraded, "import")
     assert words not in text(upgraded)
     assert not search(upgraded, f'"{words}"')
+
+
+def test_a_turn_that_is_forgotten_now_takes_no_other_with_it(upgraded):
+    run(upgraded, "import")
+    assert run(upgraded, "forget", "--ref", CHAT, "--yes")[0] == 0
+    assert "Now sort that page by price." in upgraded.said()

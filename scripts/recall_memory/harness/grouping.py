@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from recall_memory.base import clock, files
-from recall_memory.base.turn import CAUSE, Event, Turn
+from recall_memory.base.turn import CAUSE, FORMERLY, Event, Turn
 from recall_memory.harness.protocol import Cursor, Json, Source
 
 HEAD_FIELDS = Turn._fields.index("events")
@@ -68,7 +68,7 @@ class Grouping(ABC):
 
 def entry_for(cursor: Cursor, *events: Event) -> Turn:
     """Return an entry of the turn that is open at `cursor`."""
-    extra = ((CAUSE, cursor["cause"]),) if cursor.get("cause") else ()
+    extra = tuple((name, cursor[name]) for name in (CAUSE, FORMERLY) if cursor.get(name))
     return Turn(*cursor["head"])._replace(events=events, extra=extra)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from recall_memory.base.seal import fingerprint
 
 DEPTH = 100
+_UNPROMPTED = "+:"
 
 
 def followed(recent: str, ref: str, parents: Collection[str] = ()) -> tuple[str, list[str]]:
@@ -22,10 +23,16 @@ def followed(recent: str, ref: str, parents: Collection[str] = ()) -> tuple[str,
     return " ".join(kept[-DEPTH:]), refs[first : len(steps)]
 
 
+def trailed(recent: str, ref: str) -> str:
+    """Return `recent` with a turn that no prompt opened, and that goes with the one before it."""
+    return " ".join([*recent.split(), f"{_UNPROMPTED}{ref}"][-DEPTH:])
+
+
 def rolled_back(recent: str, count: int) -> tuple[str, list[str]]:
-    """Return `recent` without its last `count` turns, and their refs."""
+    """Return `recent` without its last `count` prompts and what followed them, and those refs."""
     steps = recent.split()
-    first = max(len(steps) - count, 0)
+    prompts = [at for at, step in enumerate(steps) if not step.startswith(_UNPROMPTED)]
+    first = min(prompts[-count:], default=len(steps)) if count > 0 else len(steps)
     return " ".join(steps[:first]), [_ref(step) for step in steps[first:]]
 
 

@@ -9,7 +9,7 @@ from recall_memory.base import checkout, clock, files
 from recall_memory.base.errors import RecallError
 from recall_memory.base.seal import fingerprint
 from recall_memory.base.store import LOCAL, STATE_FILE, Store
-from recall_memory.base.turn import CAUSE, Turn
+from recall_memory.base.turn import CAUSE, FORMERLY, Turn
 
 EXCLUDED = "excluded"
 PAUSE_MARKER = ".capture-paused"
@@ -19,7 +19,7 @@ _OPEN = "~"  # Sorts after every time.
 class Exclusions:
     """The `excluded` file, whose lines are only ever added, and the pause marker.
 
-    paused FROM [UNTIL]    paused-turn REF    session ID [UNTIL]    turn REF    before TIME
+    paused FROM [UNTIL]    paused-turn REF    session ID [UNTIL]    turn REF [WHEN]    before TIME
 
     A later line about the same pause or session replaces the earlier one. A second copy of the
     file in the user's state folder outlives the store, and a line in either copy counts.
@@ -31,6 +31,7 @@ class Exclusions:
         self.paused_refs: set[str] = set()
         self.sessions: dict[str, str] = {}
         self.refs: set[str] = set()
+        self._undated_refs: set[str] = set()  # Release 0.1.0's, whose turns could span several.
         self.before = ""
         self.lines: list[str] = []
         inside, outside = _lines(store), []
@@ -47,6 +48,7 @@ class Exclusions:
 
     def is_forgotten(self, turn: Turn) -> bool:
         is_named = turn.ref in self.refs or turn.time < self.before
+        is_named |= dict(turn.extra).get(FORMERLY) in self._undated_refs
         return is_named or self.is_opted_out(turn) or self._has_excluded_cause(turn)
 
     def is_opted_out(self, turn: Turn) -> bool:
@@ -98,7 +100,8 @@ class Exclusions:
         self.paused_since = ""
 
     def add_turns(self, refs: Iterable[str]) -> None:
-        self.add(f"turn {ref}" for ref in sorted(set(refs) - self.refs) if ref == _word(ref))
+        added, now = sorted(set(refs) - self.refs), clock.now()
+        self.add(f"turn {ref} {now}" for ref in added if ref == _word(ref))
 
     def add_paused_turns(self, refs: Iterable[str]) -> None:
         self.add(f"paused-turn {ref}" for ref in sorted(set(refs) - self.paused_refs))
@@ -148,6 +151,8 @@ class Exclusions:
                 self.sessions[subject] = until or _OPEN
             elif what == "turn":
                 self.refs.add(subject)
+                if not until:
+                    self._undated_refs.add(subject)
             elif what == "before":
                 self.before = max(self.before, subject)
 

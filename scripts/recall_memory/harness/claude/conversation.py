@@ -35,7 +35,7 @@ _NOTHING_SAID = Message(By.HARNESS, [])
 class Conversation(Grouping):
     OWN_FIELDS = (
         *("prompt_id", "lineage", "asides", "background", "cause"),
-        *("timers", "time", "is_timers_turn"),
+        *("timers", "time", "is_timers_turn", "was_compacted", "formerly"),
     )
 
     def __init__(self, source: Source, cursor: Cursor, turn_at: Callable[[str], list[Any]]) -> None:
@@ -50,10 +50,13 @@ class Conversation(Grouping):
         self.timers: str = cursor.get("timers", "")  # The prompts that the agent has scheduled.
         self.time: str = cursor.get("time", "")  # Of the latest record that has one.
         self.is_timers_turn: bool = cursor.get("is_timers_turn", False)
+        self.was_compacted: bool = cursor.get("was_compacted", False)
+        self.formerly: str = cursor.get("formerly", "")
         self.is_linked = bool(self.head)  # Whether records name their parents.
         self.queue = Queue(cursor.get("queue", {}), partial(jsonl.record_at, source.path))
         self.headings = headings.Headings(cursor.get("headings", {}))
         self.early_titles: list[Json] = []
+        self.early_messages: list[tuple[Json, Message]] = []
         self.delegated = subagents.Effects()
         self.own_prompt: list[Event] = []
         self.calls: dict[str, Json] = {}
@@ -67,6 +70,7 @@ class Conversation(Grouping):
         if kind == "assistant":
             self._assistant(record)
         elif record.get("isCompactSummary"):
+            self.was_compacted = True
             self.queue.compacted()
         elif kind == "user":
             self._user(record)
@@ -78,7 +82,8 @@ class Conversation(Grouping):
             self._heading(record)
         elif kind in ("attachment", "system", "progress"):
             self._aside(record)
-        is_waiting = self.calls or self.slash_command or self.early_titles or self.timer_fired
+        is_early = self.early_titles or self.early_messages
+        is_waiting = self.calls or self.slash_command or is_early or self.timer_fired
         return not is_waiting and not self.delegated.calls  # Else they must be read again.
 
     def _finish(self) -> None:
@@ -93,7 +98,8 @@ class Conversation(Grouping):
         self._confirm_slash_command()
         if queued := self.queue.unrecorded(self.time):
             opening = {**record, **queued, "uuid": _id(queued)}
-            self._open(opening, self._message(opening, opening, content_text(queued)), [])
+            said = self._message(opening, opening, content_text(queued))
+            self._open_unprompted(opening, said, [])
         self._absorb_queued()
         self.timer_fired = False
         message, record_id = object_at(record, "message"), _id(record)
@@ -177,7 +183,10 @@ class Conversation(Grouping):
             cause = self._hear_of_task(text) if message.by == By.HARNESS else ""
             if message.by != By.HARNESS:
                 self.queue.recorded(text, self.place, mid_turn=False)
-            self._open(record, message)
+            if record.get("isMeta"):
+                self._open_unprompted(record, message)
+            else:
+                self._open(record, message)
             self.cause = cause
 
     def _command(self, record: Json, text: str) -> None:
@@ -190,8 +199,8 @@ class Conversation(Grouping):
             self.slash_command = record, self._message(record, record, command), parents
             if name == "rename":
                 self._heading({"customTitle": arguments})
-        elif "<local-command-stdout>Goal set" in text:
-            self._confirm_slash_command()
+        elif "<local-command-stdout>Goal set" in text and self.slash_command:
+            self._open_unprompted(*self.slash_command)
             return
         else:
             self.slash_command = None  # The harness answered it.
@@ -247,6 +256,22 @@ class Conversation(Grouping):
         if self.slash_command:
             self._open(*self.slash_command)
 
+    def _open_unprompted(
+        self, record: Json, message: Message, parents: list[str] | None = None
+    ) -> None:
+        """Open a turn on a message that is no ordinary prompt, which release 0.1.0 did not see.
+
+        It filed the work under the turn before or, at a session's start, under the first reply's
+        id. Logs and exclusions hold those refs, so the one is noted and the other is kept.
+        """
+        if self.head or self.was_compacted:
+            formerly = self.formerly or (Turn(*self.head).ref if self.head else "")
+            self._open(record, message, parents)
+            self.formerly = formerly
+        else:
+            self.early_messages.append((record, message))
+            self.slash_command, self.timer_fired = None, False
+
     def _open(
         self, record: Json, message: Message, parents: list[str] | None = None, *, own: bool = False
     ) -> None:
@@ -259,6 +284,7 @@ class Conversation(Grouping):
         self.calls, self.slash_command, self.cause, self.timer_fired = {}, None, "", False
         self.delegated = subagents.Effects()
         self.queue.turn_began()
+        self.formerly = ""
         time = clock.normal(text_at(record, "timestamp")) or clock.now()
         ref, branch = ref_for(_id(record)), text_at(record, "gitBranch")
         folder = Turn(*self.head).folder if self.head else text_at(record, "cwd")
@@ -277,8 +303,11 @@ class Conversation(Grouping):
         self.prompt_id = text_at(record, "promptId")
         self.own_prompt = [event._replace(time=time) for event in numbered(message.events)]
         self._add(record, message.events)
-        early, self.early_titles = self.early_titles, []
-        for title in early:
+        earlier, self.early_messages = self.early_messages, []
+        for early_record, early_message in earlier:
+            self._add(early_record, early_message.events)
+        titles, self.early_titles = self.early_titles, []
+        for title in titles:
             self._heading(title)
 
     def _delegated(self, record: Json, text: str) -> None:
@@ -321,7 +350,10 @@ class Conversation(Grouping):
 
     def _has_turn_for(self, record: Json) -> bool:
         """A branch starts with the end of a turn that its parent holds whole."""
-        if not self.head and "forkedFrom" not in record:
+        if self.early_messages:
+            first, message = self.early_messages.pop(0)
+            self._open({**first, "uuid": _id(record)}, message)
+        elif not self.head and "forkedFrom" not in record:
             self._open(record, _NOTHING_SAID)
         return bool(self.head) and not self.own
 

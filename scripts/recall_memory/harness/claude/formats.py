@@ -11,9 +11,10 @@ _BLOCKS = ("text", "thinking", "tool_use", "tool_result")
 _MEDIA = ("image", "document", "redacted_thinking")
 _BOOKKEEPING = (
     *("attachment", "system", "progress", "queue-operation", "last-prompt", "summary", "mode"),
-    *("api-request", "file-history-", "cost-state", "permission-mode", "agent-", "tools-used"),
+    *("cost-state", "permission-mode", "agent-name", "agent-color", "agent-setting", "tools-used"),
     *("call-started", "atis-latch", "tag", "worktree-state", jsonl.OVERSIZED, *headings.TYPES),
 )
+_FAMILIES = ("api-request", "file-history-")
 
 
 def pieces(path: str) -> Iterator[tuple[str, object]]:
@@ -26,5 +27,5 @@ def pieces(path: str) -> Iterator[tuple[str, object]]:
                     name = text_at(block, "type")
                     if name not in _MEDIA:
                         yield KNOWN if name in _BLOCKS else f"{kind}.{name}", block
-            elif not kind.startswith(_BOOKKEEPING):
+            elif kind not in _BOOKKEEPING and not kind.startswith(_FAMILIES):
                 yield kind or "untyped", record

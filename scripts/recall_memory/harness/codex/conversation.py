@@ -27,14 +27,13 @@ from recall_memory.harness.protocol import Cursor, Json, Source
 NAME = "codex"
 _OLD_MESSAGES = {"user_message": "UserMessage", "agent_message": "AgentMessage"}
 _APPROVAL = "Implement the plan."  # What Codex sends when the user accepts a plan.
-_NEXT_TURN = "next"  # The turn id of a goal, whose work has none yet.
 _NOTHING_SAID = Message(By.HARNESS, [])
 
 
 class Conversation(Grouping):
     OWN_FIELDS = (
         *("awaited", "turn_id", "recent", "copies", "is_copy"),
-        *("goal", "title", "plan_at", "children"),
+        *("goal", "goal_at", "title", "plan_at", "children"),
     )
 
     def __init__(self, stretch: rollouts.Stretch, cursor: Cursor) -> None:
@@ -52,6 +51,7 @@ class Conversation(Grouping):
             self.copies = forks.copied_prompts(stretch.path, self.meta)
         self.is_copy: bool = cursor.get("is_copy", False)
         self.goal: str = cursor.get("goal", "")
+        self.goal_at: int = cursor.get("goal_at", 0)  # The place of one that no turn has yet.
         self.title: str = cursor.get("title", "")
         self.plan_at: int = cursor.get("plan_at", 0)  # The place of the plan last proposed.
         self.children: str = cursor.get("children", "")  # The open turn's subagents.
@@ -65,7 +65,6 @@ class Conversation(Grouping):
             self._item(record, object_at(payload, "item"), turn_id)
         elif kind == "task_started":
             self.awaited = turn_id
-            self.turn_id = turn_id if self.turn_id == _NEXT_TURN else self.turn_id
         elif kind == "turn_aborted" and turn_id == self.turn_id:
             self._add(record, [Event(Kind.INTERRUPT, turn_id or _id(record))])
         elif kind == "task_complete" and turn_id == self.turn_id:
@@ -120,17 +119,26 @@ class Conversation(Grouping):
         elif objective and undoing.short(objective) != self.goal:
             self.goal = undoing.short(objective)
             if not payload.get("turn_id") and not payload.get("turnId") and not self.copies:
-                said = self._message(_id(record), f"/goal {objective}")  # Else the agent set it.
-                self._open(record, _id(record), _NEXT_TURN, said)
-                self._add(record, said.events)
+                self.goal_at = self.place  # Else the agent set it.
+
+    def _new_goal(self) -> Message:
+        """Hand over the goal that the user has set. It belongs to the turn that works on it."""
+        if not self.goal_at:
+            return _NOTHING_SAID
+        record, self.goal_at = jsonl.record_at(self.stretch.path, self.goal_at), 0
+        objective = text_at(object_at(object_at(record, "payload"), "goal"), "objective")
+        return self._message(_id(record), f"/goal {objective}")
 
     def _item(self, record: Json, item: Json, turn_id: str) -> None:
         item_id = text_at(item, "id") or _id(record)
         if item.get("type") != "UserMessage":
             events = items.events({**item, "id": item_id}, self.folder)
+            goal = self._new_goal() if events else _NOTHING_SAID
             # A killed or slow command reports late, under the id of a turn that is over.
             if events and (not self.head or self.turn_id != turn_id == self.awaited != ""):
-                self._open(record, item_id, turn_id, _NOTHING_SAID)
+                self._open(record, item_id, turn_id, goal)
+                self.recent = undoing.trailed(self.recent, Turn(*self.head).ref)
+            self._add(record, goal.events)
             self.plan_at = self.place if item.get("type") == "Plan" else self.plan_at
             self._add(record, events)
             return
@@ -138,6 +146,7 @@ class Conversation(Grouping):
         is_copy, self.copies = self.copies > 0, max(self.copies - 1, 0)
         if self.own or not self.head or turn_id != self.turn_id:
             self._open(record, item_id, turn_id, said, is_copy=is_copy)
+            self.recent, _ = undoing.followed(self.recent, Turn(*self.head).ref)
         if not authorship.is_own_prompt(said.words):
             self._add(record, said.events)
 
@@ -162,8 +171,6 @@ class Conversation(Grouping):
         self.head = [ref, time, session, NAME, branch, self.folder, said.by]
         self.own, self.turn_id = authorship.is_own_prompt(said.words), turn_id
         self.calls, self.children, self.is_copy = {}, "", is_copy or self.copies > 0
-        if said is not _NOTHING_SAID and turn_id != _NEXT_TURN:
-            self.recent, _ = undoing.followed(self.recent, ref)
         if self.is_copy:
             self.events.append(Event(Kind.REPEATED, item_id, time=time))
         if rollouts.ordinal(record) >= self.stretch.undone_from:
