@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from recall_memory.memory import checkpoint
 from support.field import place
+from support.rollout import Rollout
 from support.searching import listed, run, search
 
 
@@ -24,7 +24,7 @@ def imported(world, *names):
 
 
 def rules(world):
-    return [item.text for item in checkpoint.recalled(world.project).standing("rule")]
+    return [item["text"] for item in listed(world, "memory", "--kind", "rule")]
 
 
 def after_compaction(world, name):
@@ -147,6 +147,28 @@ def test_compressed_rollouts_are_read_where_python_can(world, monkeypatch):
     path.unlink()
     assert run(world, "import")[1] == "Logged 1 new turn from 1 session.\n"
     assert "compressed" not in run(world, "doctor")[1]
+
+
+def test_the_doctor_names_a_transcript_that_is_damaged_and_the_rest_are_imported(world):
+    world.session("garbled").raw(b"\xb5 no JSON\n" * 9)
+    world.session("bookkeeping").raw(b'{"type": "summary", "summary": "A day in the shop"}\n' * 2)
+    world.session("folder").path.mkdir()
+    headless = place(world, "codex-rollback")
+    headless.write_bytes(headless.read_bytes()[9:])
+    assert "invoice" in imported(world, "earlier-work").lower()
+    out = run(world, "doctor")[1]
+    for name in ("garbled.jsonl", "folder.jsonl", headless.name):
+        assert f"{name} cannot be read" in out
+    assert "bookkeeping" not in out
+
+
+def test_the_doctor_notices_a_format_that_is_all_new(world):
+    world.session().raw(b'{"type": "model-turn", "words": "Add a page to the shop."}\n')
+    rollout = Rollout(world, cwd=str(world.root))
+    rollout.write("response_item", {"role": "assistant", "content": "The new page is in."})
+    out = run(world, "doctor")[1]
+    assert "unknown records (model-turn)" in out
+    assert "unknown records (response_item)" in out
 
 
 def test_the_doctor_says_when_unknown_records_hold_much_of_the_text(world):

@@ -177,5 +177,6 @@ def test_an_undo_in_opencode_holds_before_and_after_the_next_prompt(world, place
 @pytest.mark.parametrize("place", PLACES)
 def test_a_fork_in_opencode_repeats_nothing(world, place):
     opencode_session(world, PROMPTS)
-    opencode_session(world, [*PROMPTS[:place], "Add dates."], name="ses_2", created=1.8e12 + place + 1)
+    copied = PROMPTS[:place]
+    opencode_session(world, [*copied, "Add dates."], name="ses_2", created=1.8e12 + place + 1)
     assert sorted(standing(world)) == [*PROMPTS, "Add dates."]

@@ -43,7 +43,8 @@ _SIGN_OFF = (
 _CLOSING_REQUEST = (
     r"(?i)(?:please |can you |could you |now |so )?(?:fix|check|look|investigate|find|explain|draft"
     r"|summari[sz]e|translate|address|implement|handle|reply|answer|what|why|how|is|does"
-    r"|do(?! not))\b(?:.*\b(?:this|that|it|them|they|he|she|her|him|above|you think)\b|(?: \S+){0,2}$)"
+    r"|do(?! not))\b"
+    r"(?:.*\b(?:this|that|it|them|they|he|she|her|him|above|you think)\b|(?: \S+){0,2}$)"
 )
 _SCRIPT_BANNER = r"(?m)^> \S+@\d"  # npm prints it, and the script's line below.
 _QUOTATION_ENDS = ('."', '!"', '?"', ".”", "!”", "?”")

@@ -8,6 +8,7 @@ from functools import partial
 from glob import escape, glob
 
 from recall_memory.base import user
+from recall_memory.base.errors import RecallError
 from recall_memory.base.turn import Turn
 from recall_memory.harness import grouping, jsonl
 from recall_memory.harness.claude.conversation import Conversation
@@ -63,7 +64,10 @@ def sources(folders: Sequence[str] | None) -> Iterator[Source]:
 
 def launch_folder(source: Source) -> str:
     parents = launch_folder(_parent(source)) if source.subagent else ""
-    return parents or jsonl.text_at(jsonl.first_with(source.path, "cwd"), "cwd")
+    try:
+        return parents or jsonl.text_at(jsonl.first_with(source.path, "cwd"), "cwd")
+    except RecallError:
+        return ""  # The doctor names it. It must not hide the other transcripts.
 
 
 def read(source: Source, cursor: Cursor) -> Iterator[tuple[Turn, Cursor]]:

@@ -28,8 +28,10 @@ def sources(folders: Sequence[str] | None) -> Iterator[Source]:
     """Rollouts are filed by day and not by project, so the start of each has to be read."""
     prefixes = ("",) if folders is None else tuple(map(_comparable, folders))
     for path in rollouts.latest_of_each_thread():
-        folder = _comparable(text_at(rollouts.about(path), "cwd"))
-        if folder.startswith(prefixes) and (source := identify(path)):
+        meta = rollouts.about(path)
+        if not meta and folders:  # It could be anyone's, and so the doctor must see it.
+            yield Source(NAME, rollouts.thread_of(path), path)
+        elif _comparable(text_at(meta, "cwd")).startswith(prefixes) and (source := identify(path)):
             yield source
 
 
