@@ -36,6 +36,11 @@ def look_again(folders: Sequence[str]) -> None:
     """Do nothing, since a listing of files is never out of date."""
 
 
+def may_lie_in(folder: str, folders: Sequence[str] | None) -> bool:
+    """Tell, without asking the disk, whether a session's folder may be in or below one of these."""
+    return folders is None or _comparable(folder).startswith(tuple(map(_comparable, folders)))
+
+
 def open_transcript(path: str) -> IO[bytes]:
     if path.endswith(COMPRESSED):
         return _decompressed(path)
@@ -111,6 +116,11 @@ def mark(file: IO[bytes], offset: int) -> str:
     return fingerprint(before)
 
 
+def decoded(text: str) -> Json:
+    """Return the object that a text holds as JSON, or {}."""
+    return _parse(text.encode("utf-8", "replace").strip()) or {}
+
+
 def text_at(record: Json, *keys: str) -> str:
     """Return the text under the first of these keys that has one, or ""."""
     for key in keys:
@@ -143,6 +153,10 @@ def all_text(value: object) -> str:
         elif isinstance(item, list):
             pending += reversed(item)
     return "\n".join(found)
+
+
+def _comparable(folder: str) -> str:
+    return folder.lower().replace("\\", "/").rstrip("/") + "/"
 
 
 def _parse(line: bytes) -> Json | None:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 
 from recall_memory.base.turn import Event, Kind
 from recall_memory.harness import messages
-from recall_memory.harness.jsonl import all_text, object_at, objects_at, text_at
+from recall_memory.harness.jsonl import all_text, decoded, object_at, objects_at, text_at
 from recall_memory.harness.protocol import Json
 from recall_memory.harness.shell import failure_event
 from recall_memory.harness.tasks import checklist
@@ -24,13 +23,13 @@ _PATCHED = r"(?m)^\*\*\* (Add|Update|Delete) File: (.+)(?:\n\*\*\* Move to: (.+)
 
 
 def plan_events(call: Json) -> list[Event]:
-    steps = objects_at(_decoded(text_at(call, "arguments")), "plan")
+    steps = objects_at(decoded(text_at(call, "arguments")), "plan")
     return [Event(Kind.TASKS, text_at(call, "call_id"), checklist(steps, "step"))]
 
 
 def answers(call: Json, result: Json) -> list[Event]:
-    given, events = object_at(_decoded(text_at(result, "output")), "answers"), []
-    for asked in objects_at(_decoded(text_at(call, "arguments")), "questions"):
+    given, events = object_at(decoded(text_at(result, "output")), "answers"), []
+    for asked in objects_at(decoded(text_at(call, "arguments")), "questions"):
         if asked.get("isSecret"):
             continue
         lines = all_text(object_at(given, text_at(asked, "id")).get("answers")).split("\n")
@@ -53,8 +52,8 @@ def rejected_patch(result: Json) -> list[Event]:
 
 def as_item(call: Json, result: Json, folder: str) -> Json:
     """Return the item that a newer Codex would have written for a command or a patch."""
-    arguments, raw = _decoded(text_at(call, "arguments")), text_at(result, "output")
-    wrapped = _decoded(raw)
+    arguments, raw = decoded(text_at(call, "arguments")), text_at(result, "output")
+    wrapped = decoded(raw)
     heading, _, printed = raw.partition("Output:\n")
     stated = re.search(_EXIT_CODE, heading)
     code = int(stated[1]) if stated else object_at(wrapped, "metadata").get("exit_code")
@@ -70,11 +69,3 @@ def as_item(call: Json, result: Json, folder: str) -> Json:
         changes[os.path.join(folder, path)] = {"type": verb.lower(), "move_path": move_path}
     status = "completed" if code == 0 or raw.startswith("Success") else "failed"
     return {**item, "type": "FileChange", "changes": changes, "status": status, "stderr": output}
-
-
-def _decoded(text: str) -> Json:
-    try:
-        value = json.loads(text)
-    except (ValueError, RecursionError):
-        return {}
-    return value if isinstance(value, dict) else {}

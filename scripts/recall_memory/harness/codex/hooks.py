@@ -24,11 +24,7 @@ def parse(payload: Json, expected: str) -> HookEvent:
     source = reader.identify(named.path) or named  # Only the file tells if it is a subagent's.
     meta = rollouts.about(source.path)
     event = json_hooks.parse(payload, expected, MOMENTS, text_at(meta, "cwd"))
-    prompt = text_at(payload, "prompt").strip()
-    if prompt.startswith(COMMAND_PREFIX):  # Codex has no hook of its own for commands.
-        word = prompt.split()[0]
-        command, arguments = word.removeprefix(COMMAND_PREFIX), prompt.removeprefix(word).strip()
-        event = event._replace(command=command, arguments=arguments)
+    event = json_hooks.with_command(event, text_at(payload, "prompt"), COMMAND_PREFIX)
     if event.moment == Moment.TOOL_RESULT:
         command = text_at(object_at(payload, "tool_input"), "command")
         output = text_at(payload, "tool_response")

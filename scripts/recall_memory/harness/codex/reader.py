@@ -26,12 +26,11 @@ def identify(path: str) -> Source | None:
 
 def sources(folders: Sequence[str] | None) -> Iterator[Source]:
     """Rollouts are filed by day and not by project, so the start of each has to be read."""
-    prefixes = ("",) if folders is None else tuple(map(_comparable, folders))
     for path in rollouts.latest_of_each_thread():
         meta = rollouts.about(path)
         if not meta and folders:  # It could be anyone's, and so the doctor must see it.
             yield Source(NAME, rollouts.thread_of(path), path)
-        elif _comparable(text_at(meta, "cwd")).startswith(prefixes) and (source := identify(path)):
+        elif jsonl.may_lie_in(text_at(meta, "cwd"), folders) and (source := identify(path)):
             yield source
 
 
@@ -79,10 +78,6 @@ def _read(stretch: rollouts.Stretch, cursor: Cursor) -> Iterator[tuple[Turn, Cur
         counted = takewhile(lambda pair: rollouts.ordinal(pair[0]) < stretch.end, records)
         for entry, after in conversation.entries(counted):
             yield entry, {**after, "file": stretch.path, "mark": jsonl.mark(file, after["offset"])}
-
-
-def _comparable(folder: str) -> str:
-    return folder.lower().replace("\\", "/").rstrip("/") + "/"
 
 
 def _spawning_turn(path: str, meta: Json) -> list[Any]:
