@@ -34,7 +34,7 @@ class Progress(NamedTuple):
     paused_at: Cursor | None = None  # How far it has been looked at during a pause.
 
     def has_news(self) -> bool:
-        return harness.reader(self.source.harness).version(self.source) not in ("", self.version)
+        return harness.version(self.source) not in ("", self.version)
 
 
 def watch(project: Project, source: Source, patience: float = 30) -> None:

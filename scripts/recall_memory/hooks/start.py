@@ -19,10 +19,18 @@ def handle(call: HookCall) -> Reply:
         call.attempt(lambda: project.store.write(marker, ""))
     if is_erasing:
         return Reply(notice=f"{_STILL_ERASING} {' '.join(call.failures[:1])} See /recall:doctor.")
-    reply = call.attempt(lambda: openings.for_start(call)) or Reply()
+    reply = call.attempt(lambda: _opening(call)) or Reply()
     if call.event.cause == "compact":
         return reply
     return reply._replace(notice=" ".join(filter(None, [reply.notice, *notices.at_start(call)])))
+
+
+def _opening(call: HookCall) -> Reply:
+    if not call.harness.opens_with_prompt:
+        return openings.for_start(call)
+    from recall_memory.hooks import late
+
+    return late.put_off(call)
 
 
 def _is_left_erasing(call: HookCall) -> bool:
