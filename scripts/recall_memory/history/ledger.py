@@ -11,6 +11,7 @@ from recall_memory.base.store import STATE_FILE, Store
 from recall_memory.base.turn import Turn
 
 AUDITED = "audited"  # It is there while only Recall has changed the log since the last comparison.
+HAS_CORRECTIONS = "has-corrections"
 _LOGGED = "logged"
 _OUTPUT_DIRS = "output-dirs"
 _MAX_BYTES = 500_000_000
@@ -43,6 +44,12 @@ def note_change(store: Store) -> None:
         store.outside.remove(AUDITED)
         if store.output_dir not in output_dirs(store):
             store.outside.append_line(_OUTPUT_DIRS, store.output_dir)
+
+
+def note_corrections(store: Store) -> None:
+    """Note that the store holds something of the user's that no transcript could restore."""
+    with suppress(OSError, RecallError):
+        store.outside.write(HAS_CORRECTIONS, "")
 
 
 def output_dirs(store: Store) -> list[str]:

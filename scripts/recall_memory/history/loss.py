@@ -63,10 +63,7 @@ def remedy(store: Store, import_command: str) -> str:
     for former in former_stores(store):
         if former.exists(HISTORY):
             return f"output_dir was {former.output_dir}: move the files from there, or {restore}."
-    return (
-        f"It was emptied, edited or deleted, as by `git clean -x`. {restore}, "
-        "but no notes or corrections."
-    )
+    return f"It was emptied, edited or deleted, as by `git clean -x`. {restore}."
 
 
 def former_stores(store: Store) -> list[Store]:

@@ -8,7 +8,8 @@ from recall_memory.base import clock
 from recall_memory.base.errors import RecallError
 from recall_memory.base.store import GREETED, PAGE
 from recall_memory.harness.protocol import Moment
-from recall_memory.history import backlog, loss, trace
+from recall_memory.history import backlog, ledger, loss, trace
+from recall_memory.history.corrections import CORRECTIONS
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.hooks.call import HookCall
 
@@ -20,6 +21,10 @@ _LOGGING = (
 )
 _TOLD_OF_LOGGING = "told-of-logging"
 _OWED_WORD_OF_LOGGING = "owed-word-of-logging"
+_NO_CORRECTIONS = (
+    "{file} is gone, with what you had pinned, kept, dropped or added. "
+    "Only a copy of it can bring that back; /recall:memory shows what is in force now."
+)
 _EXPOSED = (
     "Recall's log is not ignored by git here, so your turns can end up in a commit. "
     "See /recall:doctor."
@@ -72,6 +77,16 @@ def _loss(call: HookCall) -> str:
     return f"Recall's log has lost {loss.describe(lost)}. {loss.remedy(store, '/recall:import')}"
 
 
+def _lost_corrections(call: HookCall) -> str:
+    store = call.project.store
+    if not store.outside.exists(ledger.HAS_CORRECTIONS) or store.exists(CORRECTIONS):
+        return ""
+    if _is_seen(call):
+        with suppress(OSError):  # Then it is said again.
+            store.outside.remove(ledger.HAS_CORRECTIONS)
+    return _NO_CORRECTIONS.format(file=f"{store.output_dir}/{CORRECTIONS}")
+
+
 def _is_seen(call: HookCall) -> bool:
     """Tell whether a person is shown this start's notices."""
     return not call.event.is_headless and call.event.cause != "reopen"
@@ -119,6 +134,7 @@ _NOTICES = [
     _stale_page,
     _logging_began,
     _loss,
+    _lost_corrections,
     _first_start,
     _failure,
 ]
