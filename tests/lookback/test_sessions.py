@@ -169,6 +169,11 @@ def test_a_session_that_asked_for_nothing_is_named_for_its_outcome(world):
         assert run(world, command)[1].count(SORTED) == 1
 
 
+def test_a_session_that_said_nothing_is_named_for_its_files(world):
+    log(world.session().prompt("continue").edit("src/sort.py"))
+    assert listed(world, "sessions")[0]["title"] == "Changed sort.py"
+
+
 def test_a_link_in_a_title_keeps_its_end(world):
     log(world.session().turn("https://example.com/acme/shop/issues/41#top explain this crash"))
     assert listed(world, "sessions")[0]["title"] == "issues/41 explain this crash"

@@ -209,7 +209,7 @@ def test_an_unreadable_transcript_costs_only_a_notice(world, monkeypatch, others
     with monkeypatch.context() as patch:
         patch.setattr(harness.reader("claude"), "read", failing)
         _, out, err = run(world, "search", "fig")
-    assert out.count("fig") == others
+    assert out.count("\n  fig") == others
     assert broken.session in err
     assert len(search(world, "fig")) == others + 1
 

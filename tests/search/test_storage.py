@@ -26,6 +26,7 @@ def test_ephemeral_search_writes_no_file(world, settings, has_log):
         log(session)
         shutil.rmtree(world.store / ".local")
     world.configure(**settings)
+    world.recall("log")  # Any command notes the project's place, so that a pause follows a move.
     before = tree(world.home)
     assert "walnut" in world.recall("search", "walnut")
     assert tree(world.home) == before

@@ -141,14 +141,21 @@ def _fused(index: Index, asked: list[Query], candidates: Candidates, limit: int)
     by_turn: dict[int, dict[str, Match]] = {}
     for match in sorted(matches, key=lambda match: -match.score):
         by_turn.setdefault(match.turn, {}).setdefault(match.passage.record.tag, match)
-    hits = []
+    hits, match_of = [], {}
     for number, by_record in by_turn.items():
         (turn,) = index.turns("id = ?", [number])
         best = list(by_record.values())[:_HITS_FROM_A_TURN]
         gain = _OTHER_WORDINGS * (totals[number] - best[0].score)
-        for place, (score, _, passage, query, *_) in enumerate(best):
-            text = passage.text + passage.following if query.phrases else passage.text
-            message, excerpt = Message(turn, passage.record), snippet.for_query(text, query)
-            hits.append(Hit(score + gain, message, excerpt, is_second=place > 0))
+        for place, match in enumerate(best):
+            message = Message(turn, match.passage.record)
+            match_of[message.ref] = match
+            hits.append(Hit(match.score + gain, message, Snippet("", []), is_second=place > 0))
+    shown = [hit._replace(snippet=_excerpt(match_of[hit.message.ref])) for hit in page(hits, limit)]
     earlier = [match for match in matches if match.turn != candidates.running_turn]
-    return Found(page(hits, limit), is_weak=misses.is_weak(earlier, asked))
+    return Found(shown, is_weak=misses.is_weak(earlier, asked))
+
+
+def _excerpt(match: Match) -> Snippet:
+    """It is the dearest part of a hit, so only those on the page get one."""
+    following = match.passage.following if match.query.phrases else ""
+    return snippet.for_query(match.passage.text + following, match.query)

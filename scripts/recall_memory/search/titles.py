@@ -1,5 +1,6 @@
 """What a session is called, wherever one is named."""
 
+import ntpath
 import re
 from collections.abc import Sequence
 
@@ -12,10 +13,15 @@ _DEEP_LINK = re.compile(r"https?://(?:[^\s/]+/){2,}([^\s/]+/[^\s/#?]+)\S*")
 
 
 def of(turns: Sequence[Turn]) -> str:
-    """Return the outline's name or, if it has none, the first words of the user or the agent."""
+    """Return the outline's name or, if it has none, the files changed or the first words said."""
+    if title := of_outline(outlines.of_turns(turns)):
+        return title
+    paths = (event.text for turn in turns for event in turn.of(Kind.CHANGED))
+    if names := ", ".join(dict.fromkeys(map(ntpath.basename, paths))):
+        return prose.clipped(f"Changed {names}", _TITLE_CHARS)
     kinds = (Kind.PROMPT, Kind.PASTED, Kind.REPLY)
-    said = (event.text[: 4 * _TITLE_CHARS] for turn in turns for event in turn.of(*kinds))
-    return of_outline(outlines.of_turns(turns)) or prose.clipped(next(said, ""), _TITLE_CHARS)
+    said = (event.text for turn in turns for event in turn.of(*kinds))
+    return prose.clipped(next(said, ""), _TITLE_CHARS)
 
 
 def of_outline(outline: outlines.Outline) -> str:
