@@ -43,7 +43,8 @@ class Tools:
     def call(self, name: str, given: object, thread: str = "") -> str:
         """Runs a tool. `thread` is the session's id, where the harness sends it with the call."""
         arguments = checked(name, given)
-        project = Project(self._folder_of(thread) if thread else self.folder)
+        named = thread or (self.session if self._is_in_plugin() else "")
+        project = Project(self._folder_of(named) if named else self.folder)
         if not self._storage or self._storage.project.root != project.root:
             self._storage = Storage(project)
         session = plain(thread or arguments.get(CURRENT_SESSION) or self.session)
@@ -54,15 +55,18 @@ class Tools:
         return "\n".join(filter(None, [warning, stored and fence(stored), advice, *notices]))
 
     def _folder_of(self, thread: str) -> str:
-        """Finds a session's project. Codex starts the server in the plugin's own folder."""
+        """Finds a session's project. Some harnesses start the server in the plugin's folder."""
         folder = self._threads[thread] = self._threads.get(thread) or _launch_folder(thread)
-        scripts = os.path.join(os.path.realpath(self.folder), "scripts")
-        if not folder and os.path.realpath(__file__).startswith(scripts):
+        if not folder and self._is_in_plugin():
             raise RecallError(
                 "This session has no transcript, so its project is unknown. "
                 "Run `recall search` in the project's folder instead."
             )
         return folder or self.folder
+
+    def _is_in_plugin(self) -> bool:
+        scripts = os.path.join(os.path.realpath(self.folder), "scripts")
+        return os.path.realpath(__file__).startswith(scripts)
 
 
 def _launch_folder(thread: str) -> str:
