@@ -46,7 +46,8 @@ def _accounts(name: Name, turns: list[Turn], log: Log) -> Iterator[tuple[Turn, s
     for turn in turns:
         yield turn, _reported(name, turn)
     for turn in turns:
-        if any(name.is_meant_in(event.text) for event in turn.of(Kind.PROMPT, Kind.CHANGED)):
+        is_asked = any(name.is_meant_in(event.text) for event in turn.of(Kind.PROMPT))
+        if is_asked and name.kind != NameKind.IDENTIFIER:
             yield turn, _quoted(turn)
 
 

@@ -14,13 +14,13 @@ _TOKEN = r"""(?:"[^"]*"|'[^']*'|\S)+"""
 _PROSE = r""""[^"]{30,}"|'[^']{30,}'"""
 _INNER = r"""(?s)^(.*?\b(?:ba|z)?sh -l?c) (['"])(.*)\2$"""
 _LAUNCHER = (
-    r"(?:\w+=\S* |sudo |env |time |timeout \S+ |npx (?:-y |--yes )?|bunx |uvx "
-    r"|\S*python[\d.]* -m |(?:uv|poetry|pipenv|pdm|hatch) run |(?:bundle|pnpm|npm) exec "
-    r"|\S+ (?:run|exec|develop) .*?(?:-- |sh -l?c )|(?:\S+ )*?(?:ba|z)?sh -l?c )*"
+    r"(?:\w+=\S* |sudo |env (?:-u \S+ )*|time |timeout \S+ |npx (?:-y |--yes )?|bunx |uvx "
+    r"|(?:ba)?sh (?!-)|\S*python[\d.]* -m |(?:uv|poetry|pipenv|pdm|hatch) run "
+    r"|(?:bundle|pnpm|npm) exec |\S+ (?:run|exec|develop) .*?(?:-- |sh -l?c )|(?:\S+ )*?(?:ba|z)?sh -l?c )*"
 )
 _LONGEST_CALL = 400
 _ASIDES = frozenset({"echo", "printf", "pwd", "true", "sleep", "ls", "which", "do", "done", "for"})
-_WITH_VALUE = r"-[CcFfHjnpRw]|--(?:filter|prefix|cwd|workspace|project)"
+_WITH_VALUE = r"-[CcFfHjnpRUw]|--(?:filter|prefix|cwd|workspace|project)"
 _GROUPS = ("run", "pr", "issue", "repo", "release", "compose", "mod", "pip", "worktree")
 
 
@@ -70,6 +70,7 @@ def calls(command: str) -> list[Call]:
         wrapped = re.match(_INNER, part)
         for inner in parts(wrapped[3]) if wrapped else [part]:
             text = " ".join(re.sub(_PROSE, _without_prose, inner).split())
+            text = re.sub(r"^\w+=\$\(", "", text)
             if text.startswith("cd "):
                 folder = posixpath.normpath(posixpath.join(folder, text[3:].strip("\"'")))
                 continue

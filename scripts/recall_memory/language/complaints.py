@@ -49,7 +49,9 @@ _SETUP = (
     r"|out of (?:date|memory|sync)|up.to.date|ERESOLVE|bad interpreter|mismatch"
     r"|no (?:tests? (?:found|ran)|config|upstream|matches)|credentials|authenticat|deprecated"
     r"|you must|are pending|compiled against|codec can't|read-only|not supported"
+    r"|unreachable|is locked|used by another|was (?:replaced|removed|renamed)|no longer|expired"
 )
+_MISSING_IN_CODE = r"no (?:attribute|member|export|method)|not (?:a function|defined)"
 _UNFORMATTED = (
     r"(?i)^diff in |would reformat|code style issues|formatter would|not (?:\w+ )?formatted"
 )
@@ -59,7 +61,11 @@ _TROUBLE = (
     r"(?i)error|fail|fatal|panic|exception|\bbug\b|cannot|could not|unable|invalid|abort|^✖"
     r"|^\S+:\d+:\d+: "
 )
-_NAMED = rf"{QUOTED}|\b[A-Z]+_[A-Z_]+\b|\bE[A-Z]{{6,}}\b|command not found"
+# A quoted name, a variable, an error's code, a method, a linter's rule, or a missing program.
+_NAMED = (
+    rf"{QUOTED}|\b[A-Z]+_[A-Z_]+\b|\bE[A-Z]{{6,}}\b|[a-z][A-Z]\w+\.\w|\w/[a-z]+-[a-z-]+$"
+    r"|command not found"
+)
 
 
 class Cause:
@@ -81,7 +87,7 @@ class Complaint(NamedTuple):
     @property
     def misses_something(self) -> bool:
         """Whether the name in it is the point, so that another name is another failure."""
-        return bool(re.search(f"(?i){_MISSING}", self.line.replace("matches found", "")))
+        return bool(re.search(f"(?i){_MISSING}|{_MISSING_IN_CODE}", self.line))
 
     @property
     def names_its_subject(self) -> bool:

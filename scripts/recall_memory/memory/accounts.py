@@ -15,6 +15,8 @@ def written(complaint: Complaint, remedy: Remedy, folder: str) -> str:
     """Say what failed, how, and what followed. `folder` is where the turn ran."""
     failed = remedy.failed
     line = one_line(_with_short_paths(complaint.line, folder), _LINE_CHARS)
+    if len(failed.text) > _FAILED_CHARS and failed.launcher:
+        failed = failed._replace(text=f"… {' '.join(failed.words)}")
     failure = f"`{_shown(failed, folder, _FAILED_CHARS)}` failed with “{line}”."
     if remedy.way == Way.LEFT:
         return f"{failure} The agent left it: “{remedy.reason}”"

@@ -24,14 +24,14 @@ def lesson_from(trouble: Trouble, remedy: Remedy, turn: Turn, working_turns: int
     if remedy.way == Way.FOLDER:
         marks = [remedy.calls[0].folder.rpartition("/")[2]]
     shape = _shape(trouble, remedy)
-    is_told_apart = remedy.way in (Way.COMMAND, Way.STEP) and explanations.is_sure(trouble.reason)
+    is_advice = remedy.way in (Way.COMMAND, Way.STEP) and not _lifts_safeguard(remedy)
     return Lesson(
         account=accounts.written(trouble.complaint, remedy, turn.folder),
-        reason=trouble.reason if is_told_apart and not _lifts_safeguard(remedy) else "",
+        reason=trouble.finding if is_advice else "",
         words=trouble.words,
         needs=_needs(trouble, remedy),
         shape=shape,
-        shape_needs=_shape_needs(trouble, failed, shape),
+        shape_needs=_shape_needs(trouble, remedy, shape),
         failing="" if _may_pass_anyway(remedy) else failed.form,
         action=tokens(" ".join(failed.action)),
         programs=[call.program for call in (failed, *remedy.calls)],
@@ -94,9 +94,12 @@ def _serves_any_name(remedy: Remedy) -> bool:
         return all(preparations.is_general(step) for step in remedy.calls)
     if remedy.way != Way.COMMAND or len(remedy.calls) > 1:
         return False
-    return sorted(remedy.calls[0].words[1:]) == sorted(remedy.failed.words[1:])
+    return set(remedy.calls[0].words) >= set(remedy.failed.words[1:])
 
 
-def _shape_needs(trouble: Trouble, failed: Call, shape: list[str]) -> list[str]:
-    is_full = len(shape) >= _WORDS_OF_A_FULL_MESSAGE and not trouble.complaint.misses_something
-    return [] if is_full else tokens(failed.program)
+def _shape_needs(trouble: Trouble, remedy: Remedy, shape: list[str]) -> list[str]:
+    failed = remedy.failed
+    if not trouble.complaint.misses_something:
+        return [] if len(shape) >= _WORDS_OF_A_FULL_MESSAGE else tokens(failed.program)
+    has_new_arguments = remedy.way == Way.COMMAND and remedy.calls[0].words != failed.words
+    return tokens(" ".join(failed.action) if has_new_arguments else failed.program)

@@ -14,7 +14,8 @@ _REASON_CHARS = 170
 _FOREIGN_CHARS = 40  # The cues are English, so in another language length has to do.
 _EXPLAINS = (
     r"(?i)`|\b(?:because|since|needs?|requires?|must|instead|expects?|missing|lacks?|caused?|was"
-    r"|(?:is|does|do|was|can)(?:n't| ?not)|(?:issue|problem|fix) is|by \w+ing|so|has no|gone)\b"
+    r"|(?:is|does|do|was|can)(?:n't| ?not)|(?:issue|problem|fix) is|by \w+ing|so|has no|gone"
+    r"|wants?|forbids?|only|should)\b"
 )
 _LIMITS = (
     r"(?i)\b(?:needs|requires?|lacks?|instead|rather than|is (?:called|named|gone|missing)"

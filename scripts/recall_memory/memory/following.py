@@ -43,10 +43,11 @@ class Progress(NamedTuple):
 
 
 def as_explained(trouble: Trouble) -> Remedy | None:
-    """Return what the agent said of a failure of the setup, where no remedy is seen to work."""
-    if not (trouble.complaint.is_setup or trouble.subject):
-        return None
-    return _said(trouble, trouble.suspects[-1])
+    """Return what the agent said of a failure that was not the code's, if no remedy is seen."""
+    is_unmended = trouble.complaint.cause == Cause.OTHER and not trouble.files
+    if trouble.complaint.is_setup or trouble.subject or is_unmended:
+        return _said(trouble, trouble.suspects[-1])
+    return None
 
 
 def _said(trouble: Trouble, failed: Call) -> Remedy | None:
@@ -79,9 +80,17 @@ def follow(trouble: Trouble, event: Event, later: Sequence[Event]) -> Progress:
         if progress.remedy or not progress.trouble:
             return progress
         trouble = progress.trouble
-        if not has_failed(event) and _prepares(trouble, call, ran):
-            trouble = trouble._replace(steps=[*trouble.steps[-1:], call])
+        if not has_failed(event) and call.form not in trouble.ran:
+            trouble = _with_call(trouble, call, ran)
     return Progress(trouble)
+
+
+def _with_call(trouble: Trouble, call: Call, ran: list[Call]) -> Trouble:
+    if _prepares(trouble, call, ran):
+        return trouble._replace(steps=[*trouble.steps[-1:], call])
+    if preparations.may_have_effect(call) and call.action != trouble.suspects[-1].action:
+        return trouble._replace(others=[*trouble.others[-1:], call])
+    return trouble
 
 
 def _with_effects_of(command: str, trouble: Trouble) -> Trouble:
@@ -103,7 +112,7 @@ def _seen_to_pass(command: str) -> list[Call]:
 
 
 def _prepares(trouble: Trouble, call: Call, ran: list[Call]) -> bool:
-    if call in trouble.steps or call.form in trouble.ran:
+    if call in trouble.steps:
         return False
     is_retried = any(call.action == suspect.action for suspect in trouble.suspects)
     if is_retried:
@@ -175,7 +184,9 @@ def _what_came_between(trouble: Trouble, failed: Call, later: Sequence[Event]) -
     cause, files = trouble.complaint.cause, trouble.files
     if trouble.steps and (cause == Cause.SETUP or not files):
         return Remedy(Way.STEP, failed, trouble.steps)
-    if cause in (Cause.SLIP, Cause.FORMAT):
+    if len(trouble.others) == 1 and not files and cause != Cause.TEST and trouble.age <= _PROMPTLY:
+        return Remedy(Way.STEP, failed, trouble.others)
+    if cause in (Cause.SLIP, Cause.FORMAT) or (files and trouble.complaint.is_vague):
         return None
     if not files:  # The script or the message that it held may have changed.
         return _said(trouble, failed) if "…" in failed.form else None

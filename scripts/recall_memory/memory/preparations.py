@@ -44,9 +44,9 @@ def is_looking(call: Call) -> bool:
 
 
 def is_general(step: Call) -> bool:
-    """Tell whether a step names nothing in particular, as `npm ci` and `pip install x` differ."""
+    """Tell whether a step supplies nothing in particular, as `npm ci` and `npm i zod` differ."""
     operands = [word for word in step.words[len(step.action) :] if word[0] != "-"]
-    return not operands and step.program not in _ON_FILES
+    return not operands or step.program in ("source", ".")
 
 
 def formats(call: Call) -> bool:
@@ -57,3 +57,9 @@ def may_set_up(call: Call) -> bool:
     """Tell whether a call that was put right before a retry can be what cleared its way."""
     is_check = call.purpose not in ("", "build", "format")
     return not (is_check or is_looking(call) or call.program in _ON_FILES)
+
+
+def may_have_effect(call: Call) -> bool:
+    """Tell whether a call of no known kind could cure anything. A probe or a commit could not."""
+    is_probe = not {"-c", "-e", "-"}.isdisjoint(call.words) or not ASKING.isdisjoint(call.words)
+    return may_set_up(call) and not is_probe and call.program not in ("git", "gh")

@@ -42,6 +42,8 @@ def is_variant(failed: Call, passed: Call, complaint: Complaint, *, is_prompt: b
         return failed.action == passed.action and lifts_safeguard(passed, failed)
     if failed.action == passed.action:
         return _has_better_arguments(failed, passed, complaint)
+    if passed.program != failed.program and names(complaint.line, passed.program):
+        return _has_same_object(failed, passed)  # The line said which program to use.
     return complaint.is_setup and _is_other_program(failed, passed, complaint)
 
 
@@ -92,6 +94,16 @@ def _has_better_arguments(failed: Call, passed: Call, complaint: Complaint) -> b
         return len(new) <= 3 and (not is_path or bare(blamed[0]) in map(bare, new))
     if len(new) == len(gone) == 1 and re.search(_NO_SUCH_TARGET, complaint.line):
         return gone[0] in _option_values(failed)
+    is_swap = len(new) == len(gone) == 1 and complaint.is_setup and not complaint.misses_something
+    drops_options = not new and all(word[0] == "-" for word in gone)
+    is_elsewhere = any("/" in word for word in gone)
+    if (is_swap or drops_options) and not (is_elsewhere or failed.purpose):  # Or it checks less.
+        return "timed out" not in complaint.line and ASKING.isdisjoint(new)
+    return _has_better_options(failed, passed, complaint)
+
+
+def _has_better_options(failed: Call, passed: Call, complaint: Complaint) -> bool:
+    new, gone = added(failed, passed), added(passed, failed)
     options = [word for word in new if word[0] == "-" or word in ("''", '""')]
     if lifts_safeguard(passed, failed):
         return True

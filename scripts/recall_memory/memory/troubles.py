@@ -32,6 +32,7 @@ class Trouble(NamedTuple):
     was_filtered: bool = False  # It showed through a filter, so it would show again.
     age: int = 0
     steps: Sequence[Call] = ()
+    others: Sequence[Call] = ()  # What else was run since, that may have had an effect.
     files: Sequence[str] = ()
     reason: str = ""
     finding: str = ""
@@ -47,6 +48,7 @@ class Trouble(NamedTuple):
             complaint=Complaint._make(trouble.complaint),
             suspects=list(map(Call._make, trouble.suspects)),
             steps=list(map(Call._make, trouble.steps)),
+            others=list(map(Call._make, trouble.others)),
         )
 
 
