@@ -14,7 +14,7 @@ class NameKind:
     TICKET = "ticket"
     COMMIT = "commit"
     BRANCH = "branch"
-    IDENTIFIER = "identifier"  # Of code, or a file's name.
+    IDENTIFIER = "identifier"  # Of code. A file can be read, so its name draws nothing.
 
 
 _PATTERNS = {
@@ -26,8 +26,7 @@ _PATTERNS = {
     NameKind.COMMIT: r"(?<![\w/#-])(?=[a-f]*\d)(?=\d*[a-f])([\da-f]{7})[\da-f]{0,33}(?![\w/-])",
     NameKind.BRANCH: r"(?<![\w/.:@-])([a-z]\w*[/-][\w/-]*\w)(?![\w/-]|\.\w)",
     NameKind.IDENTIFIER: (
-        r"\b((?=\w{8})(?:[A-Za-z][a-z\d]+(?:[A-Z][a-z\d]+)+|[A-Za-z]+(?:_[A-Za-z\d]+)+)(?!\.\w)"
-        r"|[a-z][a-z\d]*[_-][\w-]{1,80}\.[a-z]{2,4})\b"
+        r"\b(?=\w{8})([A-Za-z][a-z\d]+(?:[A-Z][a-z\d]+)+|[A-Za-z]+(?:_[A-Za-z\d]+)+)\b(?!\.\w)"
     ),
 }
 
