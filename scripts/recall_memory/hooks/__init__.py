@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from importlib import import_module
+from typing import cast
 
 from recall_memory import harness
 from recall_memory.base import files
@@ -77,7 +78,7 @@ def _payload(stdin: bytes) -> Json:
 def handle(call: HookCall) -> Reply:
     reply, moment = None, call.event.moment
     if not call.failures:
-        reply = call.attempt(lambda: import_module(f"{__name__}.{HANDLERS[moment]}").handle(call))
+        reply = call.attempt(lambda: _reply(call))
         if moment in _OPENINGS:
             call.attempt(lambda: told.begin(call, reply.context if reply else ""))
         call.attempt(lambda: _note_outcome(call))
@@ -85,6 +86,15 @@ def handle(call: HookCall) -> Reply:
     if moment == Moment.START and call.failures and not any(reply or ()):
         return Reply(notice=f"Recall is not working. {call.failures[0]} See /recall:doctor.")
     return reply or Reply()
+
+
+def _reply(call: HookCall) -> "Reply | None":
+    handler = import_module(f"{__name__}.{HANDLERS[call.event.moment]}").handle
+    if call.harness.lapse_after and call.event.moment in (Moment.PROMPT, Moment.TOOL_RESULT):
+        from recall_memory.hooks import late
+
+        return late.handle(call, handler)
+    return cast("Reply | None", handler(call))
 
 
 def _note_outcome(call: HookCall) -> None:
