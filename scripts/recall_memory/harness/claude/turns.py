@@ -74,7 +74,7 @@ class Turns(Grouping):
         """The model has answered, so it got the messages that were waiting for it."""
         self._confirm_slash_command()
         if queued := self.queue.unrecorded(self.time):
-            opening = {**record, **queued, "uuid": id_of(queued)}
+            opening = {**reply, **queued, "uuid": id_of(queued)}
             said = self._message(opening, opening, content_text(queued))
             self._open_unprompted(opening, said, [])
         self._absorb_queued()
