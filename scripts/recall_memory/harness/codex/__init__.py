@@ -20,4 +20,5 @@ HARNESS = Harness(
     load_installer=_installer,
     compaction_drops_digest=True,
     resume_command="codex resume",
+    session_variable="CODEX_THREAD_ID",
 )
