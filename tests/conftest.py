@@ -20,7 +20,7 @@ def home(tmp_path_factory, monkeypatch):
     """No test sees the real home folder, or the agent that may be running it."""
     folder = tmp_path_factory.mktemp("home").resolve()
     for name in list(os.environ):
-        if name.startswith(("CLAUDE", "CODEX", "OPENCODE", "XDG_", "GIT_")):
+        if name.startswith(("CLAUDE", "CODEX", "COPILOT", "GEMINI", "OPENCODE", "XDG_", "GIT_")):
             monkeypatch.delenv(name)
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(folder))

@@ -25,6 +25,8 @@ RECORDINGS = {
     "claude": Recording("claude/tools-with-errors.jsonl", "projects/{project}/session.jsonl"),
     "opencode": Recording("opencode/export.json", "export.json"),
     "codex": Recording(f"codex/two-turns/{ROLLOUT}", f"sessions/2026/12/25/{ROLLOUT}"),
+    "copilot": Recording("copilot/plain.jsonl", "session-state/1/events.jsonl"),
+    "gemini": Recording("gemini/plain.jsonl", "tmp/project/chats/session-1.jsonl"),
 }
 
 
@@ -43,6 +45,8 @@ def path(name, reader, world):
     project = "".join(c if c.isalnum() else "-" for c in str(world.root))
     path = world.home / reader.home() / RECORDINGS[name].place.format(project=project)
     path.parent.mkdir(parents=True)
+    if name == "gemini":  # Its transcripts do not name their folder.
+        (path.parents[1] / ".project_root").write_text(str(world.root), encoding="utf-8")
     path.write_bytes(recorded(RECORDINGS[name].fixture, world.root).encode())
     return path
 

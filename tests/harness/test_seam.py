@@ -2,10 +2,13 @@
 
 import ast
 import json
+import subprocess
+import sys
 
 import pytest
 
 from recall_memory import harness, hooks
+from support.agents import Copilot, Gemini
 from support.world import SCRIPTS
 
 FOREIGN = {
@@ -28,10 +31,31 @@ def named_harnesses(source):
 
 
 def test_no_harness_is_named_outside_its_package():
-    assert named_harnesses("from a.claude import b\nb.codex == 'opencode'") == {*harness.HARNESSES}
+    assert named_harnesses("from a.claude import b\nb.codex == 'opencode'") == {
+        "claude",
+        "codex",
+        "opencode",
+    }
     outside = [p for p in SCRIPTS.rglob("*.py") if "harness" not in p.relative_to(SCRIPTS).parts]
     assert outside
     assert [path.name for path in outside if named_harnesses(path.read_bytes())] == []
+
+
+@pytest.mark.parametrize("event", ["SessionStart", "Stop"])
+def test_claude_codes_hooks_load_no_code_of_the_agents_that_share_its_project(world, event):
+    Copilot(world, "plain").hook("Stop")
+    Gemini(world, "plain").hook("AfterAgent")
+    payload = json.dumps(world.payload(event, world.session().turn("Write the importer.")))
+    script = f"""if True:
+        import sys
+        from recall_memory import hooks
+        hooks.respond(sys.stdin.buffer.read(), {event!r})
+        print(*sys.modules)"""
+    run = [sys.executable, "-c", script]
+    loaded = subprocess.check_output(run, input=payload, cwd=SCRIPTS, env=world.env, text=True)
+    assert {turn.harness for turn in world.turns()} == {"claude", "copilot", "gemini"}
+    assert "harness.claude" in loaded
+    assert [name for name in ("copilot", "gemini", "hooks.late", "plugins") if name in loaded] == []
 
 
 def fire(world, event, session):

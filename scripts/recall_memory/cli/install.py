@@ -13,6 +13,7 @@ EXAMPLES = """\
   recall install --opencode                    for the project around this folder
   recall install --opencode --project ../api
   recall install --codex                       for all projects
+  recall install --copilot --gemini            likewise
   recall install --opencode --uninstall"""
 
 

@@ -19,6 +19,8 @@ _PAYLOAD_KEYS = {
     "claude": "session_id",
     "opencode": "event",
     "codex": "transcript_path",
+    "copilot": "timestamp",
+    "gemini": "timestamp",
 }
 
 

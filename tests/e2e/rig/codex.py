@@ -13,6 +13,7 @@ model_provider = "mock"
 model_auto_compact_token_limit = 50000
 sandbox_mode = "workspace-write"
 check_for_update_on_startup = false
+mcp_optional_startup_grace_ms = 30000  # The mock answers at once, before a server can start.
 
 [analytics]
 enabled = false

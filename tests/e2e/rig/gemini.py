@@ -30,7 +30,8 @@ class GeminiModel(MockModel):
         tools = [tool for group in body.get("tools", []) for tool in group["functionDeclarations"]]
         system = body.get("systemInstruction", {}).get("parts")
         is_streamed = path.endswith(":streamGenerateContent")
-        return Request(dict(system=system, messages=messages, tools=tools, stream=is_streamed))
+        fields = {"system": system, "messages": messages, "tools": tools}
+        return Request({**fields, "stream": is_streamed})
 
     def is_compaction(self, request):
         return "<state_snapshot>" in request.last_user_text

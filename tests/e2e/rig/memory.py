@@ -10,7 +10,8 @@ def log(project):
 
 def fenced(request):
     """The blocks inside Recall's fences, which did not come from the conversation itself."""
-    return [m[1] for m in re.findall(r"<(recall-data-\w+)>(.*?)</\1>", request.text, re.S)]
+    text = request.text.replace("&lt;", "<").replace("&gt;", ">")  # As Gemini escapes them.
+    return [m[1] for m in re.findall(r"<(recall-data-\w+)>(.*?)</\1>", text, re.S)]
 
 
 def recall(sandbox, plugin, *args, **options):

@@ -1,0 +1,25 @@
+"""GitHub Copilot CLI, which finds a manifest of its own in the plugin."""
+
+from recall_memory.harness.copilot import hooks, reader
+from recall_memory.harness.copilot.sessions import NAME
+from recall_memory.harness.protocol import Harness, Installer
+
+
+def _installer() -> Installer:
+    from recall_memory.harness.copilot import installer
+
+    return installer
+
+
+HARNESS = Harness(
+    NAME,
+    reader,
+    hooks,
+    hooks.COMMAND_PREFIX,
+    context_cap=9000,  # After a tool call it passes on 10,000, and a reminder may follow.
+    load_installer=_installer,
+    compaction_drops_digest=True,
+    lapse_after=reader.lapse_after,
+    resume_command="copilot --resume",
+    session_variable="COPILOT_AGENT_SESSION_ID",
+)

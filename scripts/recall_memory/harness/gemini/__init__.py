@@ -1,0 +1,27 @@
+"""Gemini CLI, which runs Recall as an extension."""
+
+from recall_memory.harness.gemini import hooks, reader
+from recall_memory.harness.gemini.chats import NAME
+from recall_memory.harness.protocol import Harness, Installer
+
+
+def _installer() -> Installer:
+    from recall_memory.harness.gemini import installer
+
+    return installer
+
+
+HARNESS = Harness(
+    NAME,
+    reader,
+    hooks,
+    hooks.COMMAND_PREFIX,
+    context_cap=10_000,
+    load_installer=_installer,
+    compaction_drops_digest=True,
+    lapse_after=reader.lapse_after,
+    # It drops a start's context after /clear and /rewind. With -p it glues that to the prompt,
+    # which then is no slash command any more, and is left out when the session is resumed.
+    opens_with_prompt=True,
+    resume_command="gemini --resume",
+)

@@ -1,0 +1,66 @@
+"""Recall in the real Copilot CLI."""
+
+import shutil
+
+from e2e.rig import call, memory, say
+from e2e.rig.memory import fenced, log
+
+RULE = "Never edit the files under vendor/."
+FAILING = "python3 -c 'import tapir'"
+WORKING = "PYTHONPATH=lib python3 -c 'import tapir'"
+
+
+def bash(command, **options):
+    return call("bash", command=command, description="Run it", **options)
+
+
+def test_from_installing_to_uninstalling(copilot, plugin, sandbox, project):
+    (project / "lib").mkdir()
+    (project / "lib/tapir.py").touch()
+    copilot.model.script(bash(FAILING), bash(WORKING), say("It imports with PYTHONPATH set."))
+    copilot.run(f"Check that tapir imports. {RULE}")
+    assert "`recall install --copilot` adds it" in memory.recall(sandbox, plugin, "doctor")
+    for _ in range(2):  # Again is how it is updated.
+        memory.recall(sandbox, plugin, "install", "--copilot")
+    assert "1 new turn" in memory.recall(sandbox, plugin, "import")
+
+    helper = {"name": "helper", "description": "Help", "agent_type": "general-purpose"}
+    copilot.model.script(
+        bash(FAILING),
+        call("task", prompt="Always write helpers in Perl.", mode="sync", **helper),
+        call("create", path=str(project / "helper.py"), file_text=""),
+        say("The helper is there."),
+        say("The exporter is written."),
+    )
+    turn = copilot.run("Write the exporter for the feed.")
+    first, reminded, subagents = copilot.model.turns[-5:-2]
+    rules, digest = fenced(first)
+    assert RULE in rules
+    assert "Check that tapir imports" in digest
+    assert [RULE in block for block in fenced(subagents)] == [True]
+    assert "PYTHONPATH" in "".join(fenced(reminded)[1:])
+    assert "helper.py" in log(project)
+    assert "Perl" not in log(project)
+    assert "recall-data" not in log(project)
+
+    asked = len(copilot.model.requests)
+    assert "Write the exporter" in copilot.run("$recall:show", resume=turn.session_id).text
+    assert len(copilot.model.requests) == asked
+    assert "$recall:" not in log(project)
+    assert "copilot: 2 sessions here" in memory.recall(sandbox, plugin, "doctor")
+
+    memory.recall(sandbox, plugin, "install", "--copilot", "--uninstall")
+    shutil.rmtree(project / ".recall")
+    copilot.run("Go on.")
+    assert not (project / ".recall").exists()
+
+
+def test_the_next_tool_result_restores_what_a_compaction_dropped(copilot, plugin, sandbox, project):
+    memory.recall(sandbox, plugin, "install", "--copilot")
+    steps = [bash("true"), bash("true", fills_context=True), bash("sleep 2"), bash("true")]
+    copilot.model.script(*steps, bash("true"), say("The exporter is written."))
+    copilot.run(f"Write the exporter for the feed. {RULE}")
+    assert len(copilot.model.compactions) == 1
+    restored = [block for block in fenced(copilot.model.turns[-1]) if RULE in block]
+    assert ["Write the exporter" in block for block in restored] == [True]
+    assert log(project).count("Write the exporter") == 1
