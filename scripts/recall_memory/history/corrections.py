@@ -16,6 +16,7 @@ from recall_memory.base.seal import fingerprint, machine_key
 from recall_memory.base.store import STATE_FILE, Store
 from recall_memory.base.turn import Turn
 from recall_memory.base.user import state_folder
+from recall_memory.history import ledger
 from recall_memory.history.exclusions import Exclusions
 
 CORRECTIONS = "corrections.jsonl"
@@ -80,6 +81,7 @@ def append(store: Store, corrections: Iterable[Correction]) -> None:
     with store.lock():
         kept = [line for line in store.read(CORRECTIONS, STATE_FILE).split("\n") if line]
         _write(store, [*kept, *(_sealed(correction, key) for correction in corrections)])
+    ledger.note_corrections(store)
 
 
 def erase(store: Store, exclusions: Exclusions, matches: Callable[[str], bool]) -> None:
