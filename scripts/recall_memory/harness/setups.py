@@ -9,22 +9,15 @@ from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
 from recall_memory.base.store import SMALL_FILE
 from recall_memory.harness.jsonl import object_at
-from recall_memory.harness.opencode.reader import SHIM
 
 
 def set_up_since(name: str, project: Project) -> float:
     """Return when the file that turns Recall on last changed, or 0 if none does."""
-    home = harness.reader(name).home()
     if name == harness.DEFAULT.name:
-        return _enabled_since(home, project)
+        return _enabled_since(harness.reader(name).home(), project)
     installer = harness.installers().get(name)
-    if not (installer and installer.health(project)):
-        return 0
-    paths = {
-        "codex": [os.path.join(home, "config.toml")],
-        "opencode": [os.path.join(folder, SHIM) for folder in (project.start, project.worktree)],
-    }
-    return max(map(files.modified, paths.get(name, [])), default=0)
+    health = installer.health(project) if installer else None
+    return health.set_up_at if health else 0
 
 
 def _enabled_since(home: str, project: Project) -> float:
