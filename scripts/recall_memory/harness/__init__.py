@@ -64,6 +64,13 @@ def running_session() -> str:
     return _from_environment(each.session_variable for each in HARNESSES.values())
 
 
+def has_started_us(source: Source) -> bool:
+    """Tell whether this process may be a command of that session's, by its environment."""
+    known = HARNESSES.get(source.harness)
+    is_marked = known and _from_environment([known.marker_variable])
+    return bool(is_marked) or source.session == running_session() != ""
+
+
 def launch_folder() -> str:
     """Return the folder of the agent that started this process, if its environment says."""
     return _from_environment(each.folder_variable for each in HARNESSES.values())

@@ -168,4 +168,5 @@ class Harness(NamedTuple):
     announces_end: bool = True
     resume_command: str = ""  # Followed by a session's id, it takes that session up again.
     session_variable: str = ""  # In the environment of a command or a server that it starts.
-    folder_variable: str = ""  # Likewise, for the folder in which it was launched.
+    marker_variable: str = ""  # Set there, by a harness that does not say which session it is.
+    folder_variable: str = ""  # Set there too: the folder in which it was launched.

@@ -24,4 +24,5 @@ HARNESS = Harness(
     # which then is no slash command any more, and is left out when the session is resumed.
     opens_with_prompt=True,
     resume_command="gemini --resume",
+    marker_variable="GEMINI_CLI",
 )
