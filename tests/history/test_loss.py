@@ -82,3 +82,12 @@ def test_a_turn_that_waited_for_a_hook_when_local_was_deleted_is_told_of(quick):
     assert "/recall:import" in quick.start()[1]
     quick.recall("import")
     assert "all are logged" in quick.recall("doctor")
+
+
+@pytest.mark.parametrize("command", [("note",), ("memory", "add")])
+def test_what_the_user_wrote_is_missed_once_though_no_turn_was_lost(quick, command):
+    quick.recall(*command, "Never deploy on Fridays.")
+    assert "is gone" not in quick.start()[1]
+    quick.clean()
+    assert "corrections.jsonl is gone" in quick.start()[1]
+    assert "is gone" not in quick.start()[1]
