@@ -96,6 +96,42 @@ def test_a_programs_run_is_searchable_and_does_not_lead(world, name, word):
     assert search(world, word)
 
 
+def test_a_timer_in_the_users_own_session_buries_nothing(world):
+    check = "Check the deploy queue. Never restart the workers."
+    session = world.session(start="2026-03-01T09:00:00Z").prompt("Move invoices to the ledger.")
+    session.edit("ledger.py").call("CronCreate", prompt=check).result().reply("Invoices are moved.")
+    for _ in range(40):
+        session.prompt(check).run("deployctl status").reply("The deploy queue is empty.")
+    digest = imported(world)
+    world.hook("PreCompact", session, trigger="auto")
+    for text in (digest, world.start(session, "compact")[0]):
+        assert "Move invoices to the ledger" in text
+        assert "Never restart" not in text
+    assert "Invoices are moved" in digest
+    assert rules(world) == []
+
+
+def test_a_command_that_failed_behind_a_pipe_is_not_recommended(world):
+    session = world.session().prompt("Run the tests of the basket.")
+    for _ in range(3):
+        session.run("wrapx npm test 2>&1 | tail -5", "error: unknown command 'npm'")
+    session.run("npm test", "3 passed").reply("They pass.")
+    commands = imported(world).partition("## Commands")[2].partition("\n## ")[0]
+    assert "npm test" in commands
+    assert "wrapx" not in commands
+
+
+def test_a_plan_to_implement_is_the_goal_and_gives_no_rule(world):
+    advice = "If you need specific details from before exiting plan mode, always read /t.jsonl."
+    plan = "# Queue the invoices\n\nNever block the checkout."
+    world.session().turn(f"Implement the following plan:\n\n{plan}\n\n{advice}")
+    digest = imported(world)
+    assert "Queue the invoices" in digest
+    assert "following plan" not in digest
+    assert "plan mode" not in digest
+    assert rules(world) == []
+
+
 def test_a_person_in_a_chat_front_end_counts(world):
     world.session(entrypoint="sdk-ts").turn("Add a wishlist page. Never push to main.")
     imported(world)

@@ -162,3 +162,16 @@ def test_the_title_a_failed_call_and_a_steps_other_files_are_logged(export, worl
     assert [event.text.split()[0] for event in first.of(Kind.FAILURE)] == ["read"]
     assert len(first.of(Kind.CHANGED)) == 2
     assert [event.text for event in last.of(Kind.CHANGED)] == [f"{world.root}/made.py"]
+
+
+def test_a_patch_tells_what_it_removed_and_a_pipe_hides_no_failure(export):
+    files = [{"filePath": "a.py", "type": "delete"}, {"filePath": "b.py", "movePath": "c.py"}]
+    patch = {"status": "completed", "metadata": {"files": files}}
+    piped = {"status": "completed", "input": {"command": "make | tail"}, "output": "error: no"}
+    for tool, state in (("apply_patch", patch), ("bash", piped)):
+        export["messages"][-1]["parts"].append({"type": "tool", "tool": tool, "state": state})
+    told = [(e.text, e.status) for e in in_turn(export)[-1].of(Kind.CHANGED, Kind.COMMAND)]
+    assert told == [
+        *(("a.py", "removed"), ("b.py", "removed"), ("c.py", "")),
+        ("make | tail", "failed"),
+    ]

@@ -61,8 +61,10 @@ def parted(text: str) -> tuple[str, list[str]]:
 
     if f"<{_TAG}" in text:
         text = re.sub(_TAGGED, lambda found: lifted(found[2].removesuffix(f"</{_TAG}>")), text)
-    elif "\n" in text or '"' in text or "“" in text:
+    elif "\n" in text:
         text = _without_untagged(text.split("\n"), pastes)
+    else:
+        text = _without_quotations(text, pastes)
     has_words = text.replace(PASTE_MARK, "").strip()
     return text.strip() if has_words or not pastes else "", pastes
 

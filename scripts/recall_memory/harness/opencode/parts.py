@@ -78,7 +78,7 @@ def _tool(message_id: str, tool: str, state: Json, folder: str, is_over: bool) -
     found = [Event(Kind.CALL, message_id, f"{tool} {all_text(arguments)}")]
     if tool == "bash":
         cwd = os.path.join(folder, text_at(arguments, "workdir"))
-        found += command_events(message_id, subject, output, _outcome(state), cwd)
+        found += command_events(message_id, subject, output, _outcome(state), cwd, folder)
     elif status == "completed":
         found += _accomplished(message_id, tool, arguments, object_at(state, "metadata"))
         title, body = text_at(arguments, "title"), text_at(arguments, "body", "description")
@@ -104,9 +104,7 @@ def _accomplished(message_id: str, tool: str, arguments: Json, metadata: Json) -
     if tool in _FILE_TOOLS:
         return [Event(_FILE_TOOLS[tool], message_id, text_at(arguments, "filePath"))]
     if tool == "apply_patch":
-        patched = objects_at(metadata, "files")
-        paths = (text_at(file, key) for file in patched for key in ("filePath", "movePath"))
-        return [Event(Kind.CHANGED, message_id, path) for path in paths if path]
+        return [e for file in objects_at(metadata, "files") for e in _patched(message_id, file)]
     if tool == "todowrite":
         return [Event(Kind.TASKS, message_id, checklist(objects_at(arguments, "todos")))]
     if tool == "question" and isinstance(answers := metadata.get("answers"), list):
@@ -117,3 +115,10 @@ def _accomplished(message_id: str, tool: str, arguments: Json, metadata: Json) -
             found += messages.answered(message_id, text_at(asked, "question"), given, labels)
         return found
     return []
+
+
+def _patched(message_id: str, file: Json) -> list[Event]:
+    moved = text_at(file, "movePath")
+    how = Status.REMOVED if moved or file.get("type") == "delete" else ""
+    changes = ((text_at(file, "filePath"), how), (moved, ""))
+    return [Event(Kind.CHANGED, message_id, path, status=how) for path, how in changes if path]
