@@ -99,7 +99,8 @@ def test_a_programs_run_is_searchable_and_does_not_lead(world, name, word):
 def test_a_timer_in_the_users_own_session_buries_nothing(world):
     check = "Check the deploy queue. Never restart the workers."
     session = world.session(start="2026-03-01T09:00:00Z").prompt("Move invoices to the ledger.")
-    session.edit("ledger.py").call("CronCreate", prompt=check).result().reply("Invoices are moved.")
+    session.edit("ledger.py").call("CronCreate", prompt=check).result()
+    session.reply("The old billing table is now empty, and the nightly export reads the ledger.")
     for _ in range(40):
         session.prompt(check).run("deployctl status").reply("The deploy queue is empty.")
     digest = imported(world)
@@ -107,7 +108,7 @@ def test_a_timer_in_the_users_own_session_buries_nothing(world):
     for text in (digest, world.start(session, "compact")[0]):
         assert "Move invoices to the ledger" in text
         assert "Never restart" not in text
-    assert "Invoices are moved" in digest
+    assert "billing table is now empty" in digest
     assert rules(world) == []
 
 
