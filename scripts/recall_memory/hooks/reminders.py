@@ -38,10 +38,14 @@ def on_failure(call: HookCall, result: ToolResult) -> Reply:
 
 
 def on_prompt(call: HookCall) -> Reply:
-    if not call.event.prompt or not _may_remind(call):
+    is_private = "<private" in call.event.prompt.lower()  # A reminder would leave a trace of it.
+    if not call.event.prompt or is_private or not _may_remind(call):
         return Reply()
     prompt, store = plain(signatures.excerpt(call.event.prompt)), call.project.store
     pasted = _lessons(call, lambda lessons: recognition.in_prompt(lessons, prompt))
+    if pasted and call.project.config.on_start != "off" and not told.so_far(call):
+        # In OpenCode the first prompt comes before the digest, which will give these.
+        pasted = [lesson for lesson in pasted if not lesson.recurs]
     line = _lesson_line(call, pasted or [])
     # A fork holds turns that are logged as another session's, and needs no word of them.
     if not line and not store.exists(f"{session_folder(call.session)}/{FORK_MARKER}"):

@@ -16,7 +16,8 @@ _INNER = r"""(?s)^(.*?\b(?:ba|z)?sh -l?c) (['"])(.*)\2$"""
 _LAUNCHER = (
     r"(?:\w+=\S* |sudo |env (?:-u \S+ )*|time |timeout \S+ |npx (?:-y |--yes )?|bunx |uvx "
     r"|(?:ba)?sh (?!-)|\S*python[\d.]* -m |(?:uv|poetry|pipenv|pdm|hatch) run "
-    r"|(?:bundle|pnpm|npm) exec |\S+ (?:run|exec|develop) .*?(?:-- |sh -l?c )|(?:\S+ )*?(?:ba|z)?sh -l?c )*"
+    r"|(?:bundle|pnpm|npm) exec |\S+ (?:run|exec|develop) .*?(?:-- |sh -l?c )"
+    r"|(?:\S+ )*?(?:ba|z)?sh -l?c )*"
 )
 _LONGEST_CALL = 400
 _ASIDES = frozenset({"echo", "printf", "pwd", "true", "sleep", "ls", "which", "do", "done", "for"})

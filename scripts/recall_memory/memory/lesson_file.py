@@ -69,6 +69,7 @@ def _copy(item: Item) -> Known:
         shape_needs=lesson.shape_needs,
         action=lesson.action,
         marks=lesson.marks if lesson.way == Way.COMMAND else [],
+        recurs=lesson.recurs,
         ref=item.ref,
         time=item.time,
     )

@@ -5,6 +5,8 @@ from typing import NamedTuple
 from recall_memory.base.turn import Kind, Turn
 from recall_memory.memory.state import Memory
 
+_CURES_OF_A_HABIT = 3
+
 
 class Way:
     """The kinds of remedy."""
@@ -38,6 +40,12 @@ class Lesson(NamedTuple):
     failed_in: list[str]  # The latest two sessions.
     worked_in: str
     at: int  # How many turns of work there had been when it last mattered.
+
+    @property
+    def recurs(self) -> bool:
+        """Whether it failed in two sessions, or again and again, so that a digest gives it."""
+        is_habit = self.failures > 1 and self.successes >= _CURES_OF_A_HABIT
+        return self.way not in Way.UNPROVED and (is_habit or len(self.failed_in) > 1)
 
 
 def fold_in(memory: Memory, turn: Turn) -> None:

@@ -20,6 +20,7 @@ class Known(NamedTuple):
     shape_needs: list[str]
     action: list[str]
     marks: list[str]
+    recurs: bool
     ref: str
     time: str
 
