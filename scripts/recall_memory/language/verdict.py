@@ -29,6 +29,10 @@ _ERROR = (
     r"|g?make(?:\[\d+\])?: \*\*\*|BUILD FAIL|Segmentation fault|! \[(?:remote )?rejected\]"
     r"|.*(?:command not found|No module named|is not recognized as|: No such file or directory$)"
     r"|(?i:.*\b(?:unknown|unrecognized) (?:command|option|flag|argument))|.*: Permission denied"
+    r"|(?:[\w./-]+: )?(?:[Cc]an(?:not|'t)|[Cc]ould(?: not|n't)|[Uu]nable to) "
+    r"(?:connect|open|find|locate)"
+    r"|.* is not a \w+ command\b|error [A-Z]|│ Error: |E: |× |\*\* \(\w+\) |not ok \d|FAILURES!"
+    r"|Killed$|no tests ran\b"
 )
 _COUNTED_FAILURES = (
     r"(?i).*(?:(?<![\w.:#-])[1-9]\d{0,5} (?:tests? )?(?:fail(?:ed|ing|ures?)?|errors?)\b"
