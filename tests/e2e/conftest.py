@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from e2e.rig.claude import Claude
+from e2e.rig.claude import Claude, OldestClaude
 from e2e.rig.codex import Codex
 from e2e.rig.copilot import Copilot
 from e2e.rig.gemini import Gemini
@@ -54,6 +54,12 @@ def project(sandbox):
 @pytest.fixture
 def claude(sandbox):
     with rig(Claude, sandbox) as harness:
+        yield harness
+
+
+@pytest.fixture
+def oldest_claude(sandbox):
+    with rig(OldestClaude, sandbox) as harness:
         yield harness
 
 

@@ -55,6 +55,57 @@ def test_the_next_session_gets_the_digest(installed, project, sandbox):
     assert "Still failing" not in log(project)
 
 
+def test_transcripts_in_a_folder_of_any_name_are_imported(claude, plugin, project, sandbox):
+    sandbox.env["CLAUDE_CONFIG_DIR"] = str(sandbox.home / "claude")
+    sandbox.env["CLAUDE_CODE_PROJECT_DIR_NAME"] = "work"
+    claude.run("Write the wombat importer.")
+    claude.run("Another project's matter.", cwd=sandbox.bin)
+    assert list(sandbox.home.glob("claude/projects/work/*.jsonl"))
+    del sandbox.env["CLAUDE_CODE_PROJECT_DIR_NAME"]
+    sandbox.run("python3", plugin / "scripts/recall.py", "import")
+    assert ("wombat" in log(project), "Another" in log(project)) == (True, False)
+
+
+def test_the_oldest_version_logs_remembers_searches_and_recovers(oldest_claude, plugin, project):
+    claude = oldest_claude
+    claude.install(plugin)
+    with claude.open(allow=["Write", "Bash"]) as window:
+        window.send(RULE)
+        work(claude, project, window, "wombat")
+    assert log(project).count("does not run yet") == 1
+    with claude.open() as window:
+        claude.model.script(call("mcp__plugin_recall_recall__recall", query="ModuleNotFoundError"))
+        window.send("Where were we?")
+        assert all(text in injected(claude.model.turns[-2]) for text in (RULE, "wombat"))
+        assert "No module named" in claude.model.turns[-1].last_user_text
+        asked = len(claude.model.turns)
+        window.send("/recall:note Deploys go through staging.")
+        assert len(claude.model.turns) == asked
+        window.send("/compact")
+        window.send("Go on.")
+    assert all(text in injected(claude.model.turns[-1]) for text in (RULE, "through staging"))
+
+
+def test_in_the_terminal_commands_and_compaction_are_quiet(installed, project):
+    terminal, model = installed.terminal(), installed.model
+    terminal.wait_for("/recall:pause")
+    model.script(say("It is built."), say("It is tidy."))
+    terminal.type(f"Build the importer in src/**/*.ts. {RULE}")
+    terminal.wait_for("It is built.")
+    terminal.type("/recall:show")
+    assert "- Build the importer in src/**/*.ts." in terminal.wait_for("## Goal")
+    terminal.type("/recall:forget --match quokka")
+    terminal.wait_for("Nothing matches")
+    terminal.type("Tidy up.")
+    assert "blocked" not in terminal.wait_for("It is tidy.")
+    assert not any(text in model.turns[-1].text for text in ("## Goal", "quokka"))
+    terminal.type("/compact")
+    screen = terminal.wait_for("restored your")
+    assert not any(text in screen for text in ("capture.py", "recall-data")), screen
+    assert RULE in injected(*model.compactions)
+    assert (len(model.turns), "recall:" in log(project)) == (2, False)
+
+
 def test_stop_logs_while_the_session_is_open_and_a_kill_is_caught_up(claude, plugin, project):
     window = claude.open(f"--plugin-dir={plugin}")
     window.send("The first request.")

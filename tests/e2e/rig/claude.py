@@ -5,6 +5,7 @@ import json
 from .harness import Harness, Turn, parse_lines
 from .model import MockModel, named_events, new_id, say
 from .process import Process
+from .terminal import Terminal
 
 
 class MessagesModel(MockModel):
@@ -108,6 +109,20 @@ class Claude(Harness):
             args.append(f"--resume={resume}")
         return self.start(Window, *args, cwd=cwd)
 
+    def terminal(self, *flags):
+        """Start the terminal interface, past the questions of a first launch."""
+        path = self.sandbox.home / ".claude.json"
+        state = json.loads(path.read_text()) if path.exists() else {}
+        state.update(
+            hasCompletedOnboarding=True,
+            customApiKeyResponses={"approved": ["dummy"]},
+            projects={str(self.sandbox.project): {"hasTrustDialogAccepted": True}},
+        )
+        path.write_text(json.dumps(state))
+        terminal = Terminal(self.sandbox, self.binary, "--permission-mode=default", *flags)
+        self.enter_context(terminal).wait_for("for shortcuts")
+        return terminal
+
     def run(self, prompt, *flags, **options):
         """One turn in a window of its own."""
         with self.open(*flags, **options) as window:
@@ -117,3 +132,9 @@ class Claude(Harness):
         """A session's records. Close its window first: the CLI writes in batches."""
         (path,) = self.sandbox.home.glob(f".claude/projects/*/{session_id}.jsonl")
         return parse_lines(path.read_text(encoding="utf-8"))
+
+
+class OldestClaude(Claude):
+    """The first version with UserPromptExpansion. Earlier ones load none of Recall's hooks."""
+
+    pin = "claude-oldest"

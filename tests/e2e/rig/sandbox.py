@@ -12,6 +12,7 @@ TIMEOUT = 120
 NODE_MODULES = Path(__file__).resolve().parents[1] / "node_modules"
 BINARIES = {
     "claude": "@anthropic-ai/claude-code-linux-*/claude",
+    "claude-oldest": "claude-code-oldest-*/claude",
     "codex": "@openai/codex-linux-*/vendor/*/bin/codex",
     "copilot": "@github/copilot-linux-*/copilot",
     "gemini": "@google/gemini-cli/bundle/gemini.js",

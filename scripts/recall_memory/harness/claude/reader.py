@@ -52,7 +52,7 @@ def is_foreign(path: str) -> bool:
 def sources(folders: Sequence[str] | None) -> Iterator[Source]:
     prefixes = ("",) if folders is None else tuple(map(_folder_name, folders))
     for folder in sorted(glob(os.path.join(escape(home()), "projects", "*"))):
-        if not os.path.basename(folder).lower().startswith(prefixes):
+        if not _may_hold(os.path.basename(folder), prefixes):
             continue
         for path in sorted(glob(os.path.join(escape(folder), "**", "*.jsonl"), recursive=True)):
             name, *below = path.removeprefix(folder + os.sep).split(os.sep)
@@ -89,6 +89,13 @@ def unknown_types(source: Source) -> list[str]:
     from recall_memory.harness.formats import unknown_types
 
     return unknown_types(pieces(source.path))
+
+
+def _may_hold(name: str, prefixes: tuple[str, ...]) -> bool:
+    """A name that CLAUDE_CODE_PROJECT_DIR_NAME gave, now or earlier, may be any project's."""
+    spells_a_path = name.startswith("-") or name[1:3] == "--"
+    is_given = not spells_a_path or name == os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME")
+    return is_given or name.lower().startswith(prefixes)
 
 
 def _folder_name(folder: str) -> str:
