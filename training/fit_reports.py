@@ -24,7 +24,7 @@ from recall_memory.language.prose import Sentence
 from recall_memory.language.terms import terms
 
 REPORTS = Path(__file__).with_name("reports.txt")
-CLASSES = "xdko"  # In the order of `salience.Judgement`.
+CLASSES = "xdcko"  # In the order of `salience.Judgement`.
 FEWEST_REPORTS = 2  # A word of one report alone is its topic.
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from recall_memory.language.terms import share, subject
 ESSENTIAL = 5.0  # A fact worth this much is shortened to fit, and may resemble another.
 _WORTH_SHOWING = 0.3
 _WORTH_LISTING = 0.2  # For paths, commands and the like, which are short and seldom go stale.
+_WEIGHTY = 3.0  # From this worth on, length does not count against a fact.
+_USUAL_CHARS = 90
 _HALVED_AFTER = 3
 _REPEAT = 0.9
 _LINE_CHARS = 300
@@ -72,12 +75,20 @@ def fit(sections: Sequence[Section], budget: int, opening: str = "") -> str:
 
 def _in_turn(sections: Sequence[Section]) -> list[tuple[Fact, Section]]:
     """Return every fact with its section, in the order in which they are given room."""
-    claims = []
-    for section in sections:
-        for rank, fact in enumerate(by_worth(section.facts)):
-            is_waiting = section.yielding and fact.worth < ESSENTIAL
-            claims.append((fact.worth / (1 + is_waiting * rank / _HALVED_AFTER), fact, section))
+    claims = [
+        (_claim(fact, rank * section.yielding), fact, section)
+        for section in sections
+        for rank, fact in enumerate(by_worth(section.facts))
+    ]
     return [(fact, section) for _, fact, section in sorted(claims, key=lambda claim: -claim[0])]
+
+
+def _claim(fact: Fact, waiting: int) -> float:
+    """A long fact takes the room of several short ones, so it must be worth more."""
+    if fact.worth >= _WEIGHTY:
+        return fact.worth
+    bulk = math.sqrt(max(len(fact.text) / _USUAL_CHARS, 1))
+    return fact.worth / bulk / (1 + waiting / _HALVED_AFTER)
 
 
 class _Page:

@@ -16,7 +16,6 @@ from recall_memory.briefing.threads import Survey
 from recall_memory.history.notes import items as note_items
 from recall_memory.language import prompts, prose, replies
 from recall_memory.memory import decisions, deliveries, failures, rules, tasks
-from recall_memory.memory.fold import folded
 from recall_memory.memory.item import Item
 from recall_memory.memory.outlines import Outline
 from recall_memory.memory.state import Memory
@@ -98,12 +97,6 @@ def compose(
     if config.include_git and (work or notes.strip()):
         sections.append(Section("Git", changes.in_checkout(git()), "; "))
     return Digest(fit(sections, budget, _opening(work)), reports.engine)
-
-
-def of_session(turns: Sequence[Turn], config: Config, budget: int) -> str:
-    """Write the digest of one session as it stood at its end, from its turns alone."""
-    alone = config._replace(include_git=False)
-    return compose(folded(turns), lambda _: turns, config=alone, budget=budget).text
 
 
 def pinned(notes: str) -> Section:

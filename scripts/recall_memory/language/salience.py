@@ -27,7 +27,8 @@ class Judgement(NamedTuple):
 
     filler: float  # Narration, courtesy, a tally of tests or a small detail.
     outcome: float  # What now is so.
-    lasting: float  # A cause, a constraint or a choice with its reason.
+    cause: float  # Why it was broken, or how the change works.
+    lasting: float  # A trap, a constraint or a convention, which later work will meet again.
     unfinished: float  # What is left, untested or next.
 
 
