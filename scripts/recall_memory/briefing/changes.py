@@ -18,9 +18,8 @@ def delivered(turns: Sequence[Turn]) -> list[Fact]:
         for event in turn.of(Kind.PULL_REQUEST):
             url, _, title = event.text.partition(" ")
             if title or url not in opened:
-                opened[url] = Fact(
-                    f"Pull request {prose.clipped(event.text, _LINE_CHARS)}", turn.ref
-                )
+                text = f"Pull request {prose.clipped(event.text, _LINE_CHARS)}"
+                opened[url] = Fact(text, turn.ref, matter=title or url)
     made = [Fact(commit.text, commit.ref, matter=commit.title) for commit in commits.made(turns)]
     return [
         fact._replace(worth=worth / (1 + age / 2), place=-age)

@@ -9,7 +9,7 @@ from recall_memory.base.config import Config
 from recall_memory.base.git import GitState
 from recall_memory.base.text import counted, plain
 from recall_memory.base.turn import Kind, Turn
-from recall_memory.briefing import changes, paths, recurring, remembered, requests, sessions
+from recall_memory.briefing import changes, loose_ends, paths, recurring, remembered, requests, sessions
 from recall_memory.briefing.budget import Fact, Section, fit
 from recall_memory.briefing.reports import Reports
 from recall_memory.briefing.threads import Survey
@@ -58,14 +58,15 @@ def compose(
     listed = withdrawn | memory.quotes(session, standing=True)
     given = {memory.items[name].quote for name in bound if name in memory.items}
     work = _work(turns_of(session) if outlines else [], leading, withdrawn)
-    reports = Reports(work, config.max_input_chars, engine)
+    reports = Reports(work, config.max_input_chars, engine, leading.outcome)
     earlier = requests.former_goal(work, listed) + requests.between(work, reports.hindsight, listed)
+    done = reports.done + remembered.finished_tasks(memory, session)
     files = paths.files_in_hand(work)
 
     threads = [item for item in survey.open_threads() if not item.confirmed]
     own = [item for item in threads if item.session == session and not deliveries.stage(item)]
     elsewhere = [item for item in threads if item.session != session or deliveries.stage(item)]
-    left_open = remembered.left_open(memory, elsewhere, leading.branch, survey.is_informed)
+    left_open = loose_ends.facts(memory, elsewhere, leading.branch, survey.is_informed)
     others = [outline for outline in outlines if outline is not leading]
     sections = [
         pinned(notes),
@@ -73,9 +74,7 @@ def compose(
         Section("Goal", requests.goal(work, withdrawn | given, listed)),
         Section("Latest request", requests.latest_request(work)),
         Section("Earlier requests", earlier, yielding=True),
-        Section(
-            "Done", reports.done + remembered.finished_tasks(memory, session), "; ", yielding=True
-        ),
+        Section("Done", done, "; ", yielding=True),
         Section("Commits", changes.delivered(work)),
         Section("Summary", reports.summary, "; ", config.summary_sentences, yielding=True),
         Section("Where it left off", reports.left_off, "; ", yielding=True),
@@ -89,10 +88,10 @@ def compose(
         Section("Still failing", remembered.failing(memory, threads), exact=True),
         Section("Open threads", left_open, "; ", grouped=True),
         *_users_words(memory, session, branch or leading.branch, bound),
-        Section("Failures that keep coming back", recurring.facts(memory), exact=True),
+        Section("Failures that keep coming back", recurring.facts(memory), exact=True, yielding=True),
         Section("Commands", remembered.commands(memory), ", ", exact=True, grouped=True),
-        Section("Worth knowing", remembered.worth_knowing(memory, session)),
-        Section("Other sessions", sessions.lines(others, leading.branch), "; ", grouped=True),
+        Section("Worth knowing", remembered.worth_knowing(memory, session), limit=4),
+        Section("Other sessions", sessions.lines(others), "; ", grouped=True),
     ]
     if config.include_git and (work or notes.strip()):
         sections.append(Section("Git", changes.in_checkout(git()), "; "))

@@ -31,7 +31,7 @@ def files_in_hand(turns: Sequence[Turn]) -> list[Fact]:
     kinds = [Kind.CHANGED] * len(changed) + [Kind.READ] * len(read)
     found = []
     for place, (kind, path) in enumerate(zip(kinds, changed + read)):
-        fading = 2 if _is_outside(path) else 0.4
+        fading = 2 if _is_outside(path) else 0.5
         worth = (1.5 if kind == Kind.CHANGED else 0.6) / (1 + place * fading)
         text = prose.clipped(path, _LINE_CHARS)
         found.append(Fact(text, refs[kind, path], worth, place, kind.capitalize()))

@@ -4,20 +4,12 @@ from collections import Counter
 from collections.abc import Sequence, Set
 
 from recall_memory.briefing.budget import Fact, by_worth
-from recall_memory.memory import deliveries, failures, findings, routines, tasks
+from recall_memory.memory import failures, findings, routines, tasks
 from recall_memory.memory.item import Item, ItemKind
 from recall_memory.memory.state import Memory
 
-# What a new thread is worth, and after how many turns of work that is halved.
-_THREADS = {
-    deliveries.PULL_REQUEST: (2.8, 20),
-    deliveries.COMMIT: (2.0, 25),
-    deliveries.EDITS: (1.7, 10),
-    "": (1.9, 25),
-}
-_SURELY_OPEN = 1.5  # The least worth of a task, or of work that git shows to be undelivered.
 _LEAST_OF_A_CHECK = 1.0
-_ROUTINES = 10
+_ROUTINES = 8
 
 
 def as_fact(item: Item, worth: float, place: int = 0, label: str = "") -> Fact:
@@ -84,38 +76,11 @@ def finished_tasks(memory: Memory, session: str) -> list[Fact]:
     ]
 
 
-def left_open(memory: Memory, threads: Sequence[Item], branch: str, is_checked: bool) -> list[Fact]:
-    """Return the threads that are no failures.
-
-    People push and merge by hand, so without the checkout's word only the latest are believed.
-    """
-    found: list[Fact] = []
-    newer: Counter[str] = Counter()
-    for item in reversed(threads):
-        if failures.is_failure(item):
-            continue
-        stage, text = deliveries.stage(item), item.text
-        worth, halved_after = _THREADS[stage]
-        worth /= 1 + ((memory.working_turns - item.details.get("at", 0)) / halved_after) ** 2
-        label = f"{'To do' if tasks.is_task(item) else 'Left open'} on {item.time[:10]}"
-        if stage:
-            label, _, text = item.text.partition(": ")
-        if item.branch not in ("", branch) and stage != deliveries.PULL_REQUEST:
-            label += f" ({item.branch})"
-        if tasks.is_task(item) or (stage and is_checked):
-            worth = max(worth, _SURELY_OPEN) / (1 + newer[label] / 6)
-        else:
-            worth *= item.weight / (1 + newer[stage] / 2)
-        newer.update((stage, label))
-        found.append(Fact(text, item.ref, worth, -len(found), label, author=item.author))
-    return found
-
-
 def worth_knowing(memory: Memory, without: str) -> list[Fact]:
     """Return the findings of every session but one."""
     found = [finding for finding in findings.standing(memory) if finding.session != without]
     return [
-        Fact(f.text, f.ref, 1.3 * f.weight / (1 + place / 8), place, time=f.time, author=f.author)
+        Fact(f.text, f.ref, 2.6 * f.weight / (1 + place / 8), place, time=f.time, author=f.author)
         for place, f in enumerate(found)
     ]
 

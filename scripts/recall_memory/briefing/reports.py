@@ -13,6 +13,8 @@ from recall_memory.memory import commits
 
 _LIKELY = 0.5
 _FILLER = 0.5  # What a statement loses if it is surely filler.
+_LASTING = 0.7  # What it gains if it is surely a trap or a constraint.
+_OUTCOME = 1.0
 _FINAL, _EARLIER = 2.0, 1.3
 _SHORTLIST = 120  # The best-ranked statements, which alone are examined closely.
 _STATEMENT_CHARS = 320
@@ -40,7 +42,8 @@ class Statement(NamedTuple):
 class Reports:
     """The last report says where work left off. Earlier ones count as far as they still hold."""
 
-    def __init__(self, turns: Sequence[Turn], max_chars: int, engine: str) -> None:
+    def __init__(self, turns: Sequence[Turn], max_chars: int, engine: str, outcome: str) -> None:
+        """`outcome` is the sentence that best says what came of the session."""
         self.turns = turns
         self.left_off: list[Fact] = []
         self.next_steps: list[Fact] = []
@@ -64,7 +67,8 @@ class Reports:
             statement = statements[number]
             file = self._file_final if statement.at == self.final else self._file_earlier
             judged = salience.judge(statement.sentence, statement.place, scores[number])
-            file(statement, judged, worths[number] * (1 - _FILLER * judged.filler))
+            worth = worths[number] * _usefulness(judged)
+            file(statement, judged, worth + _OUTCOME * (statement.sentence.text == outcome))
         if turns and not replies.closing(turns[self.final]):
             self.left_off += _cut_short(turns[self.final])
         if self.final < len(turns) - 1:
@@ -74,7 +78,7 @@ class Reports:
         is_question = prose.is_question(statement.sentence.text)
         if is_question and any(self.hindsight.asked[self.final + 1 :]):
             return  # The user has answered it.
-        if is_question or judged.unfinished > _LIKELY:
+        if is_question or (judged.unfinished > _LIKELY and statement.place):
             share = max(judged.unfinished, _LIKELY * is_question)
             worth = 2.6 * share / (1 + len(self.next_steps) / 3)
             self.next_steps.append(self._fact(statement, worth))
@@ -120,6 +124,10 @@ def _statements(turns: Sequence[Turn], max_chars: int) -> list[Statement]:
         numbered = enumerate(replies.statements(closing))
         by_turn.append([Statement(s, terms(s.text), at, place) for place, s in numbered])
     return [statement for statements in reversed(by_turn) for statement in statements]
+
+
+def _usefulness(judged: Judgement) -> float:
+    return 1 - _FILLER * judged.filler + _LASTING * judged.lasting
 
 
 def _is_generic(label: str) -> bool:

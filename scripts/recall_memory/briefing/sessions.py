@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from recall_memory.base.project import is_within
@@ -11,8 +12,8 @@ from recall_memory.memory.outlines import Outline, Quote
 from recall_memory.memory.state import Memory
 
 _LISTED = 20
-_HALVED_AFTER = 6  # Sessions.
-_BRANCH_CHARS = 40
+_HALVED_AFTER = 10  # Sessions.
+_UPKEEP = r"(?i)(?:chore|docs|style|test|ci|merge)\b"
 _WITHIN_A_PULL_REQUEST = 0.7  # The share of a commit that a pull request probably speaks for.
 
 
@@ -35,37 +36,51 @@ def leading(outlines: list[Outline], branch: str, folder: str = "") -> Outline |
     return max(outlines, key=claim, default=None)
 
 
-def lines(others: list[Outline], branch: str) -> list[Fact]:
+def lines(others: list[Outline]) -> list[Fact]:
     """Return the parts of a line for each of the latest sessions, each with its own ref."""
     found, newer = [], 0
-    for outline in others[:_LISTED]:
-        label = outline.latest[:10]
-        is_elsewhere = outline.branch != branch and not outline.pull_requests
-        if is_elsewhere and 0 < len(outline.branch) <= _BRANCH_CHARS:
-            label += f", {outline.branch}"
-        worth = (1.8 if outline.has_substance else 0.6) / (1 + newer / _HALVED_AFTER)
+    for outline in _without_forked(others[:_LISTED]):
+        worth = (2.1 if outline.has_substance else 0.6) / (1 + newer / _HALVED_AFTER)
         newer += outline.has_substance
-        where = {"label": label, "time": outline.latest, "author": outline.author}
+        where = {"label": outline.latest[:10], "time": outline.latest, "author": outline.author}
         for place, part in enumerate(_parts(outline)):
             found.append(part._replace(worth=worth * part.worth, place=place, **where))
     return found
 
 
+def _without_forked(outlines: list[Outline]) -> list[Outline]:
+    """Leave out a session that came to nothing if a later one opens with the same request."""
+    kept, asked = [], set()
+    for outline in outlines:
+        if outline.has_results or outline.request.text not in asked:
+            kept.append(outline)
+        asked.add(outline.request.text or None)
+    return kept
+
+
 def _parts(outline: Outline) -> Iterator[Fact]:
     """Yield what the session was for, what it delivered and its outcome, each with its share."""
+    delivered = _delivered(outline)
+    if outline.name.text:
+        yield Fact(outline.name.text, outline.name.ref, 0.4 if delivered else 1)
+    elif not delivered and outline.request.weight:
+        yield Fact(outline.request.text, outline.request.ref, 0.7 if outline.has_results else 0.5)
+    for place, fact in enumerate(delivered):
+        yield fact._replace(worth=fact.worth / (1 + place * 0.6))
+    if outline.tag.text:
+        yield Fact(f"Tagged {outline.tag.text}", outline.tag.ref, 1.3)
+    weight = outline.report.weight * (1.1 if delivered else 2)
+    yield Fact(outline.outcome, outline.outcome_ref, min(weight, 1))
+
+
+def _delivered(outline: Outline) -> list[Fact]:
+    """Return its pull requests, then its commits, with those that change the product first."""
     opened = {pull.ref for pull in outline.pull_requests}
-    delivered = [_pull_request(pull) for pull in reversed(outline.pull_requests)]
+    pulls = [_pull_request(pull) for pull in reversed(outline.pull_requests)]
     share = _WITHIN_A_PULL_REQUEST if opened else 1
     commits = [commit for commit in outline.commits if commit.ref not in opened]
-    delivered += [Fact(commit.text, commit.ref, share, matter=commit.title) for commit in commits]
-    if outline.name.text:
-        yield Fact(outline.name.text, outline.name.ref, 0.6 if delivered else 1)
-    elif not delivered and outline.request.weight:
-        yield Fact(outline.request.text, outline.request.ref)
-    for place, fact in enumerate(delivered):
-        yield fact._replace(worth=fact.worth / (1 + place / 2))
-    weight = min(outline.report.weight * (0.7 if delivered else 1.2), 1)
-    yield Fact(outline.outcome, outline.outcome_ref, weight)
+    commits.sort(key=lambda commit: bool(re.match(_UPKEEP, commit.title)))
+    return pulls + [Fact(commit.title, commit.ref, share) for commit in commits]
 
 
 def _pull_request(pull: Quote) -> Fact:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from recall_memory.language import prose, replies, textrank
 from recall_memory.language.prose import Sentence
-from recall_memory.language.terms import is_unspaced, parts, terms, words
+from recall_memory.language.terms import is_unspaced, parts, search_term, terms, words
 
 WEIGHTS = os.path.join(os.path.dirname(__file__), "report_weights.json")
 _READ_CHARS = 400
@@ -81,11 +81,11 @@ def features(sentence: Sentence, place: int, centrality: float) -> dict[str, flo
         "EXCLAIMS": text.endswith(("!", "！")),
         "NO_STOP": not text.endswith(prose.STOPS),
     }
-    phrases = [*said, *map(" ".join, zip(["^", *said], said))]
-    # A long sentence has more words, but is no surer for that. Words count for more than shape.
-    weight = 2 * min(1, math.sqrt(12 / max(len(said), 1)))
-    heading = {f"#{word}": 1.0 for word in _tokens(sentence.label)}
-    return {**shape, **dict.fromkeys(phrases, weight), **heading}
+    # A long sentence has more words, but is no surer for that.
+    weight = min(1, math.sqrt(12 / max(len(said), 1)))
+    pairs = dict.fromkeys(map(" ".join, zip(["^", *said], said)), weight / 2)
+    heading = {f"#{word}": 0.5 for word in _tokens(sentence.label)}
+    return {**shape, **dict.fromkeys(said, weight), **pairs, **heading}
 
 
 def _tokens(text: str) -> Sequence[str]:
@@ -94,7 +94,7 @@ def _tokens(text: str) -> Sequence[str]:
         if is_unspaced(word[0]):
             found += parts(word)
         else:
-            found.append("0" if word[0].isdigit() else word)
+            found.append("0" if word[0].isdigit() else search_term(word))
     return found
 
 

@@ -7,7 +7,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 _LOOKING = """
-[ awk cat cd cp curl cut diff do done du echo else export fd fi file find for grep head if jq
+[ awk cat case cd cp curl cut diff do done du echo elif else esac export fd fi file find for grep head if jq
 kill ls lsof mkdir mv nl open pgrep pkill printf ps pwd rg rm sed set sleep sort source stat tail
 tee test then touch tr tree true type uniq wc which while xargs
 """

@@ -1,5 +1,6 @@
 """Follows commits through amends, resets, squashes, reverts and pushes."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from recall_memory.language.terms import share, subject
 _LINE_CHARS = 160
 _MOST = 20
 _AMENDED_LIKENESS = 0.7
+_TAG_MAKING = frozenset({"-a", "-s", "-f", "-m", "-am", "--annotate", "--sign", "--force"})
+_VERSION = r"[\w@/-]{0,40}\d+\.\d[\w.+-]{0,30}"
 
 
 class Commit(NamedTuple):
@@ -68,6 +71,17 @@ def pushes(event: Event) -> list[shell.Step]:
     if not git_calls(event):
         return []
     return [step for step in shell.steps(event.text) if step.words == ("git", "push")]
+
+
+def tagged(turn: Turn) -> str:
+    """Return the last version tag that this turn made, or ""."""
+    for event in reversed(turn.events):
+        for verb, *words in reversed(git_calls(event)):
+            options = {word for word in words if word[0] == "-"}
+            versions = [word for word in words if re.fullmatch(_VERSION, word)]
+            if verb == "tag" and versions and options <= _TAG_MAKING:
+                return versions[0]
+    return ""
 
 
 def _is_fixup(commit: str) -> bool:

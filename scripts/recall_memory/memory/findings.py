@@ -1,4 +1,4 @@
-"""What the agent found out that may outlast its session: causes, constraints and reasons."""
+"""What the agent found out that later work will meet again: traps, constraints and dead ends."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -10,14 +10,16 @@ from recall_memory.memory.state import Memory
 
 _MOST = 40
 _MOST_OF_A_TURN = 2
-_SURE = 0.5
+_SURE = 0.45
 _LINE_CHARS = 240
-_FEWEST_TERMS = 6
+_FEWEST_TERMS = 5
 _FILES = 4
 _SAME_MATTER = 0.5  # The share of its terms at which a later finding replaces one.
-_UNPROVED = 0.6  # What a finding keeps if no work went with it.
+_UNPROVED = 0.7  # What a finding keeps if no work went with it.
 _REWORKED = 0.5  # What it loses each time that all of its files are changed again.
-_AGEING = 0.995  # For each turn of work.
+_MET_AGAIN = 0.5  # What it gains of an earlier session's finding that it restates.
+_DEAD_END = 0.9
+_AGEING = 0.993  # For each turn of work.
 _LEAST = 0.2
 
 
@@ -40,15 +42,18 @@ def fold_in(memory: Memory, turn: Turn) -> None:
     new = sorted(_found(turn, changed), key=lambda finding: -finding.weight)[:_MOST_OF_A_TURN]
     if not (new or changed):
         return
-    restated = [set(finding.terms.split()) for finding in new]
     kept = []
     for finding in standing(memory):
         if changed:
             finding = _after_edits(finding, turn, changed)
-        terms = set(finding.terms.split())
-        if finding.weight >= _LEAST and all(share(terms, r) < _SAME_MATTER for r in restated):
+        at = next((at for at, later in enumerate(new) if _restates(later, finding)), None)
+        if at is None:
             kept.append(finding)
-    memory.findings = sorted(kept + new, key=lambda finding: -finding.weight)[:_MOST]
+        elif finding.session != turn.session:
+            gain = _MET_AGAIN * finding.weight
+            new[at] = new[at]._replace(weight=round(min(new[at].weight + gain, 1), 4))
+    kept = [finding for finding in kept + new if finding.weight >= _LEAST]
+    memory.findings = sorted(kept, key=lambda finding: -finding.weight)[:_MOST]
 
 
 def standing(memory: Memory) -> list[Finding]:
@@ -57,17 +62,33 @@ def standing(memory: Memory) -> list[Finding]:
 
 
 def _found(turn: Turn, changed: list[str]) -> Iterator[Finding]:
+    where = turn.ref, turn.time, turn.session, turn.author
+    for text, weight in _candidates(turn, has_worked=bool(changed)):
+        terms = " ".join(sorted(subject(text)))
+        yield Finding(prose.clipped(text, _LINE_CHARS), *where, weight, changed[:_FILES], terms)
+
+
+def _candidates(turn: Turn, *, has_worked: bool) -> Iterator[tuple[str, float]]:
+    for commit in turn.of(Kind.COMMIT):
+        name, _, title = commit.text.partition(" ")
+        if title.startswith('Revert "'):
+            yield f"Reverted in {name}: {title.removeprefix('Revert ')}", _DEAD_END
     delivered = turn.of(Kind.COMMIT, Kind.PULL_REQUEST)
+    trust = 1 if has_worked or delivered else _UNPROVED
     for report in [replies.closing(turn), *(event.detail for event in delivered[-2:])]:
         for sentence, judgement in salience.of_report(report):
-            if judgement.lasting < _SURE or len(sentence.text) > _LINE_CHARS:
-                continue
-            terms = subject(sentence.text)
-            if len(terms) >= _FEWEST_TERMS and replies.stands_alone(sentence):
-                weight = judgement.lasting * (1 if changed or delivered else _UNPROVED)
-                where = turn.ref, turn.time, turn.session, turn.author
-                text = prose.clipped(sentence.text, _LINE_CHARS)
-                yield Finding(text, *where, weight, changed[:_FILES], " ".join(sorted(terms)))
+            if judgement.lasting >= _SURE and _is_whole(sentence):
+                yield sentence.text, judgement.lasting * trust
+
+
+def _is_whole(sentence: prose.Sentence) -> bool:
+    if len(sentence.text) > _LINE_CHARS or prose.is_question(sentence.text):
+        return False
+    return len(subject(sentence.text)) >= _FEWEST_TERMS and replies.stands_alone(sentence)
+
+
+def _restates(later: Finding, earlier: Finding) -> bool:
+    return share(set(earlier.terms.split()), set(later.terms.split())) >= _SAME_MATTER
 
 
 def _after_edits(finding: Finding, turn: Turn, changed: list[str]) -> Finding:

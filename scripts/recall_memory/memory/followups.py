@@ -6,8 +6,8 @@ from recall_memory.language.terms import share, subject
 from recall_memory.memory.item import Item, ItemKind
 from recall_memory.memory.state import Memory
 
-_SURE = 0.6
-_MOST_OF_A_TURN = 2
+_SURE = 0.55
+_MOST_OF_A_TURN = 3
 _FEWEST_TERMS = 5
 _LINE_CHARS = 220
 _TAKEN_UP = 0.5  # The share of its terms that later work must have to end it.

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from recall_memory.base.turn import By, Kind, Status, Turn
-from recall_memory.language import asks, prompts, prose, replies, salience
-from recall_memory.memory import commits, sentences
+from recall_memory.language import asks, prompts, prose, replies
+from recall_memory.memory import commits, outcomes, sentences
 from recall_memory.memory.commits import Commit
 
 _MOST_OUTLINES = 150
@@ -18,9 +18,7 @@ _PROMPTS_OF_A_DISCUSSION = 3
 _ACTIONS_OF_AN_INQUIRY = 12
 _QUICK_QUESTION_CHARS = 80
 _TITLE_CHARS = 130
-_OUTCOME_CHARS = 180
-_OUTCOME_FADING = 0.6  # What an outcome keeps against that of each later piece of work.
-_LIKELY = 0.4
+_OUTCOME_FADING = 0.8  # What an outcome keeps against that of each later piece of work.
 _RESULTS = (Kind.CHANGED, Kind.COMMIT, Kind.PULL_REQUEST, Kind.PLAN)
 _ACTIONS = (Kind.COMMAND, Kind.READ, Kind.TASK, Kind.TASKS)
 
@@ -47,6 +45,7 @@ class Outline(NamedTuple):
     report: Quote = Quote()  # The agent's best sentence on what came of it.
     commits: tuple[Commit, ...] = ()
     pull_requests: tuple[Quote, ...] = ()  # Each is a URL, then any title.
+    tag: Quote = Quote()  # The latest that it made, which is how most releases begin.
     has_results: bool = False
     actions: int = 0
     requests: float = 0
@@ -58,6 +57,7 @@ class Outline(NamedTuple):
             name=Quote(*saved.name),
             request=Quote(*saved.request),
             report=Quote(*saved.report),
+            tag=Quote(*saved.tag),
             commits=tuple(map(Commit._make, saved.commits)),
             pull_requests=tuple(map(Quote._make, saved.pull_requests)),
         )
@@ -160,6 +160,7 @@ def _extended(outline: Outline, turn: Turn) -> Outline:
         report=_report(outline, turn),
         commits=tuple(commits.after(list(outline.commits), turn)[-_MOST_COMMITS:]),
         pull_requests=_pull_requests(outline.pull_requests, turn),
+        tag=Quote(tag, turn.ref) if (tag := commits.tagged(turn)) else outline.tag,
         has_results=outline.has_results or bool(turn.of(*_RESULTS)),
         actions=outline.actions + len(turn.of(*_ACTIONS)),
         requests=outline.requests + sum(map(_weight, prompts.of(turn))),
@@ -214,12 +215,8 @@ def _report(outline: Outline, turn: Turn) -> Quote:
         return best
     if turn.of(Kind.CHANGED):
         best = best._replace(weight=best.weight * _OUTCOME_FADING * outline.has_results)
-    for place, (sentence, judgement) in enumerate(salience.of_report(replies.closing(turn))):
-        weight = round((judgement.outcome + judgement.lasting / 3) / (1 + place / 6), 4)
-        is_settled = judgement.unfinished < _LIKELY and not prose.is_question(sentence.text)
-        if weight > best.weight and is_settled and replies.stands_alone(sentence):
-            best = Quote(prose.clipped(sentence.text, _OUTCOME_CHARS), turn.ref, weight)
-    return best
+    text, weight = outcomes.best_of(turn)
+    return Quote(text, turn.ref, weight) if weight > best.weight else best
 
 
 def _pull_requests(opened: tuple[Quote, ...], turn: Turn) -> tuple[Quote, ...]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from recall_memory.base.turn import Kind, Status, Turn
@@ -11,6 +12,7 @@ from recall_memory.memory.state import Memory
 
 _MOST = 60
 _HALF_LIFE = 150  # In turns of work.
+_SLASH_COMMAND = r"/[\w:-]+"
 _UNKNOWN = ("not found", "missing script", "no rule to make", "unknown command", "no such file")
 
 
@@ -34,7 +36,7 @@ class Routine(NamedTuple):
 
 
 def fold_in(memory: Memory, turn: Turn) -> None:
-    """Count the commands that passed, and set aside those that no longer exist."""
+    """Count the commands that passed and the user's slash commands. Set aside those that no longer exist."""
     if memory.outlines.of(turn).is_scripted and memory.routines:
         return
     for event in turn.of(Kind.COMMAND):
@@ -45,9 +47,13 @@ def fold_in(memory: Memory, turn: Turn) -> None:
             name = _name(step)
             known = Routine._make(memory.routines[name]) if name in memory.routines else None
             if has_passed(event):
-                memory.routines[name] = _after_run(known, step, turn, memory.working_turns)
+                memory.routines[name] = _after_run(known, step, turn, memory)
             elif known and is_unknown and known.text == way_to(step, turn) + step.text:
                 memory.routines[name] = known._replace(works=False)
+    for prompt in turn.typed:
+        if re.fullmatch(_SLASH_COMMAND, name := prompt.text[:80].partition(" ")[0]):
+            known = Routine._make(memory.routines[name]) if name in memory.routines else None
+            memory.routines[name] = _after_run(known, Step(name, (name,), ""), turn, memory)
     while len(memory.routines) > _MOST:
         use = {
             n: Routine._make(r).standing(memory.working_turns) for n, r in memory.routines.items()
@@ -77,15 +83,17 @@ def _name(step: Step) -> str:
     return " ".join([step.launcher, step.words[0], *named]).strip()
 
 
-def _after_run(known: Routine | None, step: Step, turn: Turn, now: int) -> Routine:
-    text = way_to(step, turn) + step.text
+def _after_run(known: Routine | None, step: Step, turn: Turn, memory: Memory) -> Routine:
+    text, now = way_to(step, turn) + step.text, memory.working_turns
     narrowing = [word for word in step.text.split() if word != "./..."]
     breadth = 1 / (len(narrowing) + len(step.text) / 40)
     run = Routine(text, turn.ref, step.purpose, turn.session, now, round(breadth, 4))
     if not known:
         return run
     # An old form gives way in the end, even to a narrower one.
-    if known.works and known.breadth > breadth:
+    # A shell stays in its folder, so a later run without the `cd` may still have needed it.
+    has_moved = turn.session in memory.moved_shells and not step.folder
+    if known.works and (known.breadth > breadth or (has_moved and known.text.startswith("cd "))):
         run = run._replace(text=known.text, ref=known.ref, breadth=round(known.breadth * 0.99, 4))
     sessions = known.sessions + (known.session != turn.session)
     return run._replace(sessions=sessions, turns=known.turns + (known.at != now))

@@ -1,0 +1,57 @@
+"""How much a successor needs each open thread that is no failure."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from recall_memory.briefing.budget import Fact
+from recall_memory.memory import deliveries, failures, tasks
+from recall_memory.memory.item import Item
+from recall_memory.memory.state import Memory
+
+# What a new thread is worth, and after how many turns of work that is halved.
+_THREADS = {
+    deliveries.PULL_REQUEST: (2.8, 20),
+    deliveries.COMMIT: (2.6, 25),
+    deliveries.EDITS: (1.9, 10),
+    "": (2.6, 25),
+}
+_SURELY_OPEN = 1.8  # The least worth of a task, or of work that git shows to be undelivered.
+_HALVED_AFTER = 7  # Sessions, for a delivery that git has not confirmed.
+
+
+def facts(memory: Memory, threads: Sequence[Item], branch: str, is_checked: bool) -> list[Fact]:
+    """Weigh and label the threads. `is_checked` says whether the checkout confirmed them.
+
+    People push and merge by hand, so without the checkout's word only the latest are believed.
+    """
+    ages = {key: age for age, key in enumerate(reversed(memory.outlines))}
+    found: list[Fact] = []
+    newer: Counter[str] = Counter()
+    for item in reversed(threads):
+        if failures.is_failure(item):
+            continue
+        stage, fact = deliveries.stage(item), _labelled(item, branch)
+        worth, halved_after = _THREADS[stage]
+        worth /= 1 + ((memory.working_turns - item.details.get("at", 0)) / halved_after) ** 2
+        if tasks.is_task(item) or (stage and is_checked):
+            worth = max(worth, _SURELY_OPEN) / (1 + newer[fact.label] / 6)
+        else:
+            worth *= item.weight / (1 + newer[stage] / 3)
+            if stage:
+                worth /= 1 + (ages.get((item.session, item.author), len(ages)) / _HALVED_AFTER) ** 4
+        newer.update((stage, fact.label))
+        found.append(fact._replace(worth=worth, place=-len(found), author=item.author))
+    return found
+
+
+def _labelled(item: Item, branch: str) -> Fact:
+    stage = deliveries.stage(item)
+    label, _, text = item.text.partition(": ")
+    if stage == deliveries.PULL_REQUEST:
+        return Fact(text, item.ref, label=label, matter=text.partition(" ")[2])
+    if not stage:
+        label = f"{'To do' if tasks.is_task(item) else 'Left open'} on {item.time[:10]}"
+        text = item.text
+    if item.branch not in ("", branch):
+        label += f" ({item.branch})"
+    return Fact(text, item.ref, label=label, matter=item.details.get("title", ""))

@@ -1,0 +1,31 @@
+"""The one sentence that best says what came of a turn."""
+
+import re
+
+from recall_memory.base.turn import Kind, Turn
+from recall_memory.language import prose, replies, salience
+
+_LINE_CHARS = 180
+_UNSETTLED = 0.4
+_EXPLAINS = 0.5  # What a cause or a constraint counts for, against a plain outcome.
+_HALVED_AFTER = 10  # Sentences of its report.
+_SECOND_BEST = 0.5  # What a sentence keeps if it is cut short, or tells of a commit or a link.
+_HOUSEKEEPING = r"\b(?=[a-f]*\d)[0-9a-f]{7,12}\b|://|\bPR\b"
+
+
+def best_of(turn: Turn) -> tuple[str, float]:
+    """Return it with its weight, from the closing report or the text of a pull request."""
+    best, most = "", 0.0
+    for report in [replies.closing(turn), *(e.detail for e in turn.of(Kind.PULL_REQUEST)[-1:])]:
+        for place, (sentence, judged) in enumerate(salience.of_report(report)):
+            is_settled = judged.unfinished < _UNSETTLED and not prose.is_question(sentence.text)
+            if not (is_settled and replies.stands_alone(sentence)):
+                continue
+            weight = judged.outcome + _EXPLAINS * (judged.cause + judged.lasting)
+            weight /= 1 + place / _HALVED_AFTER
+            text = prose.clipped(sentence.text, _LINE_CHARS)
+            if "…" in text or re.search(_HOUSEKEEPING, text):
+                weight *= _SECOND_BEST
+            if weight > most:
+                best, most = text, weight
+    return best, round(most, 4)
