@@ -12,7 +12,7 @@ _LINE_CHARS = 220
 
 
 def delivered(turns: Sequence[Turn]) -> list[Fact]:
-    """Return the pull requests, the commits that still stand and the push after the last one."""
+    """Return the pull requests, the commits that still stand, the tags and the last push."""
     opened: dict[str, Fact] = {}
     for turn in turns:
         for event in turn.of(Kind.PULL_REQUEST):
@@ -21,9 +21,10 @@ def delivered(turns: Sequence[Turn]) -> list[Fact]:
                 text = f"Pull request {prose.clipped(event.text, _LINE_CHARS)}"
                 opened[url] = Fact(text, turn.ref, matter=title or url)
     made = [Fact(commit.text, commit.ref, matter=commit.title) for commit in commits.made(turns)]
+    tags = [Fact(f"Tagged {tag}", turn.ref) for turn in turns if (tag := commits.tagged(turn))]
     return [
         fact._replace(worth=worth / (1 + age / 2), place=-age)
-        for worth, facts in ((2.0, list(opened.values())), (1.5, made))
+        for worth, facts in ((2.0, list(opened.values())), (1.5, made), (2.0, tags))
         for age, fact in enumerate(reversed(facts))
     ] + last_push(turns)
 
@@ -34,7 +35,7 @@ def last_push(turns: Sequence[Turn]) -> list[Fact]:
         for event in reversed(turn.of(Kind.COMMAND, Kind.COMMIT)):
             if pushes := commits.pushes(event):
                 text = f"Pushed with `{prose.clipped(pushes[-1].text, _LINE_CHARS)}`"
-                return [Fact(text, turn.ref, 0.8, 1)]
+                return [Fact(text, turn.ref, 0.6, 1)]
             if event.kind == Kind.COMMIT:
                 return []
     return []

@@ -54,6 +54,8 @@ def failing(memory: Memory, threads: Sequence[Item]) -> list[Fact]:
     found: list[Fact] = []
     for item in filter(failures.is_failure, reversed(threads)):
         fading = 0.25 if item.details["is_check"] else 2.75
+        if item.details["edited"] and not item.details["is_check"]:
+            continue  # The work went on without it.
         if item.details["edited"]:
             item = item._replace(text=f"{item.text} (not run since later edits)")
             fading += 1.25
@@ -76,13 +78,14 @@ def finished_tasks(memory: Memory, session: str) -> list[Fact]:
     ]
 
 
-def worth_knowing(memory: Memory, without: str) -> list[Fact]:
-    """Return the findings of every session but one."""
-    found = [finding for finding in findings.standing(memory) if finding.session != without]
-    return [
+def worth_knowing(memory: Memory, session: str) -> list[Fact]:
+    """Return the findings of all sessions, and what got round a failure in this one."""
+    found = [
         Fact(f.text, f.ref, 2.6 * f.weight / (1 + place / 8), place, time=f.time, author=f.author)
-        for place, f in enumerate(found)
+        for place, f in enumerate(findings.standing(memory))
     ]
+    learned = [item for item in memory.standing(ItemKind.LESSON) if item.session == session]
+    return found + [as_fact(item, 0.8 / (1 + age)) for age, item in enumerate(reversed(learned))]
 
 
 def commands(memory: Memory) -> list[Fact]:

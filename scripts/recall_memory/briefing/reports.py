@@ -1,5 +1,6 @@
 """What the agent reported: ranked, weighed with hindsight, and sorted into kinds."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ _SHORTLIST = 120  # The best-ranked statements, which alone are examined closely
 _STATEMENT_CHARS = 320
 _QUESTION_CHARS = 90
 _FEWEST_TERMS = 3
+_PULL_REQUEST = r"\bPR #(\d+)"
 _CENTRALITY = 0.25  # The power of the TextRank score. What is central is not always what is needed.
 _TOLERANCE = 0.01  # That power leaves a quarter of a score's error.
 
@@ -93,13 +95,19 @@ class Reports:
         is_slight = len(about) < _FEWEST_TERMS * (3 if text[-1] in ":：" else 1) or len(text) < 16
         if is_slight or prose.is_question(text) or judged.unfinished > _LIKELY:
             return
-        if any(name in text for name in self.rewritten):
+        if any(name in text for name in self.rewritten) or self._has_later_news(text, at):
             return
         worth *= _EARLIER * self.hindsight.freshness(about, at)
         if self.turns[at].of(Kind.CHANGED, Kind.COMMIT):
             self.done.append(self._fact(statement, worth))
         else:
             self.summary.append(self._fact(statement, worth))
+
+    def _has_later_news(self, text: str, at: int) -> bool:
+        """Whether it tells how a pull request stood, and a later report tells of that one too."""
+        numbers = re.findall(_PULL_REQUEST, text)
+        later = (replies.closing(turn) for turn in self.turns[at + 1 :])
+        return bool(numbers) and any(f"#{numbers[0]}" in report for report in later)
 
     def _fact(self, statement: Statement, worth: float) -> Fact:
         turn = self.turns[statement.at]

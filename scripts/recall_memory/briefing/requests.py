@@ -120,11 +120,19 @@ def latest_request(turns: Sequence[Turn]) -> list[Fact]:
     if last and not any(request.is_real for request in last):
         session = turns[last[0].at].session
         earlier = (r for r in reversed(asked) if turns[r.at].session == session and r.is_real)
-        if before := next(earlier, None):
+        before = next(earlier, None)
+        if before and not _is_mended(before, turns):
             text = prompts.gist(before.text, _REQUEST_CHARS)
             time = turns[last[0].at].time  # It stands after what it explains.
             found.append(Fact(text, before.ref, 2.5, len(found), "Before that", time))
     return found
+
+
+def _is_mended(request: Request, turns: Sequence[Turn]) -> bool:
+    """Whether it quotes an error that its turn then dealt with."""
+    turn = turns[request.at]
+    has_finished = bool(turn.of(Kind.CHANGED) and replies.closing(turn))
+    return has_finished and prompts.has_paste(request.text)
 
 
 def _offer_before(turns: Sequence[Turn], at: int) -> str:

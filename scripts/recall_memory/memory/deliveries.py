@@ -20,7 +20,7 @@ _NAMED_FILES = 3
 _MOST_COMMITS = 12  # Of one branch. Many people push by hand, which no turn shows.
 _MOST_OF_A_STAGE = 24
 _NEW_BRANCH = (["checkout", "-b"], ["checkout", "-B"], ["switch", "-c"], ["branch", "-m"])
-_OVER = r"(?i)\b(?:merged|closed|landed)\b"
+_OVER = r"(?i)\b(?:merged|closed|landed)\b|マージ(?:した|しました|済|され[たま])|已合并"
 _NOT_YET = r"(?i)\b(?:not|never|once|when|after|until|before|if|be|get|gets)\b|n['’]t\b|\?"
 
 
@@ -71,12 +71,15 @@ def _branch_after(branch: str, calls: list[list[str]]) -> str:
 def _edits_left(turn: Turn) -> tuple[list[str], set[str], bool]:
     """Return the paths left uncommitted, those removed, and whether the tree was cleaned."""
     paths: list[str] = []
-    is_clean, removed = False, set[str]()
+    is_clean, is_committing, removed = False, False, set[str]()
     for event in turn.events:
         if event.kind == Kind.CHANGED and event.status != Status.REMOVED and _is_inside(event.text):
             paths.append(event.text)
         elif event.kind == Kind.COMMIT or any(map(_cleans, commits.git_calls(event))):
             paths, is_clean = [], True
+        elif is_committing and commits.pushes(event):  # The commit's own outcome went unseen.
+            paths, is_clean = [], True
+        is_committing |= event.status == Status.STOPPED and "git commit" in event.text
         gone = removals.by(event, turn.folder)
         paths, removed = _outside(paths, gone), removed | gone
     return paths, removed, is_clean

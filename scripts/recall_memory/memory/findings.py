@@ -6,6 +6,7 @@ from typing import NamedTuple
 from recall_memory.base.turn import Kind, Turn
 from recall_memory.language import prose, replies, salience
 from recall_memory.language.terms import share, subject
+from recall_memory.memory import removals
 from recall_memory.memory.state import Memory
 
 _MOST = 40
@@ -40,10 +41,13 @@ def fold_in(memory: Memory, turn: Turn) -> None:
         return
     changed = list(dict.fromkeys(event.text for event in turn.of(Kind.CHANGED)))
     new = sorted(_found(turn, changed), key=lambda finding: -finding.weight)[:_MOST_OF_A_TURN]
-    if not (new or changed):
+    gone = {path for event in turn.events for path in removals.by(event, turn.folder)}
+    if not (new or changed or gone):
         return
     kept = []
     for finding in standing(memory):
+        if any(path in finding.text for path in gone if "/" in path):
+            continue
         if changed:
             finding = _after_edits(finding, turn, changed)
         at = next((at for at, later in enumerate(new) if _restates(later, finding)), None)

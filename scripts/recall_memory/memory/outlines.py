@@ -213,8 +213,9 @@ def _report(outline: Outline, turn: Turn) -> Quote:
     best, has_results = outline.report, bool(turn.of(Kind.CHANGED, Kind.COMMIT, Kind.PULL_REQUEST))
     if outline.has_results and best.text and not has_results:
         return best
-    if turn.of(Kind.CHANGED):
-        best = best._replace(weight=best.weight * _OUTCOME_FADING * outline.has_results)
+    if changed := turn.of(Kind.CHANGED):
+        holds = outline.has_results and not any(event.text in best.text for event in changed)
+        best = best._replace(weight=best.weight * _OUTCOME_FADING * holds)
     text, weight = outcomes.best_of(turn)
     return Quote(text, turn.ref, weight) if weight > best.weight else best
 
