@@ -59,7 +59,7 @@ def main():
         {name: float(value) for name, value in row.items() if spread[name] >= FEWEST_REPORTS}
         for row in rows
     )
-    model = LogisticRegression(C=1.0, fit_intercept=False, max_iter=1000)
+    model = LogisticRegression(C=2.0, fit_intercept=False, max_iter=1000)
     accuracy = cross_val_score(model, matrix, labels, groups=reports, cv=GroupKFold(10)).mean()
     columns = model.fit(matrix, labels).coef_.T.round(2).tolist()
     lines = [

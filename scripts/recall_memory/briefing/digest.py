@@ -9,7 +9,15 @@ from recall_memory.base.config import Config
 from recall_memory.base.git import GitState
 from recall_memory.base.text import counted, plain
 from recall_memory.base.turn import Kind, Turn
-from recall_memory.briefing import changes, loose_ends, paths, recurring, remembered, requests, sessions
+from recall_memory.briefing import (
+    changes,
+    loose_ends,
+    paths,
+    recurring,
+    remembered,
+    requests,
+    sessions,
+)
 from recall_memory.briefing.budget import Fact, Section, fit
 from recall_memory.briefing.reports import Reports
 from recall_memory.briefing.threads import Survey
@@ -67,6 +75,7 @@ def compose(
     own = [item for item in threads if item.session == session and not deliveries.stage(item)]
     elsewhere = [item for item in threads if item.session != session or deliveries.stage(item)]
     left_open = loose_ends.facts(memory, elsewhere, leading.branch, survey.is_informed)
+    lessons = recurring.facts(memory)
     others = [outline for outline in outlines if outline is not leading]
     sections = [
         pinned(notes),
@@ -88,7 +97,7 @@ def compose(
         Section("Still failing", remembered.failing(memory, threads), exact=True),
         Section("Open threads", left_open, "; ", grouped=True),
         *_users_words(memory, session, branch or leading.branch, bound),
-        Section("Failures that keep coming back", recurring.facts(memory), exact=True, yielding=True),
+        Section("Failures that keep coming back", lessons, exact=True, yielding=True),
         Section("Commands", remembered.commands(memory), ", ", exact=True, grouped=True),
         Section("Worth knowing", remembered.worth_knowing(memory, session), limit=4),
         Section("Other sessions", sessions.lines(others), "; ", grouped=True),

@@ -80,10 +80,12 @@ def finished_tasks(memory: Memory, session: str) -> list[Fact]:
 
 def worth_knowing(memory: Memory, session: str) -> list[Fact]:
     """Return the findings of all sessions, and what got round a failure in this one."""
-    found = [
-        Fact(f.text, f.ref, 2.6 * f.weight / (1 + place / 8), place, time=f.time, author=f.author)
-        for place, f in enumerate(findings.standing(memory))
-    ]
+    found = []
+    for place, finding in enumerate(findings.standing(memory)):
+        # Those of this session read better among its reports, which are offered first.
+        worth = (0.9 if finding.session == session else 2.6) * finding.weight / (1 + place / 8)
+        fact = Fact(finding.text, finding.ref, worth, place)
+        found.append(fact._replace(time=finding.time, author=finding.author))
     learned = [item for item in memory.standing(ItemKind.LESSON) if item.session == session]
     return found + [as_fact(item, 0.8 / (1 + age)) for age, item in enumerate(reversed(learned))]
 

@@ -12,10 +12,10 @@ from recall_memory.language.salience import Judgement
 from recall_memory.language.terms import subject, terms
 from recall_memory.memory import commits
 
-_LIKELY = 0.5
-_FILLER = 0.5  # What a statement loses if it is surely filler.
+_LIKELY = 0.45
+_FILLER = 0.4  # What a statement loses if it is surely filler.
 _LASTING = 0.7  # What it gains if it is surely a trap or a constraint.
-_OUTCOME = 1.0
+_OUTCOME = 1.8
 _FINAL, _EARLIER = 2.0, 1.3
 _SHORTLIST = 120  # The best-ranked statements, which alone are examined closely.
 _STATEMENT_CHARS = 320
@@ -70,7 +70,9 @@ class Reports:
             file = self._file_final if statement.at == self.final else self._file_earlier
             judged = salience.judge(statement.sentence, statement.place, scores[number])
             worth = worths[number] * _usefulness(judged)
-            file(statement, judged, worth + _OUTCOME * (statement.sentence.text == outcome))
+            if statement.sentence.text == outcome:
+                worth *= _OUTCOME
+            file(statement, judged, worth)
         if turns and not replies.closing(turns[self.final]):
             self.left_off += _cut_short(turns[self.final])
         if self.final < len(turns) - 1:

@@ -157,7 +157,7 @@ def between(turns: Sequence[Turn], hindsight: Hindsight, remembered: Container[s
     for request in requests(turns)[-_CONSIDERED:]:
         turn = turns[request.at]
         own = [sentence for sentence in prompts.typed(request.text) if sentence not in remembered]
-        if not request.is_real or not own:
+        if not request.is_real or not own or _is_mended(request, turns):
             continue
         worth = 1.3 * hindsight.recency(request.at)
         if not turn.of(Kind.CHANGED):

@@ -36,7 +36,7 @@ COMMANDS = {
     "doctor": "Say what is on, what failed and how to mend it",
     "install": "Set Recall up for OpenCode or Codex",
     "mcp": "Serve the search tools over stdio",
-    "demo": "Print the digest of the sample session",
+    "demo": "Print the digest of a sample project",
 }
 _OVERVIEW = """\
 usage: recall COMMAND [--cwd DIR] ...

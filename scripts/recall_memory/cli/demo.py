@@ -1,4 +1,4 @@
-"""`recall demo`."""
+"""`recall demo`: the digest of an invented project with five sessions behind it."""
 
 import os
 import tempfile
@@ -13,6 +13,7 @@ from recall_memory.cli.parser import Parser
 from recall_memory.history import capture
 
 SAMPLE = os.path.join(os.path.dirname(os.path.dirname(__file__)), "sample", "session.jsonl")
+_EARLIER = os.path.join(os.path.dirname(SAMPLE), "earlier")
 
 
 def add_arguments(parser: Parser) -> None:
@@ -24,6 +25,8 @@ def run(args: Namespace, out: Console) -> int:
         os.mkdir(os.path.join(folder, ".recall"))
         project = Project(folder)
         project.config = Config(include_git=False)
-        capture.log_whole(project, harness.identify_or_refuse(SAMPLE))
+        earlier = [os.path.join(_EARLIER, name) for name in sorted(os.listdir(_EARLIER))]
+        for transcript in [*earlier, SAMPLE]:
+            capture.log_whole(project, harness.identify_or_refuse(transcript))
         out.line(saved.build(project).text)
     return 0

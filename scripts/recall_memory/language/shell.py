@@ -7,9 +7,9 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 _LOOKING = """
-[ awk cat case cd cp curl cut diff do done du echo elif else esac export fd fi file find for grep head if jq
-kill ls lsof mkdir mv nl open pgrep pkill printf ps pwd rg rm sed set sleep sort source stat tail
-tee test then touch tr tree true type uniq wc which while xargs
+[ awk cat case cd cp curl cut diff do done du echo elif else esac export fd fi file
+find for grep head if jq kill ls lsof mkdir mv nl open pgrep pkill printf ps pwd rg rm sed set sleep
+sort source stat tail tee test then touch tr tree true type uniq wc which while xargs
 """
 _LOOKING_AROUND = frozenset(_LOOKING.split())
 _LOOKING_PREFIXES = (

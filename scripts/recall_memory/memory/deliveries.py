@@ -5,7 +5,7 @@ requests until they are merged or closed. Each is a thread.
 import re
 from typing import Any
 
-from recall_memory.base.turn import Kind, Status, Turn
+from recall_memory.base.turn import Event, Kind, Status, Turn
 from recall_memory.language import prose
 from recall_memory.memory import commits, removals
 from recall_memory.memory.commits import Commit
@@ -75,10 +75,9 @@ def _edits_left(turn: Turn) -> tuple[list[str], set[str], bool]:
     for event in turn.events:
         if event.kind == Kind.CHANGED and event.status != Status.REMOVED and _is_inside(event.text):
             paths.append(event.text)
-        elif event.kind == Kind.COMMIT or any(map(_cleans, commits.git_calls(event))):
+        elif _cleans_up(event) or (is_committing and commits.pushes(event)):
             paths, is_clean = [], True
-        elif is_committing and commits.pushes(event):  # The commit's own outcome went unseen.
-            paths, is_clean = [], True
+        # A commit whose own outcome went unseen is proved by the push after it.
         is_committing |= event.status == Status.STOPPED and "git commit" in event.text
         gone = removals.by(event, turn.folder)
         paths, removed = _outside(paths, gone), removed | gone
@@ -115,6 +114,10 @@ def _outside(paths: list[str], places: set[str]) -> list[str]:
 
 def _is_inside(path: str) -> bool:
     return bool(path) and path[0] not in "/\\~" and path[1:2] != ":"
+
+
+def _cleans_up(event: Event) -> bool:
+    return event.kind == Kind.COMMIT or any(map(_cleans, commits.git_calls(event)))
 
 
 def _cleans(arguments: list[str]) -> bool:

@@ -25,11 +25,11 @@ def fold_in(memory: Memory, turn: Turn) -> None:
         about = _subject_of(turn)
         for item in standing:
             _follow(memory, item, turn, about)
-    found = [
-        (judgement.unfinished, sentence)
-        for sentence, judgement in salience.of_report(replies.closing(turn))
-        if judgement.unfinished >= _SURE
-    ]
+    report = salience.of_report(replies.closing(turn))
+    found = [(judged.unfinished, s) for s, judged in report if judged.unfinished >= _SURE]
+    for last, judged in report[-1:]:
+        if prose.is_question(last.text) and judged.unfinished < _SURE:
+            found.append((_SURE, last))
     for weight, sentence in sorted(found, reverse=True)[:_MOST_OF_A_TURN]:
         terms = subject(sentence.text)
         if len(terms) >= _FEWEST_TERMS and not terms & _DELIVERY and replies.stands_alone(sentence):

@@ -4,18 +4,23 @@ import re
 
 from recall_memory.base.turn import Kind, Turn
 from recall_memory.language import prose, replies, salience
+from recall_memory.language.terms import subject
 
 _LINE_CHARS = 180
 _UNSETTLED = 0.4
 _EXPLAINS = 0.5  # What a cause or a constraint counts for, against a plain outcome.
 _HALVED_AFTER = 10  # Sentences of its report.
 _SECOND_BEST = 0.5  # What a sentence keeps if it is cut short, or tells of a commit or a link.
+_ASIDE = 0.7  # What it loses if it has no term in common with the session's purpose.
 _HOUSEKEEPING = r"\b(?=[a-f]*\d)[0-9a-f]{7,12}\b|://|\bPR\b"
 
 
-def best_of(turn: Turn) -> tuple[str, float]:
-    """Return it with its weight, from the closing report or the text of a pull request."""
-    best, most = "", 0.0
+def best_of(turn: Turn, purpose: str) -> tuple[str, float]:
+    """Return it with its weight, from the closing report or the text of a pull request.
+
+    `purpose` says what the session is for. A sentence on something else is probably an aside.
+    """
+    best, most, about = "", 0.0, subject(purpose)
     for report in [replies.closing(turn), *(e.detail for e in turn.of(Kind.PULL_REQUEST)[-1:])]:
         for place, (sentence, judged) in enumerate(salience.of_report(report)):
             is_settled = judged.unfinished < _UNSETTLED and not prose.is_question(sentence.text)
@@ -26,6 +31,7 @@ def best_of(turn: Turn) -> tuple[str, float]:
             text = prose.clipped(sentence.text, _LINE_CHARS)
             if "…" in text or re.search(_HOUSEKEEPING, text):
                 weight *= _SECOND_BEST
+            weight *= 1 - _ASIDE / (1 + len(about & subject(text))) ** 2
             if weight > most:
                 best, most = text, weight
     return best, round(most, 4)

@@ -154,13 +154,15 @@ def _extended(outline: Outline, turn: Turn) -> Outline:
     )
     if replies.is_idle(turn) and not outline.is_scripted:
         return outline
-    return outline._replace(
+    outline = outline._replace(
         area=_area(outline.area, turn),
         request=_request(outline.request, turn),
-        report=_report(outline, turn),
         commits=tuple(commits.after(list(outline.commits), turn)[-_MOST_COMMITS:]),
         pull_requests=_pull_requests(outline.pull_requests, turn),
         tag=Quote(tag, turn.ref) if (tag := commits.tagged(turn)) else outline.tag,
+    )
+    return outline._replace(
+        report=_report(outline, turn),
         has_results=outline.has_results or bool(turn.of(*_RESULTS)),
         actions=outline.actions + len(turn.of(*_ACTIONS)),
         requests=outline.requests + sum(map(_weight, prompts.of(turn))),
@@ -215,8 +217,8 @@ def _report(outline: Outline, turn: Turn) -> Quote:
         return best
     if changed := turn.of(Kind.CHANGED):
         holds = outline.has_results and not any(event.text in best.text for event in changed)
-        best = best._replace(weight=best.weight * _OUTCOME_FADING * holds)
-    text, weight = outcomes.best_of(turn)
+        best = best._replace(weight=best.weight * _OUTCOME_FADING) if holds else Quote()
+    text, weight = outcomes.best_of(turn, f"{outline.request.text} {outline.title}")
     return Quote(text, turn.ref, weight) if weight > best.weight else best
 
 

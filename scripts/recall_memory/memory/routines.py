@@ -36,7 +36,7 @@ class Routine(NamedTuple):
 
 
 def fold_in(memory: Memory, turn: Turn) -> None:
-    """Count the commands that passed and the user's slash commands. Set aside those that no longer exist."""
+    """Count slash commands and commands that passed, and set aside those that no longer exist."""
     if memory.outlines.of(turn).is_scripted and memory.routines:
         return
     for event in turn.of(Kind.COMMAND):
