@@ -11,6 +11,7 @@ from statistics import median
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "scripts"))
 
+import histories
 import quality
 from recall_memory.base.config import Config
 from recall_memory.base.errors import RecallError
@@ -19,7 +20,8 @@ from recall_memory.language.terms import terms
 
 FIXTURES = Path(__file__).resolve().parent / "fixtures"
 FIXTURE_BUDGET = 2000  # The fixtures are short, and would fit whole in the usual budget.
-LEAST_FACTS, MOST_STALE = 0.85, 0.25
+HISTORY_BUDGET = 3000
+LEAST_FACTS, MOST_STALE = 0.85, 0.15
 PROSE_CHARS = 200_000
 RUNS = 5
 
@@ -38,15 +40,19 @@ def main() -> int:
     except (OSError, RecallError) as error:
         parser.error(str(error))
     engines = ["python", "numpy"] if find_spec("numpy") else ["python"]
-    faults = report_quality(cases, budget) + report_engines(cases, budget, engines)
+    faults = report_quality("sessions", cases, budget)
+    if not args.sessions:
+        print()
+        faults += report_quality("histories", histories.load(), args.budget or HISTORY_BUDGET)
+    faults += report_engines(cases, budget, engines)
     for fault in faults:
         print(f"FAIL: {fault}", file=sys.stderr)
     return 1 if args.check and faults else 0
 
 
-def report_quality(cases: list[quality.Case], budget: int) -> list[str]:
+def report_quality(kind: str, cases: list[quality.Case], budget: int) -> list[str]:
     facts, stale = sum(len(c.facts) for c in cases), sum(len(c.stale) for c in cases)
-    print(f"{len(cases)} sessions, {facts} facts, {stale} stale statements, budget {budget}\n")
+    print(f"{len(cases)} {kind}, {facts} facts, {stale} stale statements, budget {budget}\n")
     print(f"{'':8}{'facts':>7}{'stale':>7}{'mean chars':>12}{'max chars':>11}")
     methods = {"recall": quality.recall, **quality.BASELINES}
     scores = {name: quality.score(method, cases, budget) for name, method in methods.items()}
@@ -61,7 +67,7 @@ def report_quality(cases: list[quality.Case], budget: int) -> list[str]:
             s.facts - s.stale >= ours.facts - ours.stale for s in scores.values()
         ),
     }
-    return [fault for fault, failed in checks.items() if failed]
+    return [f"{kind}: {fault}" for fault, failed in checks.items() if failed]
 
 
 def report_engines(cases: list[quality.Case], budget: int, engines: list[str]) -> list[str]:

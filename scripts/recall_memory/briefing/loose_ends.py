@@ -47,11 +47,9 @@ def facts(memory: Memory, threads: Sequence[Item], branch: str, is_checked: bool
 def _labelled(item: Item, branch: str) -> Fact:
     stage = deliveries.stage(item)
     label, _, text = item.text.partition(": ")
-    if stage == deliveries.PULL_REQUEST:
-        return Fact(text, item.ref, label=label, matter=text.partition(" ")[2])
     if not stage:
         label = f"{'To do' if tasks.is_task(item) else 'Left open'} on {item.time[:10]}"
         text = item.text
-    if item.branch not in ("", branch):
+    if item.branch not in ("", branch) and stage != deliveries.PULL_REQUEST:
         label += f" ({item.branch})"
-    return Fact(text, item.ref, label=label, matter=item.details.get("title", ""))
+    return Fact(text, item.ref, label=label)

@@ -84,6 +84,12 @@ def tagged(turn: Turn) -> str:
     return ""
 
 
+def reverted(commit: Event) -> str:
+    """Return the quoted title of what this commit takes back, or ""."""
+    title = commit.text.partition(" ")[2]
+    return title.removeprefix("Revert ") if title.startswith('Revert "') else ""
+
+
 def _is_fixup(commit: str) -> bool:
     return commit.partition(" ")[2].startswith(("fixup!", "squash!", "amend!"))
 

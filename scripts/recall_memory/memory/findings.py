@@ -6,7 +6,7 @@ from typing import NamedTuple
 from recall_memory.base.turn import Kind, Turn
 from recall_memory.language import prose, replies, salience
 from recall_memory.language.terms import share, subject
-from recall_memory.memory import removals
+from recall_memory.memory import commits, removals
 from recall_memory.memory.state import Memory
 
 _MOST = 40
@@ -74,9 +74,8 @@ def _found(turn: Turn, changed: list[str]) -> Iterator[Finding]:
 
 def _candidates(turn: Turn, *, has_worked: bool) -> Iterator[tuple[str, float]]:
     for commit in turn.of(Kind.COMMIT):
-        name, _, title = commit.text.partition(" ")
-        if title.startswith('Revert "'):
-            yield f"Reverted in {name}: {title.removeprefix('Revert ')}", _DEAD_END
+        if title := commits.reverted(commit):
+            yield f"Reverted in {commit.text.partition(' ')[0]}: {title}", _DEAD_END
     delivered = turn.of(Kind.COMMIT, Kind.PULL_REQUEST)
     trust = 1 if has_worked or delivered else _UNPROVED
     for report in [replies.closing(turn), *(event.detail for event in delivered[-2:])]:

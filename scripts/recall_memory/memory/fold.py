@@ -12,6 +12,7 @@ from recall_memory.memory import (
     findings,
     followups,
     lessons,
+    overturned,
     routines,
     rules,
     tasks,
@@ -26,6 +27,7 @@ _EXTRACTORS = (
     deliveries,
     followups,
     findings,
+    overturned,
     routines,
     lessons,
 )

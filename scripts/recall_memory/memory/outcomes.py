@@ -2,7 +2,7 @@
 
 import re
 
-from recall_memory.base.turn import Kind, Turn
+from recall_memory.base.turn import Kind, Status, Turn
 from recall_memory.language import prose, replies, salience
 from recall_memory.language.terms import subject
 
@@ -20,6 +20,8 @@ def best_of(turn: Turn, purpose: str) -> tuple[str, float]:
 
     `purpose` says what the session is for. A sentence on something else is probably an aside.
     """
+    if any(command.status == Status.FAILED for command in turn.of(Kind.COMMAND)[-1:]):
+        return "", 0  # How it failed is a thread, which a later run can end.
     best, most, about = "", 0.0, subject(purpose)
     for report in [replies.closing(turn), *(e.detail for e in turn.of(Kind.PULL_REQUEST)[-1:])]:
         for place, (sentence, judged) in enumerate(salience.of_report(report)):

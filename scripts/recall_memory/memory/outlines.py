@@ -191,7 +191,8 @@ def _area(area: str | None, turn: Turn) -> str | None:
 def _request(request: Quote, turn: Turn) -> Quote:
     """The first real request or plan, less what a later turn may take back.
 
-    An opening question gives way to the request that sets the work going.
+    An opening question gives way to the request that sets the work going, unless that is a
+    mere "Fix it."
     """
     if request.weight == 1 or (request.weight and not turn.of(*_RESULTS)):
         return request
@@ -204,7 +205,8 @@ def _request(request: Quote, turn: Turn) -> Quote:
     candidates += [(prompts.outline(plan.text), True) for plan in turn.of(Kind.PLAN)]
     for text, is_real in candidates:
         is_inquiry = "?" in text and not turn.of(*_RESULTS)
-        weight = (0.5 if is_inquiry else 1) if is_real else 0
+        leans = bool(request.weight and text) and not prompts.is_request(prose.split(text)[0])
+        weight = (0.5 if is_inquiry or leans else 1) if is_real else 0
         if text and (weight > request.weight or not request.text):
             request = Quote(prose.clipped(text, _TITLE_CHARS), turn.ref, weight)
     return request
@@ -218,6 +220,8 @@ def _report(outline: Outline, turn: Turn) -> Quote:
     if changed := turn.of(Kind.CHANGED):
         holds = outline.has_results and not any(event.text in best.text for event in changed)
         best = best._replace(weight=best.weight * _OUTCOME_FADING) if holds else Quote()
+    if any(commits.reverted(event) for event in turn.of(Kind.COMMIT)):
+        best = Quote()
     text, weight = outcomes.best_of(turn, f"{outline.request.text} {outline.title}")
     return Quote(text, turn.ref, weight) if weight > best.weight else best
 
