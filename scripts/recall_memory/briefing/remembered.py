@@ -6,6 +6,7 @@ from collections.abc import Sequence, Set
 from recall_memory.briefing.budget import Fact, by_worth
 from recall_memory.memory import failures, findings, routines, tasks
 from recall_memory.memory.item import Item, ItemKind
+from recall_memory.memory.lessons import Way
 from recall_memory.memory.state import Memory
 
 _LEAST_OF_A_CHECK = 1.0
@@ -86,7 +87,11 @@ def worth_knowing(memory: Memory, session: str) -> list[Fact]:
         worth = (0.9 if finding.session == session else 2.6) * finding.weight / (1 + place / 8)
         fact = Fact(finding.text, finding.ref, worth, place)
         found.append(fact._replace(time=finding.time, author=finding.author))
-    learned = [item for item in memory.standing(ItemKind.LESSON) if item.session == session]
+    learned = [
+        item
+        for item in memory.standing(ItemKind.LESSON)
+        if item.session == session and item.details["way"] in (Way.COMMAND, Way.STEP)
+    ]
     return found + [as_fact(item, 0.8 / (1 + age)) for age, item in enumerate(reversed(learned))]
 
 

@@ -20,14 +20,15 @@ def best_of(turn: Turn, purpose: str) -> tuple[str, float]:
 
     `purpose` says what the session is for. A sentence on something else is probably an aside.
     """
-    if any(command.status == Status.FAILED for command in turn.of(Kind.COMMAND)[-1:]):
-        return "", 0  # How it failed is a thread, which a later run can end.
+    has_failed = any(command.status == Status.FAILED for command in turn.of(Kind.COMMAND)[-1:])
     best, most, about = "", 0.0, subject(purpose)
     for report in [replies.closing(turn), *(e.detail for e in turn.of(Kind.PULL_REQUEST)[-1:])]:
         for place, (sentence, judged) in enumerate(salience.of_report(report)):
             is_settled = judged.unfinished < _UNSETTLED and not prose.is_question(sentence.text)
             if not (is_settled and replies.stands_alone(sentence)):
                 continue
+            if has_failed and prose.error_line([sentence.text]):
+                continue  # That failure is a thread, which a later run can end.
             weight = judged.outcome + _EXPLAINS * (judged.cause + judged.lasting)
             weight /= 1 + place / _HALVED_AFTER
             text = prose.clipped(sentence.text, _LINE_CHARS)

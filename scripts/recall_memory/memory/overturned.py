@@ -3,8 +3,7 @@
 import re
 
 from recall_memory.base.turn import Turn
-from recall_memory.memory import findings
-from recall_memory.memory.item import ItemKind
+from recall_memory.memory import findings, sentences
 from recall_memory.memory.outlines import Quote
 from recall_memory.memory.state import Memory
 
@@ -13,11 +12,11 @@ _NAME = r"(?<=[^.!?] )[A-Z]\w{2,}|(?<=`)[\w@./-]{3,}(?=`)"
 
 def fold_in(memory: Memory, turn: Turn) -> None:
     """Drop earlier outcomes and findings that name what this turn chose against."""
-    if not turn.typed:
+    if not any(sentence.revises or sentence.is_choice for sentence in sentences.of(turn)):
         return
-    decisions = [item for item in memory.of_kind(ItemKind.DECISION) if item.quote]
-    chosen = " ".join(item.quote for item in decisions if item.ref == turn.ref and item.stands)
-    ended = " ".join(item.quote for item in decisions if item.ended_by == turn.ref)
+    touched = [i for i in memory.items.values() if i.quote and turn.ref in (i.ref, i.ended_by)]
+    chosen = " ".join(item.quote for item in touched if item.stands)
+    ended = " ".join(item.quote for item in touched if item.ref != turn.ref)
     names = {name for name in re.findall(_NAME, ended) if chosen and name not in chosen}
     if not names:
         return
