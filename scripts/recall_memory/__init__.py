@@ -1,3 +1,3 @@
 """Recall: memory for coding agents. Every module here is internal; see docs/architecture.md."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
