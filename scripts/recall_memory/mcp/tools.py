@@ -106,7 +106,7 @@ def _limit(arguments: Json, usual: int, most: int) -> int:
 
 def _search(searcher: Searcher, arguments: Json) -> Answer:
     wordings = list(dict.fromkeys([arguments["query"], *arguments.get("also", ())]))
-    hits = searcher.search(wordings[:_MAX_WORDINGS], _filters(arguments), _limit(arguments, 8, 25))
+    hits = searcher.search(wordings[:_MAX_WORDINGS], _filters(arguments), _limit(arguments, 6, 25))
     if not hits:
         advice = f"Nothing found in the {searcher.scope} scope. Try other words."
         return Answer("", advice, searcher.warning)
