@@ -49,6 +49,11 @@ def test_the_project_reaches_above_the_shells_folder():
     assert [event.text for event in events[1:]] == ["/shop/a.py"]
 
 
+def test_a_worktree_may_lie_in_a_folder_that_is_otherwise_left_out():
+    events = command_events("id", "rm a.py tmp/b.py", "", "ok", "/shop/.git/wt", "/shop")
+    assert [event.text for event in events[1:]] == ["/shop/.git/wt/a.py"]
+
+
 def test_git_bash_has_its_own_way_to_write_a_drive():
     assert changed("cd /d/shop/src && rm a.go", cwd=r"D:\shop") == r"-D:\shop\src\a.go"
 

@@ -44,8 +44,8 @@ def changed(
     commands: list[Command], output: str, folders: Folders, *, succeeded: bool, committed: bool
 ) -> list[Change]:
     """Return the changes in the project. Paths are absolute, but for those that git printed."""
-    cwd = folders.cwd
-    paths = ntpath if cwd[1:2] == ":" else posixpath
+    paths = ntpath if folders.cwd[1:2] == ":" else posixpath
+    cwd = paths.normpath(folders.cwd)
 
     def holds(folder: str, path: str) -> bool:
         outer, inner = (paths.normcase(paths.join(paths.normpath(p), "")) for p in (folder, path))
@@ -57,7 +57,6 @@ def changed(
         return str(paths.normpath(paths.join(folder, name)))
 
     top = folders.launch if folders.launch and holds(folders.launch, cwd) else cwd
-    inside = paths.join(paths.normpath(top), "")
     found: dict[str, str] = {}
     here = git_folder = cwd
     for command in commands if succeeded or committed else _before_failure(commands, output):
@@ -70,14 +69,18 @@ def changed(
             git_folder = folder = resolved(here, "".join(command.values("-C")[:1]))
         for name, status in _named(command, committed):
             path = resolved(folder, name)
-            is_ours = holds(top, path) and len(path) > len(inside) and _is_literal(name)
-            if is_ours and _GENERATED.isdisjoint(re.split(r"[/\\]", path[len(inside) :])):
+            is_ours = holds(top, path) and not holds(path, top) and _is_literal(name)
+            if is_ours and _GENERATED.isdisjoint(_below(cwd if holds(cwd, path) else top, path)):
                 is_only_staged = command.words[0] == "git" and not status and path in found
                 found[path] = found[path] if is_only_staged else status
     if committed and holds(top, git_folder):
-        named = {path[len(inside) :].replace("\\", "/") for path in found}
+        named = {"/".join(_below(base, path)) for path in found for base in (top, cwd)}
         found.update(change for change in _summarized(output) if change[0] not in named)
     return list(found.items())[:_MAX_FILES]
+
+
+def _below(folder: str, path: str) -> list[str]:
+    return re.split(r"[/\\]", path[len(folder.rstrip("/\\")) + 1 :])
 
 
 def _before_failure(commands: list[Command], output: str) -> list[Command]:

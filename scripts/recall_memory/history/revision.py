@@ -138,7 +138,7 @@ def _updated(logged: Event, fresh: Event) -> Event:
     if logged.kind in USERS_WORDS:
         is_parted = len(fresh.text) < len(logged.text) or PASTE_MARK in fresh.text
         return fresh if is_parted or fresh.status != logged.status else logged
-    detail = logged.detail if logged.detail and logged.status == fresh.status else fresh.detail
+    detail = (logged.detail or fresh.detail) if fresh.detail else ""
     return logged._replace(status=fresh.status, detail=detail)
 
 
