@@ -55,6 +55,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
+          fetch-depth: 0  # The update tests start from the last release's commit.
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:

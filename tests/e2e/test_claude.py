@@ -1,10 +1,12 @@
 """The plugin in the real Claude Code, installed from its marketplace."""
 
 import re
+import shutil
 import sys
 
 import pytest
 
+from e2e.conftest import require
 from e2e.rig import call, say
 from e2e.rig.sandbox import wait_until
 
@@ -87,6 +89,7 @@ def test_the_oldest_version_logs_remembers_searches_and_recovers(oldest_claude, 
 
 
 def test_in_the_terminal_commands_and_compaction_are_quiet(installed, project):
+    require(shutil.which("tmux"), "needs tmux")
     terminal, model = installed.terminal(), installed.model
     terminal.wait_for("/recall:pause")
     model.script(say("It is built."), say("It is tidy."))

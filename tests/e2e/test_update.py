@@ -64,6 +64,12 @@ def test_claude_code(claude, copy, project, recall, work_and_pull):
     assert RULE in claude.run("/recall:memory").text
     recall("doctor")
 
+    claude.cli("plugin", "uninstall", "recall@recall")
+    claude.cli("plugin", "marketplace", "remove", "recall")
+    claude.run("Without it.")
+    assert not fenced(claude.model.turns[-1])
+    assert (RULE in log(project), "Without it." in log(project)) == (True, False)
+
 
 def test_codex(codex, project, recall, work_and_pull):
     recall("install", "--codex")
