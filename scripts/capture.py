@@ -1,4 +1,4 @@
-"""Every hook but SessionStart. Failing here lets hooks.json try the next interpreter."""
+"""Most hooks. Failing here lets hooks.json try the next interpreter."""
 
 import gc
 import sys

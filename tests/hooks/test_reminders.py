@@ -145,17 +145,23 @@ def test_a_reminder_holds_no_secret(world):
     assert secret not in reminder
 
 
-def test_a_passed_command_loads_no_memory(world, session):
+def test_a_passed_command_loads_almost_nothing(world, session):
     call = {"tool_name": "Bash", "tool_input": {"command": "ls"}, "tool_response": {"stdout": "a"}}
     done = subprocess.run(
-        [sys.executable, "-S", "-X", "importtime", SCRIPTS / "capture.py"],
+        [sys.executable, "-S", "-X", "importtime", SCRIPTS / "after_command.py"],
         input=json.dumps(world.payload("PostToolUse", session, **call)),
         env=world.env,
         capture_output=True,
         text=True,
     )
     assert "recall_memory.language.verdict" in done.stderr
-    assert "recall_memory.memory" not in done.stderr
+    assert "recall_memory.hooks" not in done.stderr
+
+
+@pytest.mark.parametrize("response", ["text", None, {"stdout": 3}])
+def test_a_result_of_another_shape_draws_nothing(world, session, response):
+    call = {"tool_name": "Bash", "tool_input": {"command": "ls"}, "tool_response": response}
+    assert world.hook("PostToolUse", session, **call) == {}
 
 
 @pytest.fixture
@@ -202,6 +208,7 @@ def test_an_identifier_that_was_only_talked_of_draws_nothing(world):
 def test_words_and_near_misses_draw_nothing(world, later):
     near = "Fix the double charge and the refunds: PAY-48, PR 21, https://forge.test/c/d/pull/212"
     assert ask(world, later, near) == ""
+    assert ask(world, later, "<private>PAY-481</private> Hello.") == ""
     assert ask(world, later, "<system-reminder>PAY-481</system-reminder> Hello.") == ""
 
 

@@ -51,7 +51,8 @@ class World:
 
     def hook(self, event, transcript, *, env=None, **fields):
         """What the hook printed: parsed if it is JSON, and {} if it is nothing."""
-        script = "session_start.py" if event == "SessionStart" else "capture.py"
+        own_scripts = {"SessionStart": "session_start.py", "PostToolUse": "after_command.py"}
+        script = own_scripts.get(event, "capture.py")
         done = subprocess.run(
             [sys.executable, SCRIPTS / script],
             input=json.dumps(self.payload(event, transcript, **fields)),

@@ -36,8 +36,8 @@ _TOO_FREQUENT_TO_NOTE = (Moment.TOOL_USE, Moment.TOOL_RESULT)
 _CAUSE_KEYS = {Moment.START: "source", Moment.END: "reason"}  # In events.jsonl.
 
 
-def main(expected: str) -> None:
-    output = respond(sys.stdin.buffer.read(), expected)
+def main(expected: str, already_read: bytes = b"") -> None:
+    output = respond(already_read or sys.stdin.buffer.read(), expected)
     try:
         sys.stdout.buffer.write(output.encode("utf-8", "replace"))
         sys.stdout.buffer.flush()

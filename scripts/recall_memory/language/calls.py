@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from recall_memory.language.shell import parts, steps
@@ -35,21 +36,12 @@ class Call(NamedTuple):
 
     @property
     def program(self) -> str:
-        return re.split(r"[/\\]", self.words[0])[-1].removesuffix(".exe")
+        return self.words[0].replace("\\", "/").rpartition("/")[2].removesuffix(".exe")
 
     @property
     def action(self) -> list[str]:
         """The program and its subcommand, such as `git push` or `npm run build`."""
-        found = [self.program]
-        for before, word in zip(self.words, self.words[1:]):
-            if word[0] == "-" or re.fullmatch(_WITH_VALUE, before):
-                continue
-            if not re.fullmatch(r"[a-z][\w:-]*", word):
-                break
-            found.append(word)
-            if word not in _GROUPS:
-                break
-        return found
+        return [self.program, *_subcommand(tuple(self.words))]
 
     @property
     def purpose(self) -> str:
@@ -63,6 +55,7 @@ class Call(NamedTuple):
         return " ".join([*self.launcher, *self.words])
 
 
+@lru_cache(maxsize=256)
 def calls(command: str) -> list[Call]:
     """Return the calls that do something, in order."""
     command = re.sub(_DOCUMENT, r"\2", re.sub(_MESSAGE, '"…"', command))
@@ -80,6 +73,20 @@ def calls(command: str) -> list[Call]:
             is_aside = not call.words or call.words[0] in _ASIDES or call.words[0][0] == "#"
             if not is_aside and len(text) <= _LONGEST_CALL and text.count("'") % 2 == 0:
                 found.append(call)
+    return found
+
+
+@lru_cache(maxsize=256)
+def _subcommand(words: tuple[str, ...]) -> list[str]:
+    found = []
+    for before, word in zip(words, words[1:]):
+        if word[0] == "-" or re.fullmatch(_WITH_VALUE, before):
+            continue
+        if not re.fullmatch(r"[a-z][\w:-]*", word):
+            break
+        found.append(word)
+        if word not in _GROUPS:
+            break
     return found
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 QUOTED = r"""['"`‘“][^\s'"`]+['"`’”]"""
 
@@ -88,7 +89,8 @@ def _lines_holding(words: list[str], output: str, spare: int) -> Iterator[str]:
 
     def holds(text: str) -> bool:
         lowered = text.lower()
-        return sum(word not in lowered for word in words) <= spare
+        missing = (word for word in words if word not in lowered)
+        return not any(islice(missing, spare, None))
 
     if words and holds(output):
         yield from lines_of("\n".join(filter(holds, excerpt(output).split("\n"))))

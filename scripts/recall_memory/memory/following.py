@@ -66,8 +66,8 @@ def follow(trouble: Trouble, event: Event, later: Sequence[Event]) -> Progress:
         return Progress(None, as_explained(trouble))
     trouble = trouble._replace(age=trouble.age + 1)
     if event.kind == Kind.CHANGED:
-        is_mended = trouble.complaint.cause in (Cause.SLIP, Cause.FORMAT)
-        return Progress(None if is_mended else _edited(trouble, event.text))
+        edited = _edited(trouble, event.text)
+        return Progress(None if _is_everyday_work(edited) else edited)
     if event.kind != Kind.COMMAND or event.status == Status.STOPPED:
         return Progress(trouble)
     trouble = _with_effects_of(event.text, trouble)
@@ -129,6 +129,15 @@ def _edited(trouble: Trouble, path: str) -> Trouble:
     return trouble._replace(files=files[: _MOST_EDITED_FILES + 1])
 
 
+def _is_everyday_work(trouble: Trouble) -> bool:
+    """Tell whether the edits so far are of the kind that no later session could repeat."""
+    cause = trouble.complaint.cause
+    if cause == Cause.TEST and not all(path.endswith(_DATA_FILES) for path in trouble.files):
+        return True  # The next time that test fails, the code will be at fault in another way.
+    is_large = len(trouble.files) > _MOST_EDITED_FILES and cause != Cause.SETUP
+    return is_large or cause in (Cause.SLIP, Cause.FORMAT)
+
+
 def _got_further(trouble: Trouble, event: Event) -> bool:
     """A check that could not start before, and now finds fault with the code, has been helped."""
     if not trouble.complaint.is_setup or signatures.recurs(trouble.words, event.detail):
@@ -186,14 +195,11 @@ def _what_came_between(trouble: Trouble, failed: Call, later: Sequence[Event]) -
         return Remedy(Way.STEP, failed, trouble.steps)
     if len(trouble.others) == 1 and not files and cause != Cause.TEST and trouble.age <= _PROMPTLY:
         return Remedy(Way.STEP, failed, trouble.others)
-    if cause in (Cause.SLIP, Cause.FORMAT) or (files and trouble.complaint.is_vague):
-        return None
     if not files:  # The script or the message that it held may have changed.
-        return _said(trouble, failed) if "…" in failed.form else None
-    if len(files) > _MOST_EDITED_FILES or any(re.match(OUTSIDE, path) for path in files):
+        return _said(trouble, failed) if "…" in failed.form and cause != Cause.SLIP else None
+    is_small = len(files) <= _MOST_EDITED_FILES and not any(re.match(OUTSIDE, f) for f in files)
+    if not is_small or trouble.complaint.is_vague or _is_everyday_work(trouble):
         return None
-    if cause == Cause.TEST and not all(path.endswith(_DATA_FILES) for path in files):
-        return None  # The next time that test fails, the code will be at fault in another way.
     names = [path.rpartition("/")[2] for path in files]
     reports = (explanations.reason(event.text) for event in later if event.kind == Kind.REPLY)
     about_it = (said for said in reports if explanations.tells_of_cure(said, names))

@@ -1,9 +1,13 @@
 """Lessons: what failed, its telling line, and what then worked."""
 
-from typing import NamedTuple
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
 
 from recall_memory.base.turn import Kind, Turn
-from recall_memory.memory.state import Memory
+
+if TYPE_CHECKING:  # A hook that gives a reminder needs none of it.
+    from recall_memory.memory.state import Memory
 
 _CURES_OF_A_HABIT = 3
 
