@@ -172,6 +172,12 @@ def test_a_lifted_safeguard_is_reported_and_never_advised(command, output, remed
     assert "worked" not in text
 
 
+@pytest.mark.parametrize("step", ["npx prisma migrate reset", "docker compose down -v"])
+def test_a_step_that_throws_data_away_is_not_advised(step):
+    (text,) = learnt(failed("pytest", "no such table: orders"), passed(step), passed("pytest"))
+    assert f"Data was then thrown away (a record, not advice): `{step}`" in text
+
+
 def test_an_edit_that_skips_a_test_is_not_advised():
     reason = "I skipped that suite because it cannot load."
     (text,) = learnt(failed("npx jest", ESM), reason, edit("a.test.js"), passed("npx jest"))

@@ -29,6 +29,8 @@ def written(complaint: Complaint, remedy: Remedy, folder: str) -> str:
     else:
         cure = _commands(remedy, folder)
         is_unsafe = any(safeguards.lifts_safeguard(call, failed) for call in remedy.calls)
+    if any(map(safeguards.destroys_data, remedy.calls)):
+        return f"{failure} Data was then thrown away (a record, not advice): {cure}"
     if is_unsafe:
         return f"{failure} A safeguard was then switched off (a record, not advice): {cure}"
     return f"{failure} What worked: {cure}"

@@ -24,7 +24,7 @@ def lesson_from(trouble: Trouble, remedy: Remedy, turn: Turn, working_turns: int
     if remedy.way == Way.FOLDER:
         marks = [remedy.calls[0].folder.rpartition("/")[2]]
     shape = _shape(trouble, remedy)
-    is_advice = remedy.way in (Way.COMMAND, Way.STEP) and not _lifts_safeguard(remedy)
+    is_advice = remedy.way in (Way.COMMAND, Way.STEP) and _is_safe(remedy)
     return Lesson(
         account=accounts.written(trouble.complaint, remedy, turn.folder),
         reason=trouble.finding if is_advice else "",
@@ -46,8 +46,11 @@ def lesson_from(trouble: Trouble, remedy: Remedy, turn: Turn, working_turns: int
     )
 
 
-def _lifts_safeguard(remedy: Remedy) -> bool:
-    return any(safeguards.lifts_safeguard(call, remedy.failed) for call in remedy.calls)
+def _is_safe(remedy: Remedy) -> bool:
+    return not any(
+        safeguards.lifts_safeguard(call, remedy.failed) or safeguards.destroys_data(call)
+        for call in remedy.calls
+    )
 
 
 def _may_pass_anyway(remedy: Remedy) -> bool:

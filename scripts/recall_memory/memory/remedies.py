@@ -22,8 +22,8 @@ _SHOWS_OR_SELECTS = (
 _NO_SUCH_PROGRAM = (
     r"(?i)command not found|: not found$|not recognized|not installed|no such (?:command|file)"
     r"|(?:unknown|missing|invalid|unrecognized) (?:sub)?(?:command|script|task|choice)|no rule to"
-    r"|deprecated|unknown \w+ field"
     r"|script not found|is not a \S+ command|(?:invalid|illegal) option|externally.managed"
+    r"|deprecated|unknown \w+ field"
 )
 _NO_SUCH_TARGET = r"(?i)(?:not|unable to) find|not found|no such|unknown|invalid"
 _MANGLED = r"(?i)syntax ?error|IndentationError|unexpected (?:EOF|token)|bad substitution"
@@ -64,7 +64,7 @@ def runs_script_from(path: str, failed: Call, passed: Call, complaint: Complaint
 def does_tools_job(tool: str, subject: str, passed: Call) -> bool:
     """Tell whether a command went for what another tool had failed on, or did what it is named."""
     pieces = [piece for piece in re.split(r"[/\\?#\s]", subject) if piece]
-    if len(pieces[-1]) > 1 and names(passed.form, pieces[-1]):
+    if pieces and len(pieces[-1]) > 1 and names(passed.form, pieces[-1]):
         return True
     job = [word.removesuffix("s") for word in re.split("[_-]", tool.rpartition("__")[2])]
     return len(set(job) & set(passed.words[1:3])) == 2
