@@ -8,7 +8,4 @@ from recall_memory.history.capture import watched_sources
 
 def is_agent(project: Project, out: Console) -> bool:
     """Tell whether one of this project's sessions started the command, other than by a hook."""
-    session = harness.running_session()
-    if out.session or not session:
-        return False
-    return any(source.session == session for source in watched_sources(project))
+    return not out.session and any(map(harness.has_started_us, watched_sources(project)))

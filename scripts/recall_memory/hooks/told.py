@@ -5,20 +5,23 @@ from recall_memory.base.seal import fingerprint
 from recall_memory.base.store import session_folder
 from recall_memory.hooks.call import HookCall
 
-_CONTINUING = ("resume", "reopen")
+_EMPTYING = ("compact", "clear")
 _MOST_BYTES = 100_000
 
 
 def begin(call: HookCall, opening: str) -> None:
     """Note a start's text. After a compaction, what was said before may be said again."""
     store, name = call.project.store, _name(call)
-    if call.event.cause not in _CONTINUING:
+    if call.event.cause in _EMPTYING:
         store.remove(name)
     if opening and call.project.config.reminders and call.may_store():
         from recall_memory.briefing.binding import without_personal
 
+        # Personal rules and TODO items come from outside the project, and are not copied into it.
+        sections = without_personal(opening).split("## ")
+        kept = "## ".join(section for section in sections if not section.startswith("TODO\n"))
         store.prepare()
-        store.append_line(name, without_personal(opening), _MOST_BYTES)
+        store.append_line(name, kept, _MOST_BYTES)
 
 
 def so_far(call: HookCall) -> str:
