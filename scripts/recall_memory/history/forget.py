@@ -72,8 +72,10 @@ def from_logs(project: Project, erasure: Erasure) -> None:
         for file in log.team
         if share.is_this_clones(project, file) or any(row.ref in own_refs for row in file.rows())
     ]
+    holding = {file.name for file in log.own if file.table().rows_of(erasure.refs)}
     for copy in copies.understood(published) + copies.logs:
-        if any(kept != data for data, kept in _kept_pieces(copy, exclusions, erasure)):
+        changes = (kept != data for data, kept in _kept_pieces(copy, exclusions, erasure))
+        if copy.name in holding or any(changes):
             copy.replace(kept for _, kept in _kept_pieces(copy, exclusions, erasure))
 
 
