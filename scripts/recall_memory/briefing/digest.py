@@ -67,6 +67,7 @@ def compose(
     given = {memory.items[name].quote for name in bound if name in memory.items}
     work = _work(turns_of(session) if outlines else [], leading, withdrawn)
     reports = Reports(work, config.max_input_chars, engine, leading.outcome)
+    goal = requests.goal(work, withdrawn | given, listed)
     earlier = requests.former_goal(work, listed) + requests.between(work, reports.hindsight, listed)
     done = reports.done + remembered.finished_tasks(memory, session)
     files = paths.files_in_hand(work)
@@ -76,15 +77,16 @@ def compose(
     elsewhere = [item for item in threads if item.session != session or deliveries.stage(item)]
     left_open = loose_ends.facts(memory, elsewhere, leading.branch, survey.is_informed)
     lessons = recurring.facts(memory)
+    told = {lesson.ref for lesson in lessons}
     others = [outline for outline in outlines if outline is not leading]
     sections = [
         pinned(notes),
         Section("Kept by the user", remembered.kept(memory, bound), exact=True),
-        Section("Goal", requests.goal(work, withdrawn | given, listed)),
+        Section("Goal", goal + sessions.branch_goal(leading, others)),
         Section("Latest request", requests.latest_request(work)),
         Section("Earlier requests", earlier, yielding=True),
         Section("Done", done, "; ", yielding=True),
-        Section("Commits", changes.delivered(work)),
+        Section("Commits", changes.delivered(work), limit=5),
         Section("Summary", reports.summary, "; ", config.summary_sentences, yielding=True),
         Section("Where it left off", reports.left_off, "; ", yielding=True),
         Section("Next steps", _to_do(own) + reports.next_steps, "; "),
@@ -97,9 +99,9 @@ def compose(
         Section("Still failing", remembered.failing(memory, threads), exact=True),
         Section("Open threads", left_open, "; ", grouped=True),
         *_users_words(memory, session, branch or leading.branch, bound),
-        Section("Failures that keep coming back", lessons, exact=True, yielding=True),
+        Section("Failures that keep coming back", lessons, limit=3, yielding=True),
         Section("Commands", remembered.commands(memory), ", ", exact=True, grouped=True),
-        Section("Worth knowing", remembered.worth_knowing(memory, session), limit=4),
+        Section("Worth knowing", remembered.worth_knowing(memory, session, told), limit=3),
         Section("Other sessions", sessions.lines(others), "; ", grouped=True),
     ]
     if config.include_git and (work or notes.strip()):

@@ -79,18 +79,22 @@ def finished_tasks(memory: Memory, session: str) -> list[Fact]:
     ]
 
 
-def worth_knowing(memory: Memory, session: str) -> list[Fact]:
-    """Return the findings of all sessions, and what got round a failure in this one."""
+def worth_knowing(memory: Memory, session: str, told: Set[str]) -> list[Fact]:
+    """Return the findings of all sessions, and what got round a failure in this one.
+
+    The lessons of the turns in `told` have a section of their own.
+    """
     found = []
     for place, finding in enumerate(findings.standing(memory)):
         # Those of this session read better among its reports, which are offered first.
-        worth = (0.9 if finding.session == session else 2.6) * finding.weight / (1 + place / 8)
+        worth = (0.9 if finding.session == session else 2.3) * finding.weight / (1 + place / 8)
         fact = Fact(finding.text, finding.ref, worth, place)
         found.append(fact._replace(time=finding.time, author=finding.author))
     learned = [
         item
         for item in memory.standing(ItemKind.LESSON)
-        if item.session == session and item.details["way"] in (Way.COMMAND, Way.STEP)
+        if item.session == session and item.ref not in told
+        if item.details["way"] in (Way.COMMAND, Way.STEP)
     ]
     return found + [as_fact(item, 0.8 / (1 + age)) for age, item in enumerate(reversed(learned))]
 
@@ -99,7 +103,7 @@ def commands(memory: Memory) -> list[Fact]:
     """Return the checks, the best of each purpose first, and what else is run again and again."""
     found: list[Fact] = []
     seen: Counter[str] = Counter()
-    for routine in routines.working(memory):
+    for routine in sorted(routines.working(memory), key=lambda routine: not routine.purpose):
         if routine.purpose or routine.turns > 1:
             use = min(routine.standing(memory.working_turns), 4) / 4
             worth = (1 + 1.5 * use) / (1 + seen[routine.purpose] * 0.7 + len(found) / 8)

@@ -10,13 +10,14 @@ from recall_memory.briefing.hindsight import Hindsight
 from recall_memory.language import cues, prompts, prose, replies, salience, textrank
 from recall_memory.language.salience import Judgement
 from recall_memory.language.terms import subject, terms
-from recall_memory.memory import commits
+from recall_memory.memory import commits, outcomes
 
 _LIKELY = 0.45
 _FILLER = 0.4  # What a statement loses if it is surely filler.
 _LASTING = 0.7  # What it gains if it is surely a trap or a constraint.
 _OUTCOME = 1.8
-_FINAL, _EARLIER = 2.0, 1.3
+_HOUSEKEEPING = 0.5
+_FINAL, _EARLIER = 2.6, 1.6
 _SHORTLIST = 120  # The best-ranked statements, which alone are examined closely.
 _STATEMENT_CHARS = 320
 _QUESTION_CHARS = 90
@@ -99,6 +100,8 @@ class Reports:
             return
         if any(name in text for name in self.rewritten) or self._has_later_news(text, at):
             return
+        if outcomes.is_housekeeping(text):
+            worth *= _HOUSEKEEPING
         worth *= _EARLIER * self.hindsight.freshness(about, at)
         if self.turns[at].of(Kind.CHANGED, Kind.COMMIT):
             self.done.append(self._fact(statement, worth))

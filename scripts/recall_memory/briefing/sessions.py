@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from recall_memory.base.project import is_within
 from recall_memory.briefing.budget import Fact
 from recall_memory.history.condense import relative
+from recall_memory.memory.deliveries import TRUNKS
 from recall_memory.memory.outlines import Outline, Quote
 from recall_memory.memory.state import Memory
 
 _LISTED = 20
 _HALVED_AFTER = 10  # Sessions.
+_SESSIONS_OF_A_BRANCH = 5  # One with more is a place to work, not a piece of work.
 _UPKEEP = r"(?i)(?:chore|docs|style|test|ci|merge)\b"
 _WITHIN_A_PULL_REQUEST = 0.7  # The share of a commit that a pull request probably speaks for.
 
@@ -48,6 +50,16 @@ def lines(others: list[Outline]) -> list[Fact]:
     return found
 
 
+def branch_goal(leading: Outline, others: list[Outline]) -> list[Fact]:
+    """Return what the first session on a short-lived branch was for, if that is not this one."""
+    before = [o for o in others if o.branch == leading.branch and o.began < leading.began]
+    if leading.branch in ("", *TRUNKS) or not 0 < len(before) <= _SESSIONS_OF_A_BRANCH:
+        return []
+    first = min(before, key=lambda outline: outline.began)
+    label = "This branch began with"
+    return [Fact(first.title, first.title_ref, 2.5, 0, label, first.began, first.author)]
+
+
 def _without_forked(outlines: list[Outline]) -> list[Outline]:
     """Leave out a session that came to nothing if a later one opens with the same request."""
     kept, asked = [], set()
@@ -70,7 +82,7 @@ def _parts(outline: Outline) -> Iterator[Fact]:
     if outline.tag.text:
         yield Fact(f"Tagged {outline.tag.text}", outline.tag.ref, 1.3)
     weight = outline.report.weight * (1.1 if delivered else 2)
-    yield Fact(outline.outcome, outline.outcome_ref, min(weight, 1))
+    yield Fact(outline.outcome, outline.outcome_ref, min(weight, 0.69))
 
 
 def _delivered(outline: Outline) -> list[Fact]:

@@ -6,7 +6,8 @@ from recall_memory.language.terms import share, subject
 from recall_memory.memory.item import Item, ItemKind
 from recall_memory.memory.state import Memory
 
-_SURE = 0.55
+_SURE = 0.6
+_UNANSWERED = 0.45  # The weight of any other question that a report ends on.
 _MOST_OF_A_TURN = 3
 _FEWEST_TERMS = 5
 _LINE_CHARS = 220
@@ -29,7 +30,7 @@ def fold_in(memory: Memory, turn: Turn) -> None:
     found = [(judged.unfinished, s) for s, judged in report if judged.unfinished >= _SURE]
     for last, judged in report[-1:]:
         if prose.is_question(last.text) and judged.unfinished < _SURE:
-            found.append((_SURE, last))
+            found.append((_UNANSWERED, last))
     for weight, sentence in sorted(found, reverse=True)[:_MOST_OF_A_TURN]:
         terms = subject(sentence.text)
         if len(terms) >= _FEWEST_TERMS and not terms & _DELIVERY and replies.stands_alone(sentence):

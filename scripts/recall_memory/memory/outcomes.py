@@ -32,9 +32,14 @@ def best_of(turn: Turn, purpose: str) -> tuple[str, float]:
             weight = judged.outcome + _EXPLAINS * (judged.cause + judged.lasting)
             weight /= 1 + place / _HALVED_AFTER
             text = prose.clipped(sentence.text, _LINE_CHARS)
-            if "…" in text or re.search(_HOUSEKEEPING, text):
+            if "…" in text or is_housekeeping(text):
                 weight *= _SECOND_BEST
             weight *= 1 - _ASIDE / (1 + len(about & subject(text))) ** 2
             if weight > most:
                 best, most = text, weight
     return best, round(most, 4)
+
+
+def is_housekeeping(sentence: str) -> bool:
+    """Say whether a sentence tells of a commit, a link or a pull request, not of the work."""
+    return bool(re.search(_HOUSEKEEPING, sentence))
