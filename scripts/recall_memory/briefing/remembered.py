@@ -29,7 +29,10 @@ def rules(items: Sequence[Item]) -> list[Fact]:
 
 def suggestions(items: Sequence[Item]) -> list[Fact]:
     """`items` come with the likeliest first."""
-    return [as_fact(item, 2.0 / (1 + place / 6), place) for place, item in enumerate(items)]
+    return [
+        as_fact(item, min(5.5 * item.weight, 2.2) / (1 + place / 8), place)
+        for place, item in enumerate(items)
+    ]
 
 
 def decisions(items: Sequence[Item]) -> list[Fact]:

@@ -12,12 +12,12 @@ from recall_memory.language.salience import Judgement
 from recall_memory.language.terms import subject, terms
 from recall_memory.memory import commits, outcomes
 
-_LIKELY = 0.45
+_LIKELY = 0.55
 _FILLER = 0.4  # What a statement loses if it is surely filler.
 _LASTING = 0.7  # What it gains if it is surely a trap or a constraint.
 _OUTCOME = 1.8
 _HOUSEKEEPING = 0.5
-_FINAL, _EARLIER = 2.6, 1.6
+_FINAL, _EARLIER = 2.2, 1.3
 _SHORTLIST = 120  # The best-ranked statements, which alone are examined closely.
 _STATEMENT_CHARS = 320
 _QUESTION_CHARS = 90
@@ -53,7 +53,7 @@ class Reports:
         self.done: list[Fact] = []
         self.summary: list[Fact] = []
         self.final = max((at for at, t in enumerate(turns) if t.of(Kind.REPLY)), default=-1)
-        self.rewritten = commits.rewritten(turns)
+        self.hashes = {commit.hash[:7] for commit in commits.made(turns)}
         statements = _statements(turns, max_chars)
         reported: list[list[str]] = [[] for _ in turns]
         for statement in statements:
@@ -98,7 +98,8 @@ class Reports:
         is_slight = len(about) < _FEWEST_TERMS * (3 if text[-1] in ":：" else 1) or len(text) < 16
         if is_slight or prose.is_question(text) or judged.unfinished > _LIKELY:
             return
-        if any(name in text for name in self.rewritten) or self._has_later_news(text, at):
+        is_rewritten = any(name[:7] not in self.hashes for name in re.findall(commits.HASH, text))
+        if is_rewritten or self._has_later_news(text, at):
             return
         if outcomes.is_housekeeping(text):
             worth *= _HOUSEKEEPING

@@ -1,13 +1,14 @@
 """Follows commits through amends, resets, squashes, reverts and pushes."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from recall_memory.base.turn import Event, Kind, Status, Turn
 from recall_memory.language import prose, shell
 from recall_memory.language.terms import share, subject
 
+HASH = r"\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,12}\b"
 _LINE_CHARS = 160
 _MOST = 20
 _AMENDED_LIKENESS = 0.7
@@ -32,12 +33,6 @@ def made(turns: Iterable[Turn]) -> list[Commit]:
     for turn in turns:
         standing = after(standing, turn)
     return standing
-
-
-def rewritten(turns: Sequence[Turn]) -> set[str]:
-    """Return the short hashes of the commits in these turns that no longer exist as they were."""
-    every = [event.text[:7] for turn in turns for event in turn.of(Kind.COMMIT)][-_MOST:]
-    return set(every) - {"", *(commit.hash[:7] for commit in made(turns))}
 
 
 def after(standing: list[Commit], turn: Turn) -> list[Commit]:

@@ -5,6 +5,7 @@ import re
 from recall_memory.base.turn import Kind, Status, Turn
 from recall_memory.language import prose, replies, salience
 from recall_memory.language.terms import subject
+from recall_memory.memory import commits
 
 _LINE_CHARS = 180
 _UNSETTLED = 0.4
@@ -12,7 +13,7 @@ _EXPLAINS = 0.5  # What a cause or a constraint counts for, against a plain outc
 _HALVED_AFTER = 10  # Sentences of its report.
 _SECOND_BEST = 0.5  # What a sentence keeps if it is cut short, or tells of a commit or a link.
 _ASIDE = 0.7  # What it loses if it has no term in common with the session's purpose.
-_HOUSEKEEPING = r"\b(?=[a-f]*\d)[0-9a-f]{7,12}\b|://|\bPR\b"
+_HOUSEKEEPING = rf"{commits.HASH}|://|\bPR\b"
 
 
 def best_of(turn: Turn, purpose: str) -> tuple[str, float]:
