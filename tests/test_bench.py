@@ -26,3 +26,9 @@ def test_bad_labels_are_named(tmp_path):
     done = bench("--sessions", tmp_path)
     assert done.returncode == 2
     assert "line 1" in done.stderr
+
+
+def test_the_check_fails_when_histories_do_not_fit():
+    done = bench("--budget", "600")
+    assert done.returncode == 1
+    assert "histories: facts are below" in done.stderr

@@ -8,7 +8,7 @@ from recall_memory.base import clock
 from recall_memory.base.config import Config
 from recall_memory.base.git import GitState
 from recall_memory.base.text import counted, plain
-from recall_memory.base.turn import Kind, Turn
+from recall_memory.base.turn import By, Kind, Turn
 from recall_memory.briefing import (
     changes,
     loose_ends,
@@ -140,7 +140,9 @@ def _work(turns: Sequence[Turn], leading: Outline, withdrawn: Set[str]) -> list[
     """Return the turns that count: not those of a timer, unless a script's session leads."""
     work = [t for t in turns if t.author == leading.author and t.events and not t.undone]
     if not leading.is_scripted:
-        work = [turn for turn in work if not replies.is_idle(turn)] or work
+        # A client may open a session with a message of its own, and the work begins there.
+        opening = [turn for turn in work[:1] if turn.by == By.HARNESS]
+        work = [turn for turn in work if turn in opening or not replies.is_idle(turn)] or work
     return [_without_moot_reply(turn, withdrawn) for turn in work]
 
 
