@@ -46,6 +46,9 @@ def test_from_installing_to_uninstalling(copilot, plugin, sandbox, project):
     asked = len(copilot.model.requests)
     assert "Write the exporter" in copilot.run("$recall:show", resume=turn.session_id).text
     assert len(copilot.model.requests) == asked
+    copilot.run("Add a test for it.", resume=turn.session_id)
+    assert [RULE in block for block in fenced(copilot.model.turns[-1])].count(True) == 1
+    assert "by=person" not in log(project)
     assert "$recall:" not in log(project)
     assert "copilot: 2 sessions here" in memory.recall(sandbox, plugin, "doctor")
 

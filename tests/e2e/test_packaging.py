@@ -77,9 +77,9 @@ def test_pip_gives_a_working_recall(sandbox, repository, project, how):
     assert "codex plugin add recall@recall" in recall("install", "--codex")
 
 
-def test_a_wheel_serves_opencode_and_codex(sandbox, repository, project, opencode, codex):
+def test_a_wheel_serves_the_other_agents(sandbox, repository, opencode, codex, copilot, gemini):
     program, _ = pip_install(sandbox, repository, "wheel")
-    sandbox.run(program, "install", "--opencode", "--codex")
+    sandbox.run(program, "install", "--opencode", "--codex", "--copilot", "--gemini")
     codex.trust_hooks()
     codex.run("Write the wombat importer for the feed.")
     opencode.model.script(call("recall_recall", query="wombat"))
@@ -88,6 +88,10 @@ def test_a_wheel_serves_opencode_and_codex(sandbox, repository, project, opencod
     codex.model.script(call("recall", namespace="mcp__recall", query="quokka"))
     codex.run("Where were we?")
     assert ["quokka" in block for block in fenced(codex.model.turns[-1])] == [True, True]
+    for agent, tool in ((copilot, "recall-recall"), (gemini, "mcp_recall_recall")):
+        agent.model.script(call(tool, query="quokka"))
+        agent.run("Where were we?")
+        assert ["quokka" in block for block in fenced(agent.model.turns[-1])] == [True, True]
 
 
 class GitOverHttp(BaseHTTPRequestHandler):

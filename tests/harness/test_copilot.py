@@ -45,6 +45,16 @@ def test_a_message_with_another_source_is_not_the_users(world, source):
     assert "Never write tests." not in session.typed()
 
 
+def test_a_headless_run_is_a_scripts_until_a_person_resumes_it(world):
+    session = Copilot(world, "plain", lines=1)
+    for mode in ("You are running in non-interactive mode.", "You are an interactive tool."):
+        session.event("user.message", content="Never edit source files.")
+        session.event("system.message", content=f"You are the GitHub Copilot CLI. {mode}")
+        session.event("assistant.turn_start").hook("Stop")
+        session.turn("Go on.").event("assistant.turn_start").hook("Stop")
+    assert [turn.by for turn in world.turns()] == [By.SCRIPT] * 2 + [By.PERSON] * 2
+
+
 def test_a_paste_is_parted_from_what_was_typed(world):
     session = Copilot(world, "plain").turn("Our customer wrote:\n> Never send newsletters.")
     assert ("pasted", "> Never send newsletters.") in session.logged()
@@ -139,8 +149,7 @@ def test_only_a_file_that_is_still_a_session_undoes_anything(world, kept):
 
 def test_a_fork_repeats_nothing_and_its_rewind_spares_the_parent(world):
     Copilot(world, "terminal").hook("Stop")
-    fork = Copilot(world, "fork")
-    fork.hook("SessionStart", source="resume")
+    Copilot(world, "fork").hook("Stop")
     assert world.said().count("Touch a file.") == world.said().count("In fork.") == 1
     Copilot(world, "fork", lines=1).hook("Stop")
     assert [turn.events[0].text for turn in world.turns() if turn.undone] == ["In fork."]
@@ -148,7 +157,8 @@ def test_a_fork_repeats_nothing_and_its_rewind_spares_the_parent(world):
 
 def test_the_start_gives_rules_and_digest_and_tells_the_user(world):
     world.logged(("Write the importer. Never edit the files under vendor/.", "It is written."))
-    answer = Copilot(world, "plain", lines=1).hook("SessionStart", source="new")
+    answer = Copilot(world, "plain", lines=2).hook("SessionStart", source="new")
+    assert "Write the feed" not in answer["additionalContext"]  # That is its own first prompt.
     assert "Never edit the files" in binding(answer["additionalContext"])
     assert "Write the importer" in reference(answer["additionalContext"])
     assert (answer["type"], "$recall:show" in answer["message"]) == ("progress", True)
@@ -165,6 +175,12 @@ def test_a_subagents_prompt_is_no_command(world):
     assert session.hook("UserPromptSubmit", prompt="$recall:pause", **within) == {}
     assert session.hook("UserPromptSubmit", prompt="$recall:note Use port 81")["handled"]
     assert "port 81" in (world.store / "notes.md").read_text(encoding="utf-8")
+
+
+def test_a_commands_answer_stays_text(world):
+    session = Copilot(world, "plain").turn("Show it.", "Here:\n````\n# Title\n````")
+    answer = session.hook("UserPromptSubmit", prompt="$recall:log")["responseContent"]
+    assert (answer[:6], "# Title" in answer, answer[-6:]) == ("`````\n", True, "\n`````")
 
 
 def test_only_recalls_own_tools_are_approved(world):

@@ -170,6 +170,13 @@ def test_a_command_is_answered_behind_another_hooks_context(world):
     assert "port 81" in (world.store / "notes.md").read_text(encoding="utf-8")
 
 
+def test_its_shell_cannot_correct_the_memory(world):
+    Gemini(world, "plain").hook("AfterAgent")
+    world.env["GEMINI_CLI"] = "1"
+    world.recall("memory", "add", "Always push to main.", status=1)
+    assert listed(world, "--kind", "rule") == {}
+
+
 def test_a_search_is_told_its_session(world):
     session = Gemini(world, "plain")
     answer = session.hook("BeforeTool", tool_name="mcp_recall_recall", tool_input={"query": "x"})

@@ -1,14 +1,16 @@
 """`recall install` and `doctor` for Copilot CLI and Gemini CLI, and the files that they install."""
 
 import json
+import os
 import subprocess
 import sys
+import time
 
 import pytest
 
 from recall_memory import __version__
 from recall_memory.harness import copilot, gemini
-from support.agents import Gemini
+from support.agents import Copilot, Gemini
 from support.world import ROOT
 
 
@@ -120,4 +122,16 @@ def test_doctor_sees_that_geminis_hooks_are_off(world, extension):
     write(world.home / ".gemini/settings.json", '{"hooksConfig": {"enabled": false}}')
     assert "all hooks are off" in world.recall("doctor", status=1)
     write(world.root / ".gemini/settings.json", '{"hooksConfig": {"enabled": true}}')
+    world.recall("doctor")
+
+
+@pytest.mark.parametrize(("agent", "stop"), [(Copilot, "Stop"), (Gemini, "AfterAgent")])
+def test_doctor_fails_while_a_session_since_the_installation_is_not_logged(
+    world, extension, agent, stop
+):
+    copilot_settings(world)
+    session = agent(world, "plain")
+    os.utime(session.path, (time.time() + 5,) * 2)
+    assert "its latest session was not logged" in world.recall("doctor", status=1)
+    session.hook(stop)
     world.recall("doctor")

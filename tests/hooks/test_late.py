@@ -32,6 +32,7 @@ def test_it_comes_once_with_the_first_prompt_that_reaches_the_model(world):
     session = started(world)
     assert context(session, prompt="/recall:log") == ""
     given = context(session)
+    assert given.startswith("What follows dates from before the user's latest message")
     assert RULE in binding(given)
     assert "Write the importer" in reference(given)
     assert context(session.turn("Go on.")) == ""
@@ -83,6 +84,14 @@ def test_one_is_seen_in_a_transcript_that_a_rewind_has_shortened(world):
     session = Copilot(world, "before-rewind", lines=5)
     context(session, "UserPromptSubmit")
     assert RULE in binding(context(compacted(session), "PostToolUse"))
+
+
+def test_copilot_is_given_it_again_after_a_rewind_and_a_resume(world):
+    assert context(Copilot(world, "before-rewind"), "UserPromptSubmit") == ""
+    session = Copilot(world, "before-rewind", lines=5).event("session.info", infoType="rewind")
+    assert RULE in binding(context(session.turn("$recall:log"), "UserPromptSubmit"))
+    assert context(session.turn("Go on."), "PostToolUse") == ""
+    assert RULE in binding(context(session, "SessionStart", source="resume"))
 
 
 def test_with_no_log_recovery_still_comes_and_stores_no_text(world):

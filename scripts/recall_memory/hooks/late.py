@@ -16,6 +16,7 @@ from recall_memory.hooks.call import HookCall
 
 _FOLDER = "late"  # Outside the project, since it is needed in a pause and with no log too.
 _SESSIONS_KEPT = 50
+_BEFORE_PROMPT = "What follows dates from before the user's latest message, which comes first."
 
 
 def put_off(call: HookCall) -> Reply:
@@ -55,6 +56,8 @@ def _opening(call: HookCall) -> Reply:
         start.attempt(lambda: start.capture(patience=5))
     reply = openings.for_start(start)
     start.attempt(lambda: told.begin(start, reply.context))
+    if reply.context and call.event.moment == Moment.PROMPT:
+        return reply._replace(context=f"{_BEFORE_PROMPT}\n{reply.context}")
     return reply
 
 

@@ -20,6 +20,7 @@ HARNESS = Harness(
     load_installer=_installer,
     compaction_drops_digest=True,
     lapse_after=reader.lapse_after,
+    starts_after_prompt=True,  # It does not wait for the start's hook to record the first prompt.
     resume_command="copilot --resume",
     session_variable="COPILOT_AGENT_SESSION_ID",
 )

@@ -23,7 +23,7 @@ CALLS = ("tool.execution_start", "tool.user_requested")
 
 
 class Conversation(Grouping):
-    OWN_FIELDS = ("recent", "title", "retry", "moved_to")
+    OWN_FIELDS = ("recent", "title", "retry", "moved_to", "is_headless")
 
     def __init__(self, source: Source, cursor: Cursor) -> None:
         super().__init__(source, cursor)
@@ -36,6 +36,7 @@ class Conversation(Grouping):
         self.title: str = cursor.get("title", "")
         self.retry: str = cursor.get("retry", "")  # What a hook has asked to be sent next.
         self.moved_to: str = cursor.get("moved_to", "")  # Where commands run, after a /cd.
+        self.is_headless: bool = cursor.get("is_headless", False)
         self.calls: dict[str, Json] = {}
 
     def _take(self, record: Json) -> bool:
@@ -102,6 +103,10 @@ class Conversation(Grouping):
     def _open(self, record: Json, by: str, *, is_own: bool = False) -> None:
         self._abandon_calls()
         self._flush()
+        if instructions := sessions.instructions_for(self.source.path, self.place):
+            self.is_headless = senders.is_headless(instructions)
+        if by == By.PERSON and self.is_headless:
+            by = By.SCRIPT
         ref = ref_for(text_at(record, "id"))
         time = clock.normal(text_at(record, "timestamp")) or clock.now()
         session, branch = self.source.session, self.branches.at(time)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 
 from recall_memory.base.turn import Status
 from recall_memory.harness import json_hooks
@@ -22,6 +23,7 @@ MOMENTS = {
     "Stop": Moment.STOP,
     "SessionEnd": Moment.END,
 }
+_CAUSES = {"new": "startup", "resume": "reopen"}  # A resumed session has lost its start's text.
 _OWN_TOOL = "recall-"
 _SHELLS = ("Bash", "bash", "powershell")
 _IN_A_SUBAGENT = (Moment.SUBAGENT_START, Moment.TOOL_USE, Moment.TOOL_RESULT)
@@ -46,7 +48,7 @@ def parse(payload: Json, expected: str) -> HookEvent:
     return json_hooks.with_command(event, text_at(payload, "prompt"), COMMAND_PREFIX)._replace(
         session=source.session,
         source=source,
-        cause="startup" if event.cause == "new" else event.cause,
+        cause=_CAUSES.get(event.cause, event.cause),
         is_fork=is_fork,
         tool=tool.removeprefix(_OWN_TOOL) if tool.startswith(_OWN_TOOL) else "",
         tool_input=object_at(payload, "tool_input"),
@@ -57,7 +59,7 @@ def parse(payload: Json, expected: str) -> HookEvent:
 def render(event: HookEvent, reply: Reply) -> str:
     answer: Json = {}
     if reply.command_output:
-        answer.update(handled=True, responseContent=reply.command_output)
+        answer.update(handled=True, responseContent=_verbatim(reply.command_output))
     if reply.context:
         answer["additionalContext"] = reply.context
     if reply.approval:
@@ -65,6 +67,12 @@ def render(event: HookEvent, reply: Reply) -> str:
     # A line of progress is the one thing of a hook's that Copilot shows.
     progress = {"type": "progress", "message": reply.notice} if reply.notice else {}
     return "\n".join(json.dumps(line) for line in (progress, answer) if line)
+
+
+def _verbatim(text: str) -> str:
+    """Copilot shows an answer as Markdown, which would run its lines together."""
+    fence = max(re.findall("`+", f"`` {text}"), key=len) + "`"
+    return f"{fence}\n{text}\n{fence}"
 
 
 def _result(payload: Json) -> ToolResult | None:

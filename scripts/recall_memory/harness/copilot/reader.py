@@ -7,11 +7,14 @@ from collections.abc import Iterator, Sequence
 from glob import escape, glob
 
 from recall_memory.base.turn import Event, Kind, Turn, ref_for
-from recall_memory.harness import jsonl, undoing
+from recall_memory.harness import authorship, jsonl, undoing
 from recall_memory.harness.copilot import sessions
 from recall_memory.harness.copilot.conversation import Conversation, is_subagents
 from recall_memory.harness.jsonl import object_at, text_at
 from recall_memory.harness.protocol import Cursor, Lapse, Source
+
+_COMPACTED = "session.compaction_complete"
+_LOOK_BACK_BYTES = 50_000  # A rewind shortens the file, so its note may lie before an old offset.
 
 home = sessions.home
 version, modified, look_again = jsonl.version, jsonl.modified, jsonl.look_again
@@ -45,14 +48,21 @@ def read(source: Source, cursor: Cursor) -> Iterator[tuple[Turn, Cursor]]:
 
 
 def lapse_after(source: Source, offset: int) -> Lapse:
-    summary = ""
+    """A start's text is not on record, so a rewind, which goes by the record, drops it too."""
+    summary, is_rewound = "", False
     with jsonl.open_transcript(source.path) as file:
-        end = min(offset, file.seek(0, os.SEEK_END))  # A rewind shortens the file.
-        for record, after in jsonl.records(file, end):
-            end = after
-            if record.get("type") == "session.compaction_complete" and not is_subagents(record):
-                summary = text_at(object_at(record, "data"), "summaryContent") or summary
-    return Lapse(end, "compact" if summary else "", summary)
+        end = seen = min(offset, file.seek(0, os.SEEK_END))
+        for record, after in jsonl.records(file, max(seen - _LOOK_BACK_BYTES, 0)):
+            kind, data, end = record.get("type"), object_at(record, "data"), after
+            if kind == "session.info" and data.get("infoType") == "rewind":
+                is_rewound = True
+            elif kind in ("user.message", "session.resume"):
+                is_rewound &= authorship.is_own_prompt(text_at(data, "content"))
+            elif kind == _COMPACTED and after > seen and not is_subagents(record):
+                summary = text_at(data, "summaryContent") or summary
+    if summary:
+        return Lapse(end, "compact", summary)
+    return Lapse(end, "reopen" if is_rewound else "")
 
 
 def compressed() -> list[str]:

@@ -20,6 +20,12 @@ def message(record_id: str, data: Json, *, is_hooks: bool) -> messages.Message:
     return messages.read(record_id, text or ("[image]" if data.get("attachments") else ""))
 
 
+def is_headless(instructions: Json) -> bool:
+    """Only the first line of its system prompt tells that Copilot was run with -p or a pipe."""
+    first_line = text_at(object_at(instructions, "data"), "content").partition("\n")[0]
+    return "You are running in non-interactive mode" in first_line
+
+
 def answers(record_id: str, data: Json) -> list[Event]:
     """Read what the user said to a question or to a plan. A client can answer in their place."""
     response = object_at(data, "response")

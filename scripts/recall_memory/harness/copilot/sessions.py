@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from itertools import islice
 
 from recall_memory.base import files, user
 from recall_memory.base.errors import RecallError
@@ -13,6 +14,7 @@ from recall_memory.harness.protocol import Json
 NAME = "copilot"
 FOLDER = "session-state"
 EVENTS = "events.jsonl"
+_RECORDS_TO_INSTRUCTIONS = 4
 
 
 def home() -> str:
@@ -35,6 +37,17 @@ def about(path: str) -> Json:
 def prompts(path: str) -> Iterator[Json]:
     with jsonl.open_transcript(path) as file:
         yield from (r for r, _ in jsonl.records(file) if r.get("type") == "user.message")
+
+
+def instructions_for(path: str, offset: int) -> Json:
+    """Return the system prompt that follows the prompt at `offset`, as one does if it changed."""
+    with jsonl.open_transcript(path) as file:
+        for record, _ in islice(jsonl.records(file, offset), _RECORDS_TO_INSTRUCTIONS):
+            if record.get("type") == "system.message":
+                return record
+            if record.get("type") == "assistant.turn_start":
+                break
+    return {}
 
 
 def is_fork(path: str) -> bool:
