@@ -238,6 +238,15 @@ def test_a_personal_rule_holds_in_every_project_and_is_stored_in_none(ruled):
     assert "Dutch" not in binds(ruled)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_personal_rules_are_read_and_extended_as_an_editor_saved_them(world, encoding):
+    path = world.home / ".config/recall/rules.md"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes("# Mine\r\n\r\n- Write café in full.  \r\nBe brief.".encode(encoding))
+    world.recall("memory", "add", "--personal", CARDS)
+    assert set(listed(world)) == {"Write café in full.", "Be brief.", CARDS}
+
+
 def test_a_rule_for_all_projects_never_leaves_its_own_unasked(world):
     rule = "In all my projects, never force-push to main."
     world.logged((rule, "Noted."))

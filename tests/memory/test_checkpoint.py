@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from recall_memory.base import clock
 from recall_memory.base.store import CHECKPOINTS
 from recall_memory.briefing import saved
+from recall_memory.cli import erasing
 from recall_memory.history import forget
 from recall_memory.history.log import Log
 from recall_memory.history.selection import Criteria
@@ -63,6 +64,10 @@ def logged(project, *turns):
     return turns
 
 
+def erase(project, turn):
+    erasing.erase(project, forget.plan(erasing.select(project, Criteria(refs=(turn.ref,)))))
+
+
 def as_saved(memory):
     return json.loads(json.dumps(memory.as_json()))
 
@@ -85,7 +90,7 @@ def befall(project, mishap, number, monkeypatch):
         mark = event("undone" if mishap == "rewind" else "restored")
         logged(project, chosen._replace(events=(mark,)))
     elif mishap == "forget":
-        forget.forget(project, Criteria(refs=(chosen.ref,)), [chosen])
+        erase(project, chosen)
     elif mishap == "kill":  # In the middle of an append.
         with open(project.store.path("history.md"), "r+b") as file:
             start = file.read().rindex(b"\n## ")
@@ -180,7 +185,7 @@ def test_a_fold_that_forget_overtook_is_not_saved(project, world, monkeypatch):
     def overtaken(memory, turn):
         fold_in(memory, turn)
         if turn.events[0].text == RULE:
-            forget.forget(world.project, Criteria(refs=(turn.ref,)), [turn])
+            erase(world.project, turn)
 
     monkeypatch.setattr(checkpoint, "fold_in", overtaken)
     checkpoint.advance(project)
