@@ -39,11 +39,8 @@ def bash(command):
 
 def test_claude_code(claude, plugin, project, recall):
     claude.install(plugin)
-    assert solve_and_fail_again(claude.model, partial(claude.run, allow=["Bash"]), bash) == [
-        0,
-        1,
-        1,
-    ]
+    run = partial(claude.run, allow=["Bash"])
+    assert solve_and_fail_again(claude.model, run, bash) == [0, 1, 1]
     assert_not_kept(project, recall)
 
 
@@ -56,11 +53,20 @@ def test_a_subagent_in_claude_code(claude, plugin, recall):
     claude.run("Have a subagent load it.", allow=["Bash", "Agent"])
     *_, before, after, parents = claude.model.turns
     assert "Have a subagent" not in after.text
-    assert [REMINDER in request.text for request in (before, after, parents)] == [
-        False,
-        True,
-        False,
-    ]
+    told = [REMINDER in request.text for request in (before, after, parents)]
+    assert told == [False, True, False]
+
+
+def test_what_a_subagent_solved_is_given_in_the_next_session(claude, plugin, recall):
+    claude.install(plugin)
+    task = {"description": "Load", "prompt": "Load the numbat feed.", "run_in_background": False}
+    claude.model.script(
+        call("Agent", **task), bash(BROKEN), bash(CURED), say("Loaded."), say("Ok.")
+    )
+    claude.run("Have a subagent load it.", allow=["Bash", "Agent"])
+    claude.model.script(bash(BROKEN), say("It fails."))
+    claude.run("Load it again.", allow=["Bash"])
+    assert [REMINDER in request.text for request in claude.model.turns[-2:]] == [False, True]
 
 
 def test_codex(codex, project, recall):
@@ -78,5 +84,10 @@ def test_opencode(opencode, project, recall):
     recall("install", "--opencode")
     assert solve_and_fail_again(opencode.model, opencode.run, shell) == [0, 1, 1]
     opencode.run("CI says: error: FEED_HOME is not set")
-    assert opencode.model.turns[-1].text.count(REMINDER) == 1
+    assert opencode.model.turns[-1].text.count(REMINDER) == 1  # By now it is in the digest.
+    task = call("task", description="Load", prompt="Load the feed.", subagent_type="general")
+    opencode.model.script(task, shell(BROKEN), say("It fails."), say("Done."))
+    opencode.run("Have a subagent load it.")
+    before, after, _ = opencode.model.turns[-3:]
+    assert (REMINDER in before.text, REMINDER in after.text) == (False, True)
     assert_not_kept(project, recall)

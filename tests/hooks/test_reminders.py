@@ -96,6 +96,22 @@ def test_what_the_digest_said_is_not_repeated(world):
     assert fail(world, session) == ""
 
 
+def test_a_prompt_that_comes_before_the_digest_leaves_to_it_what_it_will_say(world):
+    solve(world)
+    early = world.session()
+    assert REMEDY in ask(world, early, NO_YAML)
+    world.start(early)
+    assert fail(world, early) == ""
+    solve(world)
+    assert ask(world, world.session(), NO_YAML) == ""
+
+
+def test_the_note_of_what_was_told_holds_no_personal_todo_item(world, session):
+    (world.home / ".claude/TODO.md").write_text("- [ ] Renew the numbat licence\n", "utf-8")
+    assert "numbat" in world.start(world.session())[0]
+    assert b"numbat" not in world.stored_bytes()
+
+
 def test_drop_silences_a_lesson_at_once_and_for_good(world, session):
     world.recall("memory", "drop", lesson_id(world))
     assert fail(world, session) == ""

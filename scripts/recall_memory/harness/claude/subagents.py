@@ -7,9 +7,10 @@ from glob import escape, glob
 
 from recall_memory.base import clock
 from recall_memory.base.errors import RecallError
-from recall_memory.base.turn import EFFECTS, Event, numbered
+from recall_memory.base.turn import EFFECTS, Event, Kind, numbered
 from recall_memory.harness import jsonl
 from recall_memory.harness.claude import tools
+from recall_memory.harness.detours import with_detours_only
 from recall_memory.harness.jsonl import object_at, objects_at, text_at
 from recall_memory.harness.protocol import Json
 
@@ -22,8 +23,11 @@ class Effects:
     def __init__(self) -> None:
         self.calls: dict[str, Json] = {}
 
-    def take(self, record: Json, outer: Json) -> list[Event]:
-        """`outer` is the progress record that carries this one, or the record itself."""
+    def take(self, record: Json, outer: Json, also: str = "") -> list[Event]:
+        """`outer` is the progress record that carries this one, or the record itself.
+
+        `also` is a kind of event to give besides the effects.
+        """
         events = []
         for block in objects_at(object_at(record, "message"), "content"):
             if block.get("type") == "tool_use" and tools.is_work(block):
@@ -32,7 +36,7 @@ class Effects:
                 record_id = text_at(record, "uuid") or text_at(call, "id")
                 events += tools.result_events(record_id, call, block, record)
         time = clock.normal(text_at(outer, "timestamp"))
-        return [event._replace(time=time) for event in numbered(events) if event.kind in EFFECTS]
+        return [e._replace(time=time) for e in numbered(events) if e.kind in (*EFFECTS, also)]
 
 
 def effects(transcript: str, agent_id: str, prompt: str = "") -> list[Event]:
@@ -42,10 +46,10 @@ def effects(transcript: str, agent_id: str, prompt: str = "") -> list[Event]:
         try:
             with jsonl.open_transcript(path) as file:
                 for record, _ in jsonl.records(file):
-                    events += found.take(record, record)
+                    events += found.take(record, record, Kind.COMMAND)
         except (OSError, RecallError):
             continue
-    return events
+    return with_detours_only(events)
 
 
 def _transcripts(parent: str, agent_id: str, prompt: str) -> list[str]:
