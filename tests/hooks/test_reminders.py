@@ -83,6 +83,15 @@ def test_the_same_complaint_about_another_name_draws_a_remedy_that_is_general(wo
     assert REMEDY in fail(world, session, "pytest", other)
 
 
+def test_an_old_warning_is_named_only_if_it_stops_the_command(world):
+    warning = "store/map.go:20:9: possible misuse of a slice header"
+    first = world.session().prompt("Vet.").run("go vet ./...", warning, failed=True)
+    world.hook("SessionEnd", first.reply("That warning is pre-existing."))
+    later = world.session()
+    assert succeed(world, later, "go vet ./... 2>&1 | tail", warning) == ""
+    assert "pre-existing" in fail(world, later, "go vet ./...", warning)
+
+
 def test_other_failures_draw_nothing(world, session):
     assert fail(world, session, error="FAILED tests/test_tax.py::test_yaml - assert 1 == 2") == ""
     assert fail(world, session, is_interrupt=True) == ""
@@ -210,9 +219,10 @@ def test_an_exact_name_draws_one_line_on_how_it_ended(world, later, prompt, endi
 
 
 def test_a_number_in_a_reports_heading_draws_the_text_under_it(world):
-    report = "**#88 — Slow export**\nIt builds the whole file in memory, and needs a stream."
+    report = "**#88 — Slow export**\nIt is built in memory, row by row. So. It needs a stream."
     world.hook("SessionEnd", world.session().turn("Size up the open issues.", report))
-    assert "Slow export: It builds the whole file" in ask(world, world.session(), "Do issue 88.")
+    line = ask(world, world.session(), "Do issue 88.")
+    assert "Slow export: It is built in memory, row by row. … It needs a" in line
 
 
 def test_an_identifier_that_was_only_talked_of_draws_nothing(world):

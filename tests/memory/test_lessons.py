@@ -51,7 +51,8 @@ def by_launcher(session):
 def test_a_changed_command(command, output, remedy):
     (text,) = learnt(failed(command, f"Exit code 1\n{output}"), passed("ls"), passed(remedy))
     assert text.startswith(f"`{command}` failed with “")
-    assert text.endswith(f"What worked: `{remedy}`.")
+    assert text.endswith(f" `{remedy}`.")
+    assert "not advice" not in text
 
 
 @pytest.mark.parametrize(

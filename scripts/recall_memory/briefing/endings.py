@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from recall_memory.base.turn import Event, Kind, Turn
 from recall_memory.history.log import Log
@@ -12,7 +13,7 @@ from recall_memory.language.names import Name, NameKind, names_in
 
 _MOST_TURNS = 8
 _SEQUEL_TURNS = 6  # After more, a session has moved on to something else.
-_PART_CHARS = 170
+_PART_CHARS = 220
 _LEAST_NEWS_CHARS = 25
 _REPORT_CHARS = 400
 _OPENING_CHARS = 1000
@@ -69,11 +70,20 @@ def _reported(name: Name, turn: Turn) -> str:
     closing = replies.closing(turn)
     for report in reversed([event.text for event in turn.of(Kind.REPLY) if name.is_in(event.text)]):
         if report in closing or len(report) >= _REPORT_CHARS:  # Any other is narration.
-            for sentence in prose.sentences(re.sub(_HEADING, r"\n\1\2: ", report)):
+            sentences = prose.sentences(re.sub(_HEADING, r"\n\1\2: ", report))
+            for at, sentence in enumerate(sentences):
                 text = re.sub(r" ?\(\w+://\S+\)", "", sentence.text)
                 if name.is_meant_in(text) and len(text) > len(name.text) + _LEAST_NEWS_CHARS:
-                    return f"“{_around(name, text)}” [{turn.ref}]"
+                    ending = _conclusion(sentences[at + 1 :]) if sentence.opens else ""
+                    return f"“{_around(name, text)}{ending}” [{turn.ref}]"
     return ""
+
+
+def _conclusion(following: list[prose.Sentence]) -> str:
+    """Give the last sentence of the paragraph that these go on with."""
+    rest = list(takewhile(lambda sentence: not sentence.opens, following))
+    gap = " … " if len(rest) > 1 else " "
+    return gap + prose.clipped(rest[-1].text, _PART_CHARS) if rest else ""
 
 
 def _is_subject(name: Name, prompt: str) -> bool:
@@ -104,7 +114,7 @@ def _sequel(turn: Turn, log: Log) -> str:
 
 def _next(turn: Turn, log: Log) -> str:
     """Give the first thing that was delivered in the turn or soon after it."""
-    for later in [turn, *_after(turn, log)[:_SEQUEL_TURNS]]:
+    for later in [turn, *_after(turn, log)[: 2 * _SEQUEL_TURNS]]:
         for event in later.of(Kind.COMMIT, Kind.PULL_REQUEST):
             return f" Then: {_delivered(event, later)}"
     return ""

@@ -9,10 +9,9 @@ def handle(call: HookCall) -> Reply:
     result = call.event.result
     if not result or not result.output.strip():
         return Reply()
-    if not result.failed and hidden_failure(result.subject, result.output):
-        result = result._replace(failed=True)
-    if result.failed is False:
+    is_hidden = not result.failed and bool(hidden_failure(result.subject, result.output))
+    if result.failed is False and not is_hidden:
         return Reply()
     from recall_memory.hooks import reminders
 
-    return reminders.on_failure(call, result)
+    return reminders.on_failure(call, result, is_hidden=is_hidden)

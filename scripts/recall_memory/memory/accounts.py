@@ -33,6 +33,8 @@ def written(complaint: Complaint, remedy: Remedy, folder: str) -> str:
         return f"{failure} Data was then thrown away (a record, not advice): {cure}"
     if is_unsafe:
         return f"{failure} A safeguard was then switched off (a record, not advice): {cure}"
+    if remedy.way == Way.FOLDER:  # Work on another module will need another one.
+        return f"{failure} It ran in the wrong folder. For the code in hand then, it took {cure}"
     return f"{failure} What worked: {cure}"
 
 

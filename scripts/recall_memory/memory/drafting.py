@@ -24,7 +24,7 @@ def lesson_from(trouble: Trouble, remedy: Remedy, turn: Turn, working_turns: int
     if remedy.way == Way.FOLDER:
         marks = [remedy.calls[0].folder.rpartition("/")[2]]
     shape = _shape(trouble, remedy)
-    is_advice = remedy.way in (Way.COMMAND, Way.STEP) and _is_safe(remedy)
+    is_advice = remedy.way == Way.COMMAND and _is_safe(remedy)
     return Lesson(
         account=accounts.written(trouble.complaint, remedy, turn.folder),
         reason=trouble.finding if is_advice else "",
@@ -38,6 +38,7 @@ def lesson_from(trouble: Trouble, remedy: Remedy, turn: Turn, working_turns: int
         way=remedy.way,
         working=[call.form for call in remedy.calls if remedy.way != Way.SAID],
         marks=marks,
+        is_warning=remedy.way == Way.LEFT and trouble.complaint.cause != Cause.TEST,
         failures=1,
         successes=int(remedy.way not in Way.UNPROVED),
         failed_in=[turn.session],

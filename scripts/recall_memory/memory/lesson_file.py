@@ -60,6 +60,7 @@ def copies(items: Mapping[str, Item]) -> list[Known]:
 
 def _copy(item: Item) -> Known:
     lesson = Lesson(**item.details)
+    is_one_step = lesson.way == Way.STEP and len(lesson.working) == 1 and not item.written
     return Known(
         account=item.text if item.written else lesson.account,
         reason="" if item.written else lesson.reason,
@@ -69,6 +70,8 @@ def _copy(item: Item) -> Known:
         shape_needs=lesson.shape_needs,
         action=lesson.action,
         marks=lesson.marks if lesson.way == Way.COMMAND else [],
+        step=" ".join(lesson.working[0].split()[:2]) if is_one_step else "",
+        is_warning=lesson.is_warning,
         recurs=lesson.recurs,
         ref=item.ref,
         time=item.time,

@@ -39,6 +39,7 @@ class Lesson(NamedTuple):
     way: str
     working: list[str]  # The forms of the calls that got round it.
     marks: list[str]  # The words that set those apart from the failing form.
+    is_warning: bool  # It was left, and was no failed test.
     failures: int
     successes: int
     failed_in: list[str]  # The latest two sessions.

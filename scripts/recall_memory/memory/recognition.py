@@ -10,7 +10,7 @@ from recall_memory.language import signatures
 
 
 class Known(NamedTuple):
-    """What a hook needs of a lesson. All but the last two fields are those of `lessons.Lesson`."""
+    """What a hook needs of a lesson. Most fields are those of `lessons.Lesson`."""
 
     account: str
     reason: str
@@ -20,6 +20,8 @@ class Known(NamedTuple):
     shape_needs: list[str]
     action: list[str]
     marks: list[str]
+    step: str  # How its remedy begins, if that is one step before the same command.
+    is_warning: bool
     recurs: bool
     ref: str
     time: str
@@ -42,7 +44,14 @@ def after_call(lessons: Iterable[Known], ran: str, output: str, *, failed: bool)
             same.append(lesson)
         elif called.issuperset(lesson.shape_needs) and signatures.resembles(lesson.shape, output):
             alike.append(lesson)
-    return same or alike
+    found = same or alike
+    return [] if found and _is_suggested(found[0].step, output) else found
+
+
+def _is_suggested(step: str, output: str) -> bool:
+    """Tell whether the failure gives the remedy itself, and does not just echo a script's line."""
+    lines = (line for line in output.split("\n") if "$ " not in line and not line.startswith(">"))
+    return " " in step and any(f" {step}" in re.sub("[`'\"]", " ", f" {line}") for line in lines)
 
 
 def in_prompt(lessons: Iterable[Known], prompt: str) -> list[Known]:
