@@ -104,6 +104,12 @@ def test_a_proposal_that_fails_its_check_is_refused(world, refs, change, why):
     assert listed(world, "--all") == before
 
 
+def test_a_short_message_can_be_quoted_whole(world, refs):
+    world.logged(("Done.", "Then the till is live."))
+    made = {"kind": "decision", "text": "The till is live.", "ref": world.turns()[-1].ref}
+    assert "refused" not in tool(world, proposals=[{**made, "quote": "Done"}])
+
+
 def test_remember_that_suggests_the_words_of_the_turn_in_progress(world):
     session = world.session()
     world.start(session)

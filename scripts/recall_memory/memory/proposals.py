@@ -206,5 +206,6 @@ def _users_words(turn: Turn) -> list[str]:
 def _is_quoted(quote: str, texts: Sequence[str]) -> bool:
     """Tell whether one text holds each sentence of it. Case, marks and spacing do not count."""
     pieces = [letters(piece) for piece in re.split(r"…|→|[.!?]\s|\.\.\.", quote)]
-    is_enough = max(map(len, pieces)) >= _LEAST_QUOTED
-    return is_enough and any(all(piece in text for piece in pieces) for text in map(letters, texts))
+    if max(map(len, pieces)) < _LEAST_QUOTED:  # So little counts only as a whole message.
+        return any(pieces) and letters(quote) in map(letters, texts)
+    return any(all(piece in text for piece in pieces) for text in map(letters, texts))
