@@ -90,7 +90,7 @@ def worth_knowing(memory: Memory, session: str, told: Set[str]) -> list[Fact]:
     found = []
     for place, finding in enumerate(findings.standing(memory)):
         # Those of this session read better among its reports, which are offered first.
-        worth = (0.9 if finding.session == session else 2.3) * finding.weight / (1 + place / 8)
+        worth = (0.9 if finding.session == session else 2.5) * finding.weight / (1 + place / 8)
         fact = Fact(finding.text, finding.ref, worth, place)
         found.append(fact._replace(time=finding.time, author=finding.author))
     learned = [

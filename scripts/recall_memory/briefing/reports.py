@@ -89,8 +89,11 @@ class Reports:
             self.next_steps.append(self._fact(statement, worth))
         elif not self.left_off:
             self.left_off.append(self._fact(statement, 4.0))
+        elif statement.place == 1 and outcomes.is_housekeeping(self.left_off[0].text):
+            self.left_off.append(self._fact(statement, 3.0))  # It says what was committed.
         elif statement.terms:
-            self.left_off.append(self._fact(statement, worth * _FINAL))
+            worth *= _FINAL * (1 + 2 * judged.unfinished)
+            self.left_off.append(self._fact(statement, worth))
 
     def _file_earlier(self, statement: Statement, judged: Judgement, worth: float) -> None:
         """What was left unfinished then is a thread, which the fold follows."""

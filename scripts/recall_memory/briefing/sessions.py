@@ -15,6 +15,7 @@ from recall_memory.memory.state import Memory
 _LISTED = 20
 _HALVED_AFTER = 10  # Sessions.
 _SESSIONS_OF_A_BRANCH = 5  # One with more is a place to work, not a piece of work.
+_MOST_DELIVERED = 4
 _UPKEEP = r"(?i)(?:chore|docs|style|test|ci|merge)\b"
 _WITHIN_A_PULL_REQUEST = 0.7  # The share of a commit that a pull request probably speaks for.
 
@@ -61,12 +62,19 @@ def branch_goal(leading: Outline, others: list[Outline]) -> list[Fact]:
 
 
 def _without_forked(outlines: list[Outline]) -> list[Outline]:
-    """Leave out a session that came to nothing if a later one opens with the same request."""
-    kept, asked = [], set()
+    """Let a session stand for an earlier one that opens with the same request and came to nothing.
+
+    It takes that one's name if it has none.
+    """
+    kept: list[Outline] = []
+    places: dict[str, int] = {}
     for outline in outlines:
-        if outline.has_results or outline.request.text not in asked:
+        place = places.get(outline.request.text)
+        if place is None or outline.has_results or not outline.request.text:
+            places[outline.request.text] = len(kept)
             kept.append(outline)
-        asked.add(outline.request.text or None)
+        elif not kept[place].name.text:
+            kept[place] = kept[place]._replace(name=outline.name)
     return kept
 
 
@@ -80,19 +88,20 @@ def _parts(outline: Outline) -> Iterator[Fact]:
     for place, fact in enumerate(delivered):
         yield fact._replace(worth=fact.worth / (1 + place * 0.6))
     if outline.tag.text:
-        yield Fact(f"Tagged {outline.tag.text}", outline.tag.ref, 1.3)
+        yield Fact(f"Tagged {outline.tag.text}", outline.tag.ref)
     weight = outline.report.weight * (1.1 if delivered else 2)
     yield Fact(outline.outcome, outline.outcome_ref, min(weight, 0.69))
 
 
 def _delivered(outline: Outline) -> list[Fact]:
     """Return its pull requests, then its commits, with those that change the product first."""
-    opened = {pull.ref for pull in outline.pull_requests}
-    pulls = [_pull_request(pull) for pull in reversed(outline.pull_requests)]
-    share = _WITHIN_A_PULL_REQUEST if opened else 1
-    commits = [commit for commit in outline.commits if commit.ref not in opened]
+    titled = [pull for pull in reversed(outline.pull_requests) if " " in pull.text]
+    share = _WITHIN_A_PULL_REQUEST if titled else 1
+    commits = [c for c in outline.commits if c.ref not in {pull.ref for pull in titled}]
     commits.sort(key=lambda commit: bool(re.match(_UPKEEP, commit.title)))
-    return pulls + [Fact(commit.title, commit.ref, share) for commit in commits]
+    found = [*map(_pull_request, titled), *(Fact(c.title, c.ref, share) for c in commits)]
+    found += [_pull_request(pull) for pull in outline.pull_requests if pull not in titled]
+    return found[:_MOST_DELIVERED]
 
 
 def _pull_request(pull: Quote) -> Fact:

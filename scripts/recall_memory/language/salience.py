@@ -19,6 +19,7 @@ from recall_memory.language.terms import is_unspaced, parts, search_term, terms,
 WEIGHTS = os.path.join(os.path.dirname(__file__), "report_weights.json")
 _READ_CHARS = 400
 _REPORT_CHARS = 3000
+_SHAPE = 0.6  # Against a word. Shape carries over less well from invented reports to real ones.
 _CODE = r"`[^`]*`|\S+://\S+"
 
 
@@ -60,7 +61,6 @@ def features(sentence: Sentence, place: int, centrality: float) -> dict[str, flo
     text = sentence.text[:_READ_CHARS]
     said = _tokens(re.sub(_CODE, " ", text))
     shape = {
-        "BIAS": 1,
         "TEXTRANK": math.log(min(max(centrality, 0.2), 5)),
         "FIRST": place == 0,
         "EARLY": place < 3,
@@ -84,8 +84,9 @@ def features(sentence: Sentence, place: int, centrality: float) -> dict[str, flo
     # A long sentence has more words, but is no surer for that.
     weight = min(1, math.sqrt(12 / max(len(said), 1)))
     pairs = dict.fromkeys(map(" ".join, zip(["^", *said], said)), weight / 2)
-    heading = {f"#{word}": 0.5 for word in _tokens(sentence.label)}
-    return {**shape, **dict.fromkeys(said, weight), **pairs, **heading}
+    heading = {f"#{word}": 1.0 for word in _tokens(sentence.label)}
+    scaled = {name: value * _SHAPE for name, value in shape.items()}
+    return {"BIAS": 1, **scaled, **dict.fromkeys(said, weight), **pairs, **heading}
 
 
 def _tokens(text: str) -> Sequence[str]:

@@ -17,8 +17,10 @@ _FEWEST_TERMS = 5
 _FILES = 4
 _SAME_MATTER = 0.5  # The share of its terms at which a later finding replaces one.
 _UNPROVED = 0.7  # What a finding keeps if no work went with it.
+_VAGUE = 0.75  # What it keeps if it names no file, command or identifier.
 _REWORKED = 0.5  # What it loses each time that all of its files are changed again.
 _MET_AGAIN = 0.5  # What it gains of an earlier session's finding that it restates.
+_REVERTED = "Reverted in"
 _DEAD_END = 0.9
 _AGEING = 0.993  # For each turn of work.
 _LEAST = 0.2
@@ -75,13 +77,14 @@ def _found(turn: Turn, changed: list[str]) -> Iterator[Finding]:
 def _candidates(turn: Turn, *, has_worked: bool) -> Iterator[tuple[str, float]]:
     for commit in turn.of(Kind.COMMIT):
         if title := commits.reverted(commit):
-            yield f"Reverted in {commit.text.partition(' ')[0]}: {title}", _DEAD_END
+            yield f"{_REVERTED} {commit.text.partition(' ')[0]}: {title}", _DEAD_END
     delivered = turn.of(Kind.COMMIT, Kind.PULL_REQUEST)
     trust = 1 if has_worked or delivered else _UNPROVED
     for report in [replies.closing(turn), *(event.detail for event in delivered[-2:])]:
         for sentence, judgement in salience.of_report(report):
             if judgement.lasting >= _SURE and _is_whole(sentence):
-                yield sentence.text, judgement.lasting * trust
+                is_concrete = "`" in sentence.text
+                yield sentence.text, judgement.lasting * trust * (1 if is_concrete else _VAGUE)
 
 
 def _is_whole(sentence: prose.Sentence) -> bool:
@@ -95,7 +98,9 @@ def _restates(later: Finding, earlier: Finding) -> bool:
 
 
 def _after_edits(finding: Finding, turn: Turn, changed: list[str]) -> Finding:
-    if finding.paths:
+    if finding.text.startswith(_REVERTED):
+        kept = 1.0
+    elif finding.paths:
         kept = 1 - _REWORKED * share(set(finding.paths), set(changed))
     else:  # A diagnosis or a proposal, which its session now acts on.
         kept = 1 - _REWORKED * (finding.session == turn.session)

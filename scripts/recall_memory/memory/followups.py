@@ -6,7 +6,7 @@ from recall_memory.language.terms import share, subject
 from recall_memory.memory.item import Item, ItemKind
 from recall_memory.memory.state import Memory
 
-_SURE = 0.6
+_SURE = 0.68
 _UNANSWERED = 0.45  # The weight of any other question that a report ends on.
 _MOST_OF_A_TURN = 3
 _FEWEST_TERMS = 5
