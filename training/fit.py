@@ -19,7 +19,7 @@ from recall_memory.language import intent  # noqa: E402
 
 PASSING, RULE, CHOICE = range(3)
 LEAST_SENTENCES = 2  # A feature seen in fewer says more of one sentence than of its kind.
-INVERSE_PENALTY = 10.0
+INVERSE_PENALTY = 5.0
 
 
 def lines(name):
@@ -50,9 +50,9 @@ def fitted(labelled):
     sentences, labels = zip(*labelled)
     known = common(set(intent.tokens(sentence)) for sentence in sentences)
     described = [intent.features(sentence, known) for sentence in sentences]
-    kept = common(described)
+    kept = common(map(set, described))
     vectorizer = DictVectorizer()
-    rows = [dict.fromkeys(found & kept, intent.scale(found)) for found in described]
+    rows = [{name: found[name] for name in found if name in kept} for found in described]
     model = LogisticRegression(C=INVERSE_PENALTY, solver="newton-cg", tol=1e-8)
     model.fit(vectorizer.fit_transform(rows), labels)
     columns = {intent.BIAS: model.intercept_, **dict(zip(vectorizer.feature_names_, model.coef_.T))}

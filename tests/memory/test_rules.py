@@ -21,6 +21,7 @@ RULES = [
     "Can you always put tests beside the code?",
     "IMPORTANT: the public API must stay backwards compatible.",
     "All dates must be UTC.",
+    "All new endpoints must check the session.",
     "Migrations have to be reversible.",
     "No emojis in commit messages.",
     "Stop writing docstrings on private functions.",
@@ -36,7 +37,7 @@ RULES = [
     "以后不要修改配置文件。",
 ]
 WEAK_RULES = [
-    "All new endpoints must check the session.",
+    "why didn't you run the linter before pushing?",
     "i told you to not add that footer to commits",
 ]
 NOT_RULES = [
@@ -208,6 +209,33 @@ def test_a_correction_spares_the_other_half_of_a_sentence(rule, left):
         (left, given.ref),
         ("Always use pnpm for installs.", correction.ref),
     ]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        'The guide says "Always use npm for installs." Is that wise?',
+        "Ana wrote “Keep it simple. Never use mocks.” What do you think?",
+        "The linter says to never use default exports.",
+        "According to the blog, you should always pin versions.",
+        "The reviewer said:\n- Never use mocks.\n- Always squash commits.",
+        "> Always squash commits.",
+    ],
+)
+def test_someone_elses_order_is_not_in_force(prompt):
+    assert standing_rules([turn(prompt), turn("Hi", session="two")]) == []
+
+
+@pytest.mark.parametrize(
+    "rule", ['Never write "simply" in the docs.', "As I said, never push to main."]
+)
+def test_the_users_own_order_may_quote_or_recall(rule):
+    assert texts(standing_rules([turn(rule), turn("Hi", session="two")])) == [rule]
+
+
+def test_someone_elses_words_end_no_rule():
+    turns = [turn("Always use npm."), turn('The guide says "use pnpm, not npm".', session="two")]
+    assert "Always use npm." in texts(standing_rules(turns))
 
 
 def test_a_repeated_rule_is_listed_once():

@@ -20,7 +20,27 @@ LASTING = Phrases(
 )
 ONE_STEP = Phrases(
     """yet, for now, right now, this time, this once, for the moment, today, ill, i will, myself,
+    ^ just,
     never mind, 一旦, 今回, 今は, 暂时, 这次, 일단, por ahora"""
+)
+HEDGE = Phrases(
+    """i think, maybe, perhaps, probably, potentially, might, i guess, i feel, wonder, wondering,
+    not sure, ideally, in theory, quizás, tal vez, talvez, peut-être, vielleicht, может быть, かも,
+    かな, はず, 気がする, 可能, 也许, 아마"""
+)
+ERRAND = Phrases(
+    """^ add, ^ create, ^ build, ^ implement, ^ fix, ^ change, ^ update, ^ remove, ^ delete,
+    ^ move, ^ rename, ^ investigate, ^ analyze, ^ analyse, ^ look, ^ check, ^ find, ^ review,
+    ^ go, ^ try, ^ show, ^ explain, ^ execute, ^ continue, ^ make it, ^ make a, ^ write a,
+    ^ do a, ^ do an, ^ do the, ^ lets, want you to, need you to, like you to, can you, could you,
+    can we, need to do"""
+)
+CHALLENGE = Phrases(
+    """why are you, why did you, why do you, why would you, why didnt you, why dont you,
+    why arent, why havent you, why are we, why did we, ^ shouldnt, ^ arent we, ^ arent you,
+    ^ isnt, ^ didnt, ^ doesnt, ^ dont we, you forgot, you keep, you should have, i told you,
+    i already told, i said, por qué has, por que você, pourquoi tu, warum hast du, зачем ты,
+    почему ты, なんで, 言ったよね, 为什么你, 我说过"""
 )
 THIS_BRANCH = Phrases(
     """this branch, this feature branch, the current branch, this worktree, this pr,
@@ -47,7 +67,14 @@ OBJECTION = Phrases(
 )
 CONCESSION = Phrases(
     """youre right, you are right, youre absolutely right, my mistake, my bad, i should have,
-    i shouldnt have, i apologize, sorry, got it, understood, noted, すみません, 失礼, 抱歉"""
+    i shouldnt have, i apologize, ^ sorry, ^ got it, ^ understood, ^ noted, ^ fair, good catch,
+     すみません, 失礼, 抱歉"""
+)
+PROMISE = Phrases(
+    """from now on, going forward, in future sessions, for future sessions, next time,
+    ill remember, ill keep that in mind, wont happen again, wont do that again, to memory,
+    a partir de ahora, a partir de agora, désormais, ab jetzt, впредь, 今後, 次回から, 以后,
+    앞으로"""
 )
 STEPS = Phrases(
     """push, force, force-push, commit, amend, merge, rebase, reset, deploy, publish, delete,
@@ -118,7 +145,8 @@ ASSENT = Phrases(
 )
 EDITING = subject("edit touch modify change")
 CUE_TERMS = subject(
-    """always never dont doesnt forget ignore longer anymore instead actually rather fine free feel
+    """always never dont doesnt didnt shouldnt arent isnt
+    forget ignore longer anymore instead actually rather fine free feel
     use rule said told earlier thing want need make go keep scratch drop mind withdraw apply
     wait wrong sorry meant nope oops usa usamos utilise verwende verwenden используй 使 使用"""
 )

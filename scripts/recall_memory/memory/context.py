@@ -2,12 +2,13 @@
 
 import re
 
-from recall_memory.base.turn import Kind, Turn
-from recall_memory.language import cues, prose, rivals
-from recall_memory.memory import signs, stance, strength
+from recall_memory.base.turn import Event, Kind, Turn
+from recall_memory.language import cues, prompts, prose, rivals
+from recall_memory.memory import signs, stance
 from recall_memory.memory.sentences import UserSentence, topic
 
 _QUESTION_CHARS = 130
+_ANSWER_CHARS = 260
 _NEIGHBOUR_CHARS = 160
 _COMMAND_CHARS = 70
 _CLEAR_TERMS = 3  # With fewer, a sentence seldom says what it is about.
@@ -24,9 +25,10 @@ def with_context(sentence: UserSentence, turn: Turn) -> str:
         return text
     if sentence.question:
         return f"{question(sentence.question)} → {text}"
-    if is_vague and (command := _carried_out(sentence, turn)):
+    if is_vague and cues.NEGATION(sentence.wording) and (command := _carried_out(sentence, turn)):
         return f"{text} (the agent then ran `{command}`)"
-    return text if len(sentence.terms) > 1 or not is_vague else ""
+    names_one_thing = cues.CHALLENGE(sentence.wording) or cues.NEGATION(sentence.wording)
+    return "" if is_vague and len(sentence.terms) < 2 and not names_one_thing else text
 
 
 def with_reason(sentence: UserSentence) -> str:
@@ -34,6 +36,12 @@ def with_reason(sentence: UserSentence) -> str:
     reason = sentence.following if sentence.following.startswith(cues.LEANING) else ""
     text = f"{sentence.text} {reason}".strip()
     return f"{question(sentence.question)} → {text}" if sentence.question else text
+
+
+def answered(answer: Event) -> str:
+    """Return the line for an answer to one of the agent's questions."""
+    chosen = prompts.gist(answer.text, _ANSWER_CHARS).removesuffix(" (Recommended)")
+    return f"{question(answer.detail)} → {chosen}"
 
 
 def with_matter(correction: UserSentence, replaced: str) -> str:
@@ -58,18 +66,19 @@ def question(asked: str) -> str:
 
 
 def _leans(sentence: UserSentence) -> bool:
-    """Say whether it goes on from the sentence before, or points back at it."""
-    if sentence.strength == strength.OUTRIGHT:
-        return len(sentence.terms) < _CLEAR_TERMS and cues.POINTING(sentence.wording)
-    return not sentence.outlasts_session and (
-        signs.continues(sentence.text) or cues.POINTING(sentence.wording)
-    )
+    """Say whether it needs the sentence before. A longer one's "it" points within itself."""
+    points = cues.POINTING(signs.unscoped(sentence.wording))
+    if sentence.outlasts_session:
+        return points and len(sentence.terms) < _CLEAR_TERMS
+    return (points or signs.continues(sentence.text)) and len(sentence.terms) < 2 * _CLEAR_TERMS
 
 
 def _carried_out(sentence: UserSentence, turn: Turn) -> str:
     """Return the first command of the turn that holds the sentence's terms, up to the last."""
     for event in turn.of(Kind.COMMAND):
         for command in re.split(r"&&|[;\n]", event.text):
-            if sentence.terms <= topic(command[:_COMMAND_CHARS]):
-                return prose.clipped(command, _COMMAND_CHARS)
+            words = command[:_COMMAND_CHARS].split()
+            for end in range(1, len(words) + 1):
+                if sentence.terms <= topic(" ".join(words[:end])):
+                    return " ".join(words[:end])
     return ""

@@ -12,7 +12,6 @@ from recall_memory.memory.item import Item, ItemKind, Scope
 from recall_memory.memory.sentences import UserSentence
 from recall_memory.memory.state import Memory
 
-_ANSWER_CHARS = 260
 _DECISION_CHARS = 400
 _SUBJECT_TERMS = 3  # With fewer, a question and its answer do not say what they are about.
 _NEW_BRANCH = r"\bgit (?:checkout -[bB]|switch -[cC]|branch -[mM](?: \S+(?= \w))?) ([\w./-]+)"
@@ -86,6 +85,7 @@ def _take_back(memory: Memory, item: Item, turn: Turn) -> None:
 
 def _open(memory: Memory, turn: Turn, decision: _Decision) -> None:
     details = {**decision.sentence.as_details(), "question": sorted(decision.question)}
+    details["terms"] = sorted(decision.sentence.terms | decision.question)
     is_for_branch = decision.for_work or decision.sentence.scope == Scope.BRANCH
     memory.open(
         turn,
@@ -152,17 +152,15 @@ def _is_remembered(answer: Event, typed: Sequence[UserSentence]) -> bool:
 
 
 def _answered(event: Event, following: Sequence[Event]) -> Iterator[_Decision]:
-    question = context.question(event.detail)
-    answer = prompts.gist(event.text, _ANSWER_CHARS).removesuffix(" (Recommended)")
-    text, wording = f"{question} → {answer}", cues.normalized(answer)
-    is_consent = cues.ASSENT(cues.normalized(answer[:5]))
-    is_lasting = cues.LASTING(wording)
+    text, wording = context.answered(event), cues.normalized(event.text)
+    is_consent = cues.ASSENT(cues.normalized(event.text[:5]))
     # Leave to take one step is never a standing permission.
-    is_permission = cues.STEPS(cues.normalized(text) if is_consent else wording) and not is_lasting
+    is_permission = cues.STEPS(cues.normalized(text) if is_consent else wording)
     has_failed = is_consent and any(step.status == Status.FAILED for step in following[:2])
-    if not (is_permission or has_failed) and len(subject(text)) >= _SUBJECT_TERMS:
-        weight = 1.3 if is_lasting else 0.7 if is_consent else 1.0
-        yield _Decision(text, weight, _about(text), subject(question), for_work=not is_lasting)
+    is_suggested = event.status == Status.PICKED and cues.LASTING(wording)
+    if not (is_permission or has_failed or is_suggested) and len(subject(text)) >= _SUBJECT_TERMS:
+        question = subject(context.question(event.detail))
+        yield _Decision(text, 0.7 if is_consent else 1.0, _about(text), question, for_work=True)
 
 
 def _agents_choices(turn: Turn) -> Iterator[_Decision]:

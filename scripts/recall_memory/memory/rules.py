@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from recall_memory.base import clock
-from recall_memory.base.turn import Kind, Turn
+from recall_memory.base.turn import Event, Kind, Status, Turn
 from recall_memory.language import cues, rivals
 from recall_memory.language.terms import subject
 from recall_memory.memory import context, revisions, sentences, strength
@@ -14,10 +14,11 @@ from recall_memory.memory.state import Memory
 
 _SECOND_THOUGHT_SECONDS = 600
 _WEIGHTS = {strength.OUTRIGHT: 3.0, strength.BACKED: 1.6}
+_PICKED = 0.6
 _AFTER_INTERRUPT = 3.0  # What it does to the odds of the first sentence.
 _MOST_INTERRUPTED = 20
 _NEXT_ORDER = r"(?i)(?:,? and|,? but|[,;]) (?=(?:always|never|don'?t|do not) \S+ \S)"
-_HALF_LIFE = 30  # How many newer suggestions halve one's rank.
+_HALF_LIFE = 60  # How many newer suggestions halve one's rank.
 
 
 def fold_in(memory: Memory, turn: Turn) -> None:
@@ -29,6 +30,9 @@ def fold_in(memory: Memory, turn: Turn) -> None:
             sentence = _as_correction(sentence)
         if sentence.is_rule or sentence.revises:
             _take_in(memory, turn, sentence)
+    for answer in turn.of(Kind.ANSWER):
+        if answer.status == Status.PICKED:
+            _suggest_picked(memory, turn, answer)
     others = [session for session in memory.interrupted if session != turn.session]
     stopped = [turn.session] if turn.events[-1].kind == Kind.INTERRUPT else []
     memory.interrupted = (others + stopped)[-_MOST_INTERRUPTED:]
@@ -90,6 +94,7 @@ def _take_in(memory: Memory, turn: Turn, sentence: UserSentence) -> None:
             )
         memory.end(rule, turn)
     if sentence.is_rule and text:
+        text = _without_doubling(memory, turn, sentence, text)
         memory.open(
             turn,
             ItemKind.RULE,
@@ -100,6 +105,26 @@ def _take_in(memory: Memory, turn: Turn, sentence: UserSentence) -> None:
             scope=sentence.scope,
             state=State.IN_FORCE if sentence.outlasts_session else State.SUGGESTED,
         )
+
+
+def _without_doubling(memory: Memory, turn: Turn, sentence: UserSentence, text: str) -> str:
+    """A sentence that serves as the context of the next is not listed by itself as well."""
+    previous = memory.items.get(id_for(turn.ref, ItemKind.RULE, sentence.previous))
+    if not previous or not previous.stands or not text.startswith(sentence.previous):
+        return text
+    if previous.state == State.IN_FORCE:
+        return sentence.text
+    memory.remove(previous)
+    return text
+
+
+def _suggest_picked(memory: Memory, turn: Turn, answer: Event) -> None:
+    """An option that says "always" has the agent's words, so it is no more than suggested."""
+    wording = cues.normalized(answer.text)
+    text = context.answered(answer)
+    if cues.LASTING(wording) and not cues.STEPS(cues.normalized(text)):
+        details = {**details_for(text), "strength": strength.SUGGESTED}
+        memory.open(turn, ItemKind.RULE, text, details, weight=_PICKED, state=State.SUGGESTED)
 
 
 def _spare_other_orders(memory: Memory, rule: Item, sentence: UserSentence) -> str:

@@ -91,7 +91,12 @@ def _in_event(event: Event, turn: Turn) -> Iterator[UserSentence]:
             question=event.detail if event.kind == Kind.ANSWER else "",
         )
         if len(text) <= _RULE_CHARS:
-            yield _judged(sentence, signs.of(text, lead_in, event, turn))
+            sentence = _judged(sentence, signs.of(text, lead_in, event, turn))
+            is_weighty = sentence.is_rule or sentence.is_choice or sentence.revises
+            if is_weighty and signs.is_reported(text, lead_in, event.text):
+                least = min(sentence.strength, strength.SUGGESTED)
+                sentence = sentence._replace(strength=least, is_choice=False, revises=False)
+            yield sentence
 
 
 def _judged(sentence: UserSentence, found: signs.Signs) -> UserSentence:
@@ -101,11 +106,9 @@ def _judged(sentence: UserSentence, found: signs.Signs) -> UserSentence:
     may_revise = withdraws or replaces or cues.FAULTING(wording) or sentence.corrects
     is_for_now = cues.FOR_NOW(signs.unscoped(wording))
     sentence = sentence._replace(revises=may_revise and not (found.asks or is_for_now))
-    if not sentence.terms or sentence.text.startswith(("/", "!")):
+    if not sentence.terms or sentence.text.startswith(("/", "!", "$ ")):
         return sentence
     guess = intent.of(sentence.text)
-    if (main := signs.without_reason(sentence.text)) != sentence.text:
-        guess = intent.Intent(*map(max, guess, intent.of(main)))
     is_choice = guess.choice >= _LIKELY_CHOICE and not found.asks
     if is_choice and not found.marked:
         return sentence._replace(is_choice=True)
@@ -115,6 +118,8 @@ def _judged(sentence: UserSentence, found: signs.Signs) -> UserSentence:
     firmness = strength.of(probability, found)
     if sentence.scope == Scope.PERSONAL:
         firmness = min(firmness, strength.SUGGESTED)  # Only the user can carry it elsewhere.
+    elif sentence.scope == Scope.PROJECT and cues.THIS_BRANCH(wording):
+        firmness = min(firmness, strength.SUGGESTED)  # The branch that it is for is not known.
     return sentence._replace(strength=firmness, odds=strength.odds(probability, found))
 
 

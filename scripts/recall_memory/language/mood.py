@@ -1,0 +1,49 @@
+"""What the form of an English sentence says: an order, a general statement or a report.
+
+Each function reads a `normalized` sentence.
+"""
+
+import re
+
+from recall_memory.language import cues, traits
+
+_LEAD_IN_CHARS = 100  # Further in, "and always…" is part of describing something else.
+_COMMAND = r"\^ (?:always|never|from now on|going forward)(?: \^)* [a-z]"
+_GENERAL = (
+    r"\^ (?:dont|do not) (?!forget|worry|break|bother)\w+ (?!any)\w",  # A ban that has an object.
+    r"\^ (?:avoid|no|stop \w+ing) (?!the |need )\w+ \w",
+    r" we (?:only|use|dont|do not|\w+ only) (?!have|need|know|see)",
+    r"\^ (?:\w+ ){0,3}(?:\w+s|you) (?:must|have to|should) ",  # Its subject is a whole class.
+    r"\^ (?:make sure )?(?:all|every) (?!the )(?:\w+ ){1,2}(?:must|should|needs|has) ",
+    r"\^ (?:whenever|every time|important) ",
+    r" (?:before|after) (?:every|each|any|\w+ing any)",
+    r"\^ (?:use [^^]+(?:\^ )?not|prefer [^^]+ (?:over|to)) ",
+)
+_DESCRIPTION = (
+    r"^ \^ (?:the|it|this|that) .*\b(?:should|must|will|would) [^^]+\^ (?:always|never) "
+    r"| (?:always|never) (?:\w*[^\Wsu]s|\w*[^\Web]ed|the|an?|got|had|did|saw|seen|been) "
+    r"|(?:\b(?:i|we) always get|\b(?:i|we) never get|\^ never mind) "
+    r"| in (?:the )?future .*\b(?:may|might|could|maybe) "
+)
+_REPORT = (
+    r" \^ (?:no [^^]* (?:is|are|was|were) (?!allowed|needed|permitted)"
+    r"|(?:whenever|every time|each time) [^^]+(?:\^ (?:the|it) | the \w+ \w+s $))"
+)
+
+
+def commands(wording: str) -> bool:
+    """Say whether it is an order that opens with "always", "never" or "from now on"."""
+    return bool(re.search(_COMMAND, wording[:_LEAD_IN_CHARS]))
+
+
+def generalizes(wording: str) -> bool:
+    """Say whether it speaks of every case, as "we use…" and "migrations must…" do."""
+    return any(re.search(form, wording) for form in _GENERAL)
+
+
+def describes(wording: str) -> bool:
+    """Say whether it only tells what happens: "it starts but never finishes"."""
+    if re.match(_REPORT, wording) and not traits.DUTY(wording):
+        return True
+    rest, descriptions = re.subn(_DESCRIPTION, " ", wording)
+    return bool(descriptions) and not cues.LASTING(rest)
