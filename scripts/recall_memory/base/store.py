@@ -26,6 +26,7 @@ GREETED = f"{LOCAL}/greeted"
 CHECKPOINTS = (f"{LOCAL}/checkpoint.json", f"{LOCAL}/checkpoint-earlier.json")
 FORK_MARKER = "forked"  # In a session's folder, like the next.
 SUMMARIES = "cycle_history.jsonl"
+SYNC_LINK = "sync.json"  # In `Store.outside`.
 SMALL_FILE = 1_000_000
 STATE_FILE = 32_000_000
 IGNORE_ALL = "# Recall's files are private. `recall share` publishes chosen turns.\n*\n"

@@ -33,6 +33,8 @@ COMMANDS = {
     "unpause": "Start capturing again",
     "forget": "Erase turns for good",
     "share": "Copy this clone's turns to team/, for review and commit",
+    "sync": "Join your other machines through a shared folder",
+    "adopt": "Make turns that were logged under another home yours",
     "doctor": "Say what is on, what failed and how to mend it",
     "install": "Set Recall up for OpenCode or Codex",
     "mcp": "Serve the search tools over stdio",

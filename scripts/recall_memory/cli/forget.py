@@ -8,7 +8,7 @@ from recall_memory.base.project import Project
 from recall_memory.base.store import LOCAL
 from recall_memory.base.text import counted, one_line
 from recall_memory.base.turn import Turn
-from recall_memory.cli import erasing
+from recall_memory.cli import erasing, sync
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser, nonblank
 from recall_memory.history import forget, selection
@@ -55,6 +55,7 @@ def run(args: Namespace, out: Console) -> int:
         _list(out, f"Erased {amount}:", listed + [(line.file, "") for line in lines])
         out.line(_GONE)
         out.line(_OUT_OF_REACH)
+        sync.after_forget(project, out)
     else:
         listed = [(turn.ref, _preview(turn)) for turn in turns]
         listed += [(line.file, one_line(line.text, 70)) for line in lines]

@@ -9,7 +9,7 @@ from recall_memory.base.project import Project
 from recall_memory.base.text import counted, one_line, plain
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser, nonblank
-from recall_memory.history import capture, selection, share
+from recall_memory.history import adoption, capture, selection, share
 from recall_memory.history.log import Log
 
 EXAMPLES = """\
@@ -34,6 +34,8 @@ def run(args: Namespace, out: Console) -> int:
     if not author:
         raise RecallError("Shared turns carry your name. Set git's user.name, or give --author.")
     shared = share.share(project, one_line(plain(author), 80), sessions)
+    if adoption.glance(project.store):
+        out.line(f"Turns from another home may be left out, until you {out.command('adopt')} them.")
     if not shared.turns:
         out.line("There is nothing new to share.")
         return 0

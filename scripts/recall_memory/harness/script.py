@@ -7,7 +7,7 @@ _MAX_CHARS = 50_000
 _MAX_DOCUMENTS = 20
 _HERE_DOCUMENT = r"""(?s)<<-?[ \t]*['"]?(\w+)['"]?([^\n]*)\n(.*?)\n[ \t]*\1\b"""
 _HERE_STRING = r"""(?s)@(['"])\r?\n(.*?)\r?\n\1@"""
-_TOKEN = r"""(?s)\d?>&\d|[\d&]?>>?|[;&|\n()]|(?:'[^']*'|"(?:\\.|[^"\\])*"|\\ |[^\s;&|()>'"])+"""
+_LEXEME = r"""(?s)\d?>&\d|[\d&]?>>?|[;&|\n()]|(?:'[^']*'|"(?:\\.|[^"\\])*"|\\ |[^\s;&|()>'"])+"""
 _QUOTED = r"""(?s)'([^']*)'|"((?:\\.|[^"\\])*)"|\\( )"""
 _HELD = r"(?:\$\(\s*cat\s*)?\0(\d+)\0(?:\s*\))?"
 _PREFIXES = ("sudo", "command", "then", "do", "else", "{")
@@ -36,20 +36,20 @@ def commands(line: str) -> list[Command]:
         return []
     line, documents = _without_documents(line)
     found, redirection = [Command([], "", [])], ""
-    for token in re.findall(_TOKEN, line.replace("\\\n", " ")):
-        word = re.sub(_QUOTED, _inside, token)
+    for lexeme in re.findall(_LEXEME, line.replace("\\\n", " ")):
+        word = re.sub(_QUOTED, _inside, lexeme)
         if documents:
             word = re.sub(_HELD, lambda held: documents[int(held[1])], word)
-        if token in ";&|\n()":
+        if lexeme in ";&|\n()":
             found.append(Command([], "", []))
-        elif token.lstrip("0123456789&").startswith(">"):
-            redirection = "" if ">&" in token else token
+        elif lexeme.lstrip("0123456789&").startswith(">"):
+            redirection = "" if ">&" in lexeme else lexeme
         elif redirection:
             found[-1].writes.extend([word] if redirection[0] == ">" else [])
             redirection = ""
-        elif token.startswith("\0"):
+        elif lexeme.startswith("\0"):
             found[-1] = found[-1]._replace(document=word)
-        elif found[-1].words or not (token in _PREFIXES or re.match(r"\w+=", token)):
+        elif found[-1].words or not (lexeme in _PREFIXES or re.match(r"\w+=", lexeme)):
             found[-1].words.append(word)
     return [command for command in found if command.words]
 

@@ -97,6 +97,31 @@ def erase(store: Store, exclusions: Exclusions, matches: Callable[[str], bool]) 
         _write(store, [line.text for line in lines(store) if stays(line)])
 
 
+def remove(store: Store, is_gone: Callable[[Correction], bool]) -> None:
+    kept = (line for line in lines(store) if not (line.correction and is_gone(line.correction)))
+    _write(store, [line.text for line in kept])
+
+
+def sealed_elsewhere(store: Store) -> list[Correction]:
+    exclusions = Exclusions(store)
+    records = (line.correction for line in lines(store) if not line.is_proved)
+    return [record for record in records if record and not record.is_forgotten(exclusions)]
+
+
+def adopt(store: Store) -> None:
+    """Under the lock, put this user's seal on every record."""
+    key, found = machine_key(), lines(store)
+    if found:
+        _write(store, [_sealed(it.correction, key) if it.correction else it.text for it in found])
+        ledger.note_corrections(store)
+
+
+def from_fields(fields: dict[str, Any]) -> Correction:
+    known = {name: str(fields[name]) for name in Correction._fields if name in fields}
+    is_proposed = bool(known.pop("proposed", ""))
+    return Correction(**known, proposed=is_proposed)
+
+
 def lines(store: Store) -> list[Line]:
     key = machine_key()
     return [_parsed(text, key) for text in store.read(CORRECTIONS, STATE_FILE).split("\n") if text]
@@ -127,9 +152,7 @@ def _parsed(text: str, key: bytes) -> Line:
     try:
         fields = {**json.loads(text)}
         seal = fields.pop("seal", "")
-        known = {name: str(fields[name]) for name in Correction._fields if name in fields}
-        is_proposed = bool(known.pop("proposed", ""))
-        correction = Correction(**known, proposed=is_proposed)
+        correction = from_fields(fields)
     except (ValueError, TypeError, RecursionError):
         return Line(text, None)
     return Line(text, correction, bool(key) and seal == _seal(fields, key))

@@ -114,6 +114,13 @@ class Exclusions:
         if until or not self.has_opted_out(session):
             self.add([f"session {_word(session)} {until}".rstrip()])
 
+    def portable(self) -> list[str]:
+        """Return the lines that hold on any machine. Another may have worked during a pause."""
+        return [line for line in self.lines if not line.startswith("paused ")]
+
+    def add_missing(self, lines: list[str]) -> None:
+        self.add(_beyond(lines, self.lines))
+
     def add(self, lines: Iterable[str]) -> None:
         """Add lines to both copies, the outer one first: it may lie on a disk with more room."""
         if added := list(lines):

@@ -110,9 +110,9 @@ class Log:
             for turn in self._joined([entries])
         ]
 
-    def append(self, entries: Iterable[Turn]) -> set[str]:
+    def append(self, entries: Iterable[Turn], *, sealed: bool = True) -> set[str]:
         """Under the lock, add what the log lacks. Returns the refs of the turns that are new."""
-        key = machine_key(create=True)
+        key = machine_key(create=True) if sealed else b""
         new_refs, fresh = set(), []
         turns = join(entries)
         known = self._logged_events({turn.ref for turn in turns})

@@ -1,5 +1,6 @@
 """Lines that the user pinned to every digest."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from recall_memory.base import checkout, clock
@@ -32,10 +33,15 @@ def pin(project: Project, text: str, *, by_user: bool = True) -> str:
 
 def proved(project: Project) -> list[str]:
     """Return the notes that this user pinned by command. Anyone could have written the others."""
-    store, found = project.store, items(pinned(project))
-    if not found or checkout.tracks(store.path(NOTES)):
+    store = project.store
+    return pinned_by(project, corrections.load(store)) if store.exists(NOTES) else []
+
+
+def pinned_by(project: Project, records: Iterable[Correction]) -> list[str]:
+    found = items(pinned(project))
+    if not found or checkout.tracks(project.store.path(NOTES)):
         return []
-    marks = {made.id for made in corrections.load(store) if made.action == Action.PIN}
+    marks = {made.id for made in records if made.action == Action.PIN}
     return [note for note in dict.fromkeys(found) if _mark(note) in marks]
 
 

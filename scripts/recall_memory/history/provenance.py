@@ -16,15 +16,17 @@ def is_intact(entry: Turn, key: bytes) -> bool:
     return bool(key) and not entry.author and entry.seal == _seal(entry, key)
 
 
+def is_sealed_elsewhere(entry: Turn, key: bytes) -> bool:
+    return bool(entry.seal) and not entry.seal.startswith(machine_name(key))
+
+
 def attributed(entry: Turn, key: bytes, store: Store, *, shared: bool) -> Turn:
     """Give the entry an author if it is someone else's.
 
     A rebuilt container has a new key too, so that alone counts only where git carries the log.
     """
-    is_foreign = (
-        bool(entry.seal)
-        and not entry.seal.startswith(machine_name(key))
-        and (not is_within(entry.folder, store.root) or store.is_tracked)
+    is_foreign = is_sealed_elsewhere(entry, key) and (
+        not is_within(entry.folder, store.root) or store.is_tracked
     )
     if shared or is_foreign:
         return entry._replace(author=entry.author or "another machine")

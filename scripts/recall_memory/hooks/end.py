@@ -2,6 +2,7 @@
 
 from recall_memory.base.project import Project
 from recall_memory.briefing import handoff, retention, saved
+from recall_memory.hooks import background
 from recall_memory.hooks.call import HookCall
 from recall_memory.memory import checkpoint
 
@@ -20,6 +21,7 @@ def handle(call: HookCall) -> None:
 
 def tidy(project: Project, cleared: str = "") -> None:
     """Prepare the next start. `cleared` is a session whose window goes on after a /clear."""
+    background.sync(project)
     if not project.config.capture_history or checkpoint.advance(project, _FOLDING_SECONDS):
         if cleared:
             handoff.write(project, cleared)

@@ -8,7 +8,7 @@ from recall_memory.base import clock
 from recall_memory.base.errors import RecallError
 from recall_memory.base.store import GREETED, PAGE
 from recall_memory.harness.protocol import Moment
-from recall_memory.history import backlog, ledger, loss, trace
+from recall_memory.history import adoption, backlog, ledger, loss, trace
 from recall_memory.history.corrections import CORRECTIONS
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.hooks.call import HookCall
@@ -25,6 +25,11 @@ _NO_CORRECTIONS = (
     "{file} is gone, with what you had pinned, kept, dropped or added. "
     "Only a copy of it can bring that back; /recall:memory shows what is in force now."
 )
+_OTHER_HOME = (
+    "Recall's log has turns from another home or machine, and their rules do not bind here. "
+    "If they are yours, /recall:adopt shows what would."
+)
+_TOLD_OF_HOMES = "told-of-homes"
 _EXPOSED = (
     "Recall's log is not ignored by git here, so your turns can end up in a commit. "
     "See /recall:doctor."
@@ -87,6 +92,18 @@ def _lost_corrections(call: HookCall) -> str:
     return _NO_CORRECTIONS.format(file=f"{store.output_dir}/{CORRECTIONS}")
 
 
+def _other_home(call: HookCall) -> str:
+    """Speak once of each home. The doctor goes on saying it."""
+    store = call.project.store
+    others = adoption.glance(store)
+    if not others or others <= set(store.outside.read(_TOLD_OF_HOMES).split()):
+        return ""
+    if _is_seen(call):
+        with suppress(OSError, RecallError):  # Then it is said again.
+            store.outside.append_line(_TOLD_OF_HOMES, " ".join(others))
+    return _OTHER_HOME
+
+
 def _is_seen(call: HookCall) -> bool:
     """Tell whether a person is shown this start's notices."""
     return not call.event.is_headless and call.event.cause != "reopen"
@@ -135,6 +152,7 @@ _NOTICES = [
     _logging_began,
     _loss,
     _lost_corrections,
+    _other_home,
     _first_start,
     _failure,
 ]

@@ -11,7 +11,7 @@ from recall_memory.hooks.call import HookCall
 ANSWERED_HERE = (
     *("save", "show", "memory", "log", "note", "pause", "unpause"),
     *("import", "forget", "share", "view", "doctor"),
-    *("sessions", "recap", "why"),
+    *("sessions", "recap", "why", "sync", "adopt"),
 )
 
 

@@ -3,7 +3,7 @@
 from recall_memory.base.store import FORK_MARKER, session_folder
 from recall_memory.harness.protocol import Reply
 from recall_memory.history import capture, erasure
-from recall_memory.hooks import notices, openings
+from recall_memory.hooks import background, notices, openings
 from recall_memory.hooks.call import HookCall
 
 _STILL_ERASING = "Recall could not finish a `forget`, and hands the agent nothing until it has."
@@ -22,6 +22,7 @@ def handle(call: HookCall) -> Reply:
     reply = call.attempt(lambda: _opening(call)) or Reply()
     if call.event.cause == "compact":
         return reply
+    call.attempt(lambda: background.sync(project))
     return reply._replace(notice=" ".join(filter(None, [reply.notice, *notices.at_start(call)])))
 
 

@@ -11,7 +11,7 @@ from recall_memory.language.shell import parts, steps
 
 _MESSAGE = r"""(?s)"\$\(cat <<-?\s*['"]?(\w+).*?(?:\n\s*\1\s*\)"|\Z)"""
 _DOCUMENT = r"""(?s)<<-?\s*['"]?(\w+)['"]?([^\n]*).*?(?:\n\s*\1\b|\Z)"""
-_TOKEN = r"""(?:"[^"]*"|'[^']*'|\S)+"""
+_LEXEME = r"""(?:"[^"]*"|'[^']*'|\S)+"""
 _PROSE = r""""[^"]{30,}"|'[^']{30,}'"""
 _INNER = r"""(?s)^(.*?\b(?:ba|z)?sh -l?c) (['"])(.*)\2$"""
 _LAUNCHER = (
@@ -108,7 +108,7 @@ def names(text: str, word: str) -> bool:
 def _call(shown: str, folder: str, text: str) -> Call:
     launcher = re.match(_LAUNCHER, text[:300])
     end = launcher.end() if launcher else 0
-    return Call(shown, folder, re.findall(_TOKEN, text[:end]), re.findall(_TOKEN, text[end:]))
+    return Call(shown, folder, re.findall(_LEXEME, text[:end]), re.findall(_LEXEME, text[end:]))
 
 
 def _without_prose(quoted: re.Match[str]) -> str:

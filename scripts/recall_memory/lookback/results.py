@@ -15,12 +15,12 @@ class Results(NamedTuple):
 
 
 def of(turns: Sequence[Turn]) -> Results:
-    requests: dict[str, str] = {}
+    by_address: dict[str, str] = {}
     for turn in turns:
         for event in turn.of(Kind.PULL_REQUEST):
             address = event.text.partition(" ")[0]
-            requests[address] = max(event.text, requests.get(address, ""), key=len)
-    return Results([commit.text for commit in _standing(turns)], list(requests.values()))
+            by_address[address] = max(event.text, by_address.get(address, ""), key=len)
+    return Results([commit.text for commit in _standing(turns)], list(by_address.values()))
 
 
 def _standing(turns: Sequence[Turn]) -> list[commits.Commit]:

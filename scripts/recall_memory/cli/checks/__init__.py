@@ -7,7 +7,15 @@ from collections.abc import Callable, Iterator
 from recall_memory import __version__
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
-from recall_memory.cli.checks import binding, coverage, formats, health, reminders, surroundings
+from recall_memory.cli.checks import (
+    binding,
+    coverage,
+    formats,
+    health,
+    machines,
+    reminders,
+    surroundings,
+)
 from recall_memory.cli.checks.finding import OK, PROBLEM, Command, Finding
 from recall_memory.history import trace
 
@@ -26,6 +34,8 @@ CHECKS: list[Callable[[Project, Command], Iterator[Finding]]] = [
     binding.rules,
     binding.pinned_notes,
     binding.corrections_file,
+    machines.other_home,
+    machines.sync,
     health.index,
     reminders.reminders,
     health.errors,

@@ -1,0 +1,1 @@
+"""Makes two machines one person, through a folder that both can see."""

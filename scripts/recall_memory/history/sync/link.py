@@ -1,0 +1,88 @@
+"""The folder that the user named for a project, and which of its files are that project's.
+
+It is kept in the user's state folder, where no repository can put one.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from recall_memory.base import git
+from recall_memory.base.project import Project
+from recall_memory.base.seal import fingerprint
+from recall_memory.base.store import STATE_FILE, SYNC_LINK, Store
+from recall_memory.base.user import state_folder
+from recall_memory.history.sync.parcel import PREFIX, SUFFIX, Label
+
+
+class Link(NamedTuple):
+    folder: str
+    file: str  # The one that this machine writes.
+    label: Label
+    tallies: dict[str, int]  # As of the last sync.
+    taken: dict[str, str]  # The version of each file whose turns were taken in.
+    synced: str = ""  # When.
+
+    @property
+    def path(self) -> str:
+        return os.path.join(self.folder, self.file)
+
+
+def new(project: Project, folder: str) -> Link:
+    label = label_of(project)
+    slug = re.sub(r"[^a-z0-9]+", "-", label.name.lower())[:40]
+    file = f"{PREFIX}{slug}-{os.urandom(4).hex()}{SUFFIX}"
+    return Link(folder, file, label._replace(kin=[file]), {}, {})
+
+
+def load(store: Store) -> Link | None:
+    text = store.outside.read(SYNC_LINK, STATE_FILE)
+    if not text:
+        return None
+    fields = json.loads(text)
+    return Link(**{**fields, "label": Label(*fields["label"])})
+
+
+def save(store: Store, link: Link) -> None:
+    store.outside.write(SYNC_LINK, json.dumps(link._asdict()))
+
+
+def written_here() -> set[str]:
+    """Name the files that this machine writes, for any project."""
+    projects = Store(state_folder())
+    texts = (projects.read(f"{it}/{SYNC_LINK}", STATE_FILE) for it in projects.folders("projects"))
+    return {json.loads(text)["file"] for text in texts if text}
+
+
+def label_of(project: Project) -> Label:
+    name = os.path.basename(project.root)
+    if not project.config.include_git:
+        return Label(name, [], "", [])
+    first = git.Run(project.worktree, ["rev-list", "--max-parents=0", "HEAD"])
+    origin = git.Run(project.worktree, ["config", "--get", "remote.origin.url"]).text() or ""
+    # One repository has several addresses, which agree in the host and the path.
+    place = re.sub(r"^(\w+://)?([^@/]*@)?|(\.git)?/*$", "", origin.strip()).replace(":", "/")
+    return Label(name, (first.text() or "").split(), place and fingerprint(place.lower()), [])
+
+
+def is_alike(ours: Label, theirs: Label) -> bool:
+    """Go by the best evidence that both have. A shallow clone has another first commit."""
+    if ours.remote and theirs.remote:
+        return ours.remote == theirs.remote
+    if ours.commits or theirs.commits:
+        return not set(ours.commits).isdisjoint(theirs.commits)
+    return ours.name == theirs.name
+
+
+def with_kin(label: Label, found: Mapping[str, Label]) -> Label:
+    """Add the files that are alike, and those that another machine has tied to a known one."""
+    kin = {*label.kin, *(file for file, other in found.items() if is_alike(label, other))}
+    for _ in found:
+        for file, other in found.items():
+            if file in kin or not kin.isdisjoint(other.kin):
+                kin.update([file, *other.kin])
+    return label._replace(kin=sorted(kin))
