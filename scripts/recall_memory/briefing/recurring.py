@@ -10,12 +10,11 @@ _HALF_WORTH_AFTER = 300  # Turns of work in which it did not matter.
 
 
 def facts(memory: Memory) -> list[Fact]:
-    """Return those that failed in two sessions or again and again, and those the user confirmed."""
-    found = [
-        Fact(item.text, item.ref, 3.0, time=item.time)
-        for item in memory.confirmed()
-        if item.kind == ItemKind.LESSON
-    ]
+    """Return those that failed in two sessions or again and again.
+
+    Those that the user confirmed have a section of their own.
+    """
+    found = []
     for item in memory.of_kind(ItemKind.LESSON):
         if item.stands and not item.confirmed and (lesson := Lesson(**item.details)).recurs:
             age = memory.working_turns - lesson.at
