@@ -75,7 +75,8 @@ def _reported(name: Name, turn: Turn) -> str:
                 text = re.sub(r" ?\(\w+://\S+\)", "", sentence.text)
                 if name.is_meant_in(text) and len(text) > len(name.text) + _LEAST_NEWS_CHARS:
                     ending = _conclusion(sentences[at + 1 :]) if sentence.opens else ""
-                    return f"“{_around(name, text)}{ending}” [{turn.ref}]"
+                    quoted = f"{_around(name, text)}{ending}".replace("… …", "…")
+                    return f"“{quoted}” [{turn.ref}]"
     return ""
 
 

@@ -44,8 +44,7 @@ def after_call(lessons: Iterable[Known], ran: str, output: str, *, failed: bool)
             same.append(lesson)
         elif called.issuperset(lesson.shape_needs) and signatures.resembles(lesson.shape, output):
             alike.append(lesson)
-    found = same or alike
-    return [] if found and _is_suggested(found[0].step, output) else found
+    return [lesson for lesson in same or alike if not _is_suggested(lesson.step, output)]
 
 
 def _is_suggested(step: str, output: str) -> bool:
