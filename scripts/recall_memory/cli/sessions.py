@@ -27,7 +27,7 @@ def run(args: Namespace, out: Console) -> int:
     found = sessions.listed(searcher, filters, args.limit)
     searching.tell_notices(searcher, out)
     if args.json:
-        out.json([session._asdict() for session in found])
+        out.json([session.as_json() for session in found])
         return 0
     is_global = searcher.scope == "global"
     if not found:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from recall_memory.base.text import counted, one_line
 from recall_memory.base.turn import Turn
 from recall_memory.history.gate import Gate
-from recall_memory.language import days, prose
+from recall_memory.language import days, prompts, prose
 from recall_memory.lookback import results
 from recall_memory.lookback.today import Today
 from recall_memory.memory import outlines
@@ -18,6 +18,7 @@ from recall_memory.search.past import Past
 from recall_memory.search.searcher import Searcher
 
 _LINE_CHARS = 200
+_PROMPT_CHARS = 120
 _SHOWN_THREADS = 4
 
 
@@ -36,6 +37,14 @@ class Session(NamedTuple):
     commits: list[str]
     pull_requests: list[str]
     open: list[str]
+    first_prompt: str
+
+    def as_json(self) -> dict[str, object]:
+        """A title that only shortens the first prompt is given as scripts have always had it."""
+        fields = self._asdict()
+        if (prompt := fields.pop("first_prompt")).startswith(self.title):
+            fields["title"] = prompt
+        return fields
 
 
 def listed(searcher: Searcher, filters: Filters, limit: int) -> list[Session]:
@@ -60,6 +69,7 @@ def summary(turns: list[Turn], today: Today, gate: Gate, filters: Filters) -> Se
     within = [turn for turn in turns if filters.period.holds(turn.time) and not turn.undone]
     branches = [turn.branch for turn in turns if turn.branch]
     made = results.of(within)
+    typed = (prompt for turn in turns for prompt in prompts.of(turn))
     return Session(
         session=first.session,
         harness=first.harness,
@@ -75,6 +85,7 @@ def summary(turns: list[Turn], today: Today, gate: Gate, filters: Filters) -> Se
         commits=made.commits,
         pull_requests=made.pull_requests,
         open=[gate.clean(_open(thread, filters.branch)) for thread in today.left_by(first.session)],
+        first_prompt=one_line(next(typed, ""), _PROMPT_CHARS),
     )
 
 
