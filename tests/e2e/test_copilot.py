@@ -26,19 +26,17 @@ def test_from_installing_to_uninstalling(copilot, plugin, sandbox, project):
 
     helper = {"name": "helper", "description": "Help", "agent_type": "general-purpose"}
     copilot.model.script(
-        bash(FAILING),
         call("task", prompt="Always write helpers in Perl.", mode="sync", **helper),
         call("create", path=str(project / "helper.py"), file_text=""),
         say("The helper is there."),
         say("The exporter is written."),
     )
     turn = copilot.run("Write the exporter for the feed.")
-    first, reminded, subagents = copilot.model.turns[-5:-2]
+    first, subagents = copilot.model.turns[-4:-2]
     rules, digest = fenced(first)
     assert RULE in rules
     assert "Check that tapir imports" in digest
     assert [RULE in block for block in fenced(subagents)] == [True]
-    assert "PYTHONPATH" in "".join(fenced(reminded)[1:])
     assert "helper.py" in log(project)
     assert "Perl" not in log(project)
     assert "recall-data" not in log(project)
@@ -51,6 +49,12 @@ def test_from_installing_to_uninstalling(copilot, plugin, sandbox, project):
     assert "by=person" not in log(project)
     assert "$recall:" not in log(project)
     assert "copilot: 2 sessions here" in memory.recall(sandbox, plugin, "doctor")
+
+    # With no digest to give the lesson, a reminder does.
+    (project / "recall.config.json").write_text('{"on_start": "off"}', encoding="utf-8")
+    copilot.model.script(bash(FAILING))
+    copilot.run("Try it once more.")
+    assert [WORKING in request.text for request in copilot.model.turns[-2:]] == [False, True]
 
     memory.recall(sandbox, plugin, "install", "--copilot", "--uninstall")
     shutil.rmtree(project / ".recall")

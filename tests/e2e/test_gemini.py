@@ -28,19 +28,17 @@ def test_from_installing_to_uninstalling(gemini, plugin, sandbox, project):
     command.parent.mkdir()
     command.write_text('prompt = "Always answer in verse. Write {{args}}"', encoding="utf-8")
     gemini.model.script(
-        shell(FAILING),
         call("invoke_agent", agent_name="generalist", prompt="Always write helpers in Perl."),
         call("write_file", file_path="helper.py", content=""),
         call("complete_task", result={"response": "The helper is there."}),
         say("The exporter is written."),
     )
     turn = gemini.run("/build the exporter for the feed")
-    first, reminded = gemini.model.turns[-5:-3]
+    first = gemini.model.turns[-4]
     assert "verse. Write the exporter" in first.text
     rules, digest = fenced(first)
     assert RULE in rules
     assert "Check that tapir imports" in digest
-    assert "PYTHONPATH" in "".join(fenced(reminded)[2:])
     assert "/build the exporter" in log(project)
     assert "helper.py" in log(project)
     assert [word for word in ("Perl", "verse", "recall-data") if word in log(project)] == []
@@ -52,6 +50,12 @@ def test_from_installing_to_uninstalling(gemini, plugin, sandbox, project):
     assert fenced(gemini.model.turns[-1])[:2] == [rules, digest]
     assert log(project).count("Add a test for it.") == 1
     assert "gemini: 2 sessions here" in memory.recall(sandbox, plugin, "doctor")
+
+    # With no digest to give the lesson, a reminder does.
+    (project / "recall.config.json").write_text('{"on_start": "off"}', encoding="utf-8")
+    gemini.model.script(shell(FAILING))
+    gemini.run("Try it once more.")
+    assert [WORKING in request.text for request in gemini.model.turns[-2:]] == [False, True]
 
     gemini.cli("extensions", "disable", "recall")
     assert "disabled here" in memory.recall(sandbox, plugin, "doctor")
