@@ -99,7 +99,7 @@ class Reader(Protocol):
     def identify(self, path: str) -> Optional[Source]:
         """Return the source in this file, if it is in the harness's format."""
 
-    def sources(self, folders: Sequence[str] | None) -> Iterator[Source]:
+    def sources(self, folders: Optional[Sequence[str]]) -> Iterator[Source]:
         """List, cheaply, at least all that were launched in or below `folders`; with None, all."""
 
     def look_again(self, folders: Sequence[str]) -> None:
