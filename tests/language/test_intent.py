@@ -5,6 +5,10 @@ from pathlib import Path
 import pytest
 
 from recall_memory.language import intent
+from recall_memory.memory import rules
+from recall_memory.memory.fold import folded
+from recall_memory.memory.state import Memory
+from support.turns import turn
 
 FIT = Path(__file__).parents[2] / "training" / "fit.py"
 
@@ -30,6 +34,16 @@ def test_the_shipped_table_is_what_the_script_gives():
 )
 def test_it_tells_a_rule_from_a_remark_in_words_that_it_has_not_seen(rule, remark):
     assert intent.of(remark).rule < 0.5 < intent.of(rule).rule
+
+
+def test_the_weights_are_read_only_for_a_new_prompt():
+    saved = json.dumps(folded([turn("Never push to main.")]).as_json())
+    intent._table.cache_clear()
+    memory = Memory.from_json(json.loads(saved))
+    assert len(rules.in_force(memory, "", "main") + rules.suggested(memory, "", "main")) == 1
+    assert intent._table.cache_info().currsize == 0
+    folded([turn("Never reuse a nonce.")])
+    assert intent._table.cache_info().currsize == 1
 
 
 def test_it_tells_a_choice_from_an_errand():

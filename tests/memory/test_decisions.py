@@ -1,8 +1,9 @@
 import pytest
 
 from recall_memory.briefing import remembered
+from recall_memory.memory.decisions import standing as standing_on
 from recall_memory.memory.fold import folded
-from support.turns import event, failed, texts, turn
+from support.turns import event, failed, passed, picked, texts, turn
 
 SQLITE = "We'll use SQLite for storage."
 
@@ -90,3 +91,57 @@ def test_the_agents_choice_is_marked_as_its_own():
     assert texts(decisions([turn("add a cache", reply)])) == [
         "The agent: I chose an LRU because memory is tight."
     ]
+
+
+def standing(turns, branch="main"):
+    return texts(standing_on(folded(turns), "new", branch))
+
+
+FOR_ONE_PIECE_OF_WORK = [
+    picked("Which format should the export have?", "CSV"),
+    event("plan", "# Split the parser\n\nMove lexing into its own module."),
+]
+
+
+@pytest.mark.parametrize("settled", FOR_ONE_PIECE_OF_WORK)
+def test_an_answer_or_a_plan_ends_with_its_commit_and_a_stated_choice_does_not(settled):
+    turns = [turn(SQLITE), turn("go", settled), turn("commit", event("commit", "abc1234 Export"))]
+    assert len(standing(turns[:2])) == 2
+    assert standing(turns) == [SQLITE]
+
+
+@pytest.mark.parametrize("settled", FOR_ONE_PIECE_OF_WORK)
+def test_an_answer_or_a_plan_ends_when_its_branch_is_left(settled):
+    given = turn("go", settled, branch="export")
+    assert standing([given], "export")
+    assert not standing([given], "main")
+    assert not standing([given, turn("hi", session="two")], "export")
+
+
+def test_an_answer_follows_the_branch_that_is_made_for_its_work():
+    given = turn("go", FOR_ONE_PIECE_OF_WORK[0], passed("git switch -c export"))
+    assert standing([given, turn("go on", branch="export")], "export")
+
+
+@pytest.mark.parametrize(
+    "consent",
+    [
+        turn("Yes, force push"),
+        turn("go", answer("The remote has diverged. Force push the branch?", "Yes, force push")),
+        turn("go", picked("The remote has diverged. What now?", "Force push")),
+        turn("go", picked("May I force push the branch?", "Yes, always")),
+    ],
+)
+def test_leave_for_one_step_is_no_standing_permission(consent):
+    assert [i for i in folded([consent]).items.values() if i.kind in ("rule", "decision")] == []
+
+
+def test_the_last_of_two_short_answers_stands():
+    question = "Which store should hold the cart cache?"
+    turns = [turn("go", answer(question, text)) for text in ("Redis", "We'll use Valkey", "SQLite")]
+    assert standing(turns) == [f"{question} → SQLite"]
+
+
+@pytest.mark.parametrize("prompt", ["go with the fix", "Let's go with option 2."])
+def test_a_choice_without_a_subject_is_left_out(prompt):
+    assert standing([turn(prompt)]) == []
