@@ -93,6 +93,7 @@ def test_no_code_path_opens_a_socket(world, tmp_path):
         "get": [world.turns()[0].ref],
         "forget": ["--match", "x", "--yes"],
         "share": ["--author", "T"],
+        "sync": [tmp_path / "drive"],
         "install": ["--opencode"],
     }
     call = {"name": "recall", "arguments": {"query": "wombat"}}

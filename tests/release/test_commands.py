@@ -83,8 +83,8 @@ def test_pause_and_unpause_for_the_project_and_for_a_session(machine):
 
 def test_share_takes_sessions_and_an_author(upgraded):
     upgraded.recall("share", "--session", story.IMPORTER, story.INVOICES, "--author", "Other Name")
-    (path,) = upgraded.store.glob("team/other-name-*.md")
-    shared = path.read_text(encoding="utf-8")
+    texts = (path.read_text(encoding="utf-8") for path in upgraded.store.glob("team/*.md"))
+    (shared,) = (text for text in texts if "Other Name" in text)
     assert story.RULE in shared
     assert "shipping rates" not in shared
 
