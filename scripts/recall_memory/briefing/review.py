@@ -30,6 +30,8 @@ that line, which Recall checks against the turn:
 {{"action": "add", "kind": KIND, "text": "…", "ref": "…", "quote": "…"}}
 {{"action": "keep" or "drop", "id": "…", "ref": "…", "quote": "…"}}
 {{"action": "edit", "id": "…", "text": "…", "ref": "…", "quote": "…"}}
+For an item, its own line may be the quote. An edit puts the new text in its place, in force, and \
+may give a `kind`. Of two that say the same, drop one.
 KIND is rule (how the user wants all later work done; quote the user), decision (a choice or a \
 lasting fact, with its reason), lesson (what failed and what works, or how to test) or thread \
 (what is unfinished). Keep the quoted words, names and language in `text`, and add only the \
