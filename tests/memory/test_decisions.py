@@ -56,6 +56,19 @@ def test_a_replacement_of_what_nobody_chose_is_no_decision():
     assert decisions([turn("Replace the logo with the new one.")]) == []
 
 
+@pytest.mark.parametrize(
+    "choice",
+    [
+        "We'll use Vitest for the tests because it is faster.",
+        "We're dropping the GraphQL layer because nobody uses it.",
+        "I decided against Docker, it is too slow on my Mac.",
+        "Decision: the API stays REST.",
+    ],
+)
+def test_a_choice_may_be_worded_in_many_ways(choice):
+    assert texts(decisions([turn(choice)])) == [choice]
+
+
 def test_an_errand_is_no_decision():
     assert decisions([turn("Use the access logs to find the slow route.")]) == []
 

@@ -40,6 +40,14 @@ _CLASSES = {
     "wish": Phrases(
         "prefer, rather, i like, i hate, i want, id like, we want, i dont like, たい, ほしい"
     ),
+    "choosing": Phrases(
+        """well use, we will use, lets use, lets keep, lets not, well keep, we will keep, go with,
+        going with, stick with, sticking with, stay on, stay with, staying on, decided,
+        ^ decision ^, we chose, i chose, settled on, were dropping, well drop, switch to,
+        switching to, decidimos, usaremos, entschieden, решили, を採用, にします, 采用, 决定,
+        하기로"""
+    ),
+    "reason": cues.REASON,
     "errand": cues.ERRAND,
     "challenge": cues.CHALLENGE,
     "hedge": cues.HEDGE,
