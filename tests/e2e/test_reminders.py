@@ -19,10 +19,18 @@ def recall(sandbox, plugin, project):
     return partial(memory.recall, sandbox, plugin)
 
 
+def work_on_something_else(model, run, shell):
+    """The very next session has the remedy in its digest. Later ones need a reminder."""
+    model.script(shell("git init -q parser"), say("The parser has a repository of its own now."))
+    run("Start a repository for the new parser.")
+    assert REMINDER in model.turns[-1].text
+
+
 def solve_and_fail_again(model, run, shell):
-    """Return how often the reminder stands in each request of the second session."""
+    """Return how often the reminder stands in each request of a later session."""
     model.script(shell(BROKEN), shell(CURED), say("The feed is loaded."))
     run("Load the feed.")
+    work_on_something_else(model, run, shell)
     model.script(shell(BROKEN), shell(BROKEN), say("It fails."))
     run("Load it again.")
     return [request.text.count(REMINDER) for request in model.turns[-3:]]
@@ -48,6 +56,7 @@ def test_a_subagent_in_claude_code(claude, plugin, recall):
     claude.install(plugin)
     claude.model.script(bash(BROKEN), bash(CURED), say("The feed is loaded."))
     claude.run("Load the feed.", allow=["Bash"])
+    work_on_something_else(claude.model, partial(claude.run, allow=["Bash"]), bash)
     task = {"description": "Load", "prompt": "Load the numbat feed.", "run_in_background": False}
     claude.model.script(call("Agent", **task), bash(BROKEN), say("It fails."), say("Done."))
     claude.run("Have a subagent load it.", allow=["Bash", "Agent"])
@@ -57,13 +66,14 @@ def test_a_subagent_in_claude_code(claude, plugin, recall):
     assert told == [False, True, False]
 
 
-def test_what_a_subagent_solved_is_given_in_the_next_session(claude, plugin, recall):
+def test_what_a_subagent_solved_is_given_in_later_sessions(claude, plugin, recall):
     claude.install(plugin)
     task = {"description": "Load", "prompt": "Load the numbat feed.", "run_in_background": False}
     claude.model.script(
         call("Agent", **task), bash(BROKEN), bash(CURED), say("Loaded."), say("Ok.")
     )
     claude.run("Have a subagent load it.", allow=["Bash", "Agent"])
+    work_on_something_else(claude.model, partial(claude.run, allow=["Bash"]), bash)
     claude.model.script(bash(BROKEN), say("It fails."))
     claude.run("Load it again.", allow=["Bash"])
     assert [REMINDER in request.text for request in claude.model.turns[-2:]] == [False, True]

@@ -107,11 +107,13 @@ def test_what_the_digest_said_is_not_repeated(world):
 
 def test_a_prompt_that_comes_before_the_digest_leaves_to_it_what_it_will_say(world):
     solve(world)
+    world.recall("memory")  # On a busy machine, a session's end leaves the fold unfinished.
     early = world.session()
     assert REMEDY in ask(world, early, NO_YAML)
     world.start(early)
     assert fail(world, early) == ""
     solve(world)
+    world.recall("memory")
     assert ask(world, world.session(), NO_YAML) == ""
 
 

@@ -5,7 +5,7 @@ from recall_memory.memory.item import ItemKind
 from recall_memory.memory.lessons import Lesson
 from recall_memory.memory.state import Memory
 
-_MOST = 4
+_MOST = 3
 _HALF_WORTH_AFTER = 300  # Turns of work in which it did not matter.
 
 
