@@ -14,10 +14,11 @@ def facts(memory: Memory) -> list[Fact]:
 
     Those that the user confirmed have a section of their own.
     """
-    found = []
+    best: dict[tuple[str, ...], Fact] = {}  # One for each telling line.
     for item in memory.of_kind(ItemKind.LESSON):
         if item.stands and not item.confirmed and (lesson := Lesson(**item.details)).recurs:
             age = memory.working_turns - lesson.at
             worth = (1.5 + item.weight / 2) / (1 + age / _HALF_WORTH_AFTER)
-            found.append(Fact(lesson.account, item.ref, worth, time=item.time))
-    return by_worth(found)[:_MOST]
+            fact, line = Fact(lesson.account, item.ref, worth, time=item.time), tuple(lesson.words)
+            best[line] = by_worth([fact, best.get(line, fact)])[0]
+    return by_worth(list(best.values()))[:_MOST]
