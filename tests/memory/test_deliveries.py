@@ -3,7 +3,7 @@
 import pytest
 
 from recall_memory.memory.fold import folded
-from support.turns import edit, event, failed, passed, texts, turn
+from support.turns import digest, edit, event, failed, passed, texts, turn
 
 URL = "https://example.com/shop/pull/7"
 COMMIT = "abc1234 Add the cart"
@@ -87,3 +87,18 @@ def test_commits_that_are_pushed_by_hand_do_not_pile_up():
         committed(f"abc{n:04} Add page p{n}", branch=f"b{n}", session=f"s{n}") for n in range(99)
     ]
     assert len(threads(*turns)) == 24
+
+
+def test_a_push_after_a_here_document_counts():
+    command = "git commit -m \"$(cat <<'EOF'\nPage orders\n\ngit stash\nEOF\n)\" && git push"
+    ran = passed(command)
+    made = event("commit", "abc1234 Page orders")._replace(id=f"{ran.id}#2")
+    assert "Not pushed" not in digest(turn("Commit it", edit("a.py"), ran, made))
+    ran = ran._replace(text=command.replace("git stash", "git push").removesuffix(" && git push"))
+    assert "Not pushed" in digest(turn("Commit it", edit("a.py"), ran, made))
+
+
+def test_commits_are_not_left_on_a_branch_that_the_turn_only_passed_through():
+    there, back = passed("git checkout -b scratch"), passed("git checkout main")
+    text = digest(turn("Fold it in", there, event("commit", "abc1234 Page orders"), back))
+    assert "Not pushed: abc1234" in text

@@ -13,10 +13,11 @@ _THREADS = {
     deliveries.PULL_REQUEST: (2.8, 20),
     deliveries.COMMIT: (2.6, 25),
     deliveries.EDITS: (1.9, 10),
-    "": (2.6, 25),
+    "": (2.2, 25),
 }
 _SURELY_OPEN = 1.8  # The least worth of a task, or of work that git shows to be undelivered.
-_HALVED_AFTER = 7  # Sessions, for a delivery that git has not confirmed.
+# In sessions, for what git has not confirmed.
+_DELIVERY_HALVED_AFTER, _REMARK_HALVED_AFTER = 7, 4
 
 
 def facts(memory: Memory, threads: Sequence[Item], branch: str, is_checked: bool) -> list[Fact]:
@@ -37,8 +38,8 @@ def facts(memory: Memory, threads: Sequence[Item], branch: str, is_checked: bool
             worth = max(worth, _SURELY_OPEN) / (1 + newer[fact.label] / 6)
         else:
             worth *= item.weight / (1 + newer[stage] / 3)
-            if stage:
-                worth /= 1 + (ages.get((item.session, item.author), len(ages)) / _HALVED_AFTER) ** 4
+            age = ages.get((item.session, item.author), len(ages))
+            worth /= 1 + (age / (_DELIVERY_HALVED_AFTER if stage else _REMARK_HALVED_AFTER)) ** 4
         newer.update((stage, fact.label))
         found.append(fact._replace(worth=worth, place=-len(found), author=item.author))
     return found

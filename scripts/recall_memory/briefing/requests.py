@@ -102,6 +102,8 @@ def _latest_piece(turns: Sequence[Turn], asked: list[Request]) -> int:
         has_other_files = bool(paths and changed) and paths.isdisjoint(changed)
         if has_other_files and request.is_full and share(wanted, about) < _SAME_WORK:
             start, paths, about = at, set(), set()
+        if paths and not changed:
+            continue  # Talk between two pieces of work may be leading up to the next.
         paths |= changed
         about.update(wanted, subject(replies.closing(turns[until - 1])[:_REQUEST_CHARS]))
     return start

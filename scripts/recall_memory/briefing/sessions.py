@@ -13,7 +13,7 @@ from recall_memory.memory.outlines import Outline, Quote
 from recall_memory.memory.state import Memory
 
 _LISTED = 20
-_HALVED_AFTER = 10  # Sessions.
+_HALVED_AFTER = 8  # Sessions.
 _SESSIONS_OF_A_BRANCH = 5  # One with more is a place to work, not a piece of work.
 _MOST_DELIVERED = 4
 _UPKEEP = r"(?i)(?:chore|docs|style|test|ci|merge)\b"
@@ -82,9 +82,10 @@ def _parts(outline: Outline) -> Iterator[Fact]:
     """Yield what the session was for, what it delivered and its outcome, each with its share."""
     delivered = _delivered(outline)
     if outline.name.text:
-        yield Fact(outline.name.text, outline.name.ref, 0.4 if delivered else 1)
+        yield Fact(outline.name.text, outline.name.ref, 0.4 if delivered else 0.85)
     elif not delivered and outline.request.weight:
-        yield Fact(outline.request.text, outline.request.ref, 0.7 if outline.has_results else 0.5)
+        is_whole = outline.has_results and "…" not in outline.request.text
+        yield Fact(outline.request.text, outline.request.ref, 0.7 if is_whole else 0.5)
     for place, fact in enumerate(delivered):
         yield fact._replace(worth=fact.worth / (1 + place * 0.6))
     if outline.tag.text:

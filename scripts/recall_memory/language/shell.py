@@ -63,6 +63,7 @@ _TOOLS = _RUNNERS | WHOLE_BUILDS | {"python", "python3", "go", "cargo", "deno", 
 _PUBLISHING = frozenset({"commit", "push", "merge", "rebase", "pull", "create"})
 _STEPS = re.compile(r"""(?:"[^"]*"|'[^']*'|\d?>&\d|[^;&\n])+""")
 _PLUMBING = re.compile(r"""\s(?:\||\d?>|<<)(?![^"']*["'](?:\s|$))""")
+_DOCUMENT = r"""(?s)(<<-? ?["'\\]?(\w+)\b[^\n]*)\n.*?(?:(?<=\n)[ \t]*\2(?=[\n)]|\Z)|\Z)"""
 _NAMES = re.compile(r"[a-z][a-z0-9]*")
 
 
@@ -87,8 +88,9 @@ class Step(NamedTuple):
 @lru_cache(maxsize=4096)
 def parts(command: str) -> list[str]:
     """Each program's part of a command line. Quoted text and here-documents start none."""
-    script, mark, document = command.replace("\\\n", " ").partition("<<")
-    script += mark + document.partition("\n")[0]
+    script = command.replace("\\\n", " ")
+    if "<<" in script:
+        script = re.sub(_DOCUMENT, r"\1", script)
     return [_PLUMBING.split(part, 1)[0].strip("() \t") for part in _STEPS.findall(script)]
 
 

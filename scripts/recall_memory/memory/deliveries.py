@@ -56,7 +56,10 @@ def _standing(memory: Memory, wanted: str) -> list[Item]:
 
 def _branch_after(branch: str, calls: list[list[str]]) -> str:
     """A turn is logged under the branch that it began on, but may make or name another."""
+    began_on = branch
     for arguments in calls:
+        if arguments in (["checkout", began_on], ["switch", began_on]):
+            branch = began_on
         named = [word.strip("\"'") for word in arguments[1:] if word[0] != "-"]
         is_first_push = arguments[0] == "push" and "-u" in arguments and len(named) == 2
         if named and (is_first_push or arguments[:2] == ["branch", "-m"]):

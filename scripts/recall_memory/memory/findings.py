@@ -1,5 +1,6 @@
 """What the agent found out that later work will meet again: traps, constraints and dead ends."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -89,6 +90,8 @@ def _candidates(turn: Turn, *, has_worked: bool) -> Iterator[tuple[str, float]]:
 
 def _is_whole(sentence: prose.Sentence) -> bool:
     if len(sentence.text) > _LINE_CHARS or prose.is_question(sentence.text):
+        return False
+    if re.search(commits.HASH, sentence.text):  # It tells how git stood at the time.
         return False
     return len(subject(sentence.text)) >= _FEWEST_TERMS and replies.stands_alone(sentence)
 

@@ -14,6 +14,7 @@ _LINE_CHARS = 220
 _TAKEN_UP = 0.5  # The share of its terms that later work must have to end it.
 _EDITS_OUTLIVED = 2  # Turns of its own session that changed files without a word on it.
 _LAPSES_AFTER = 60  # Turns of work.
+_QUESTION_LAPSES_AFTER = 6
 _DELIVERY = subject("commit push merge")  # `deliveries` knows better what is left of these.
 
 
@@ -54,7 +55,8 @@ def _follow(memory: Memory, item: Item, turn: Turn, about: frozenset[str]) -> No
     edits = item.details["edits"] + (is_own and bool(turn.of(Kind.CHANGED)))
     is_answered = is_own and prose.is_question(item.text) and bool(turn.typed)
     is_taken_up = (is_own or has_worked) and share({*item.details["about"]}, about) >= _TAKEN_UP
-    is_old = memory.working_turns - item.details["at"] > _LAPSES_AFTER
+    patience = _QUESTION_LAPSES_AFTER if prose.is_question(item.text) else _LAPSES_AFTER
+    is_old = memory.working_turns - item.details["at"] > patience
     # What was proposed before any edit is what the edits then do.
     is_overtaken = edits >= (_EDITS_OUTLIVED if item.details["worked"] else 1)
     if is_answered or is_taken_up or is_old or is_overtaken:
