@@ -131,7 +131,7 @@ def _users_words(memory: Memory, session: str, branch: str, bound: Set[str]) -> 
     )
     return [
         Section("Rules", remembered.rules(in_force), exact=True),
-        Section("Said before", remembered.suggestions(suggested), limit=6),
+        Section("Said before", remembered.suggestions(suggested), limit=8),
         Section("Decisions", remembered.decisions(decided), limit=4),
     ]
 
