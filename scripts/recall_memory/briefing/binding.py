@@ -7,7 +7,7 @@ from typing import NamedTuple
 from recall_memory.base import checkout
 from recall_memory.base.project import Project
 from recall_memory.base.text import one_line
-from recall_memory.briefing.budget import Fact, Section, fit
+from recall_memory.briefing.budget import Fact, Section, fit, line
 from recall_memory.history import notes
 from recall_memory.history.gate import Gate
 from recall_memory.memory import rules
@@ -78,4 +78,4 @@ def fitted(project: Project, proved: Sequence[Item], room: int) -> Binding:
 
 
 def _line(fact: Fact) -> str:
-    return fit([Section("", [fact], exact=True)], len(fact.text) + 100).partition("\n")[2]
+    return line(fact, Section("", []))

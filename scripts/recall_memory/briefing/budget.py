@@ -69,7 +69,8 @@ def fit(sections: Sequence[Section], budget: int, opening: str = "") -> str:
     for fact, section in offers[len(essential) :]:
         if fact.worth >= (_WORTH_LISTING if section.exact else _WORTH_SHOWING):
             page.offer(fact, section)
-    parts = [page.texts[section.heading] for section in sections if section.heading in page.texts]
+    filled = (section for section in sections if page.chosen.get(section.heading))
+    parts = [_rendered(section, page.chosen[section.heading]) for section in filled]
     return opening + "\n\n".join(parts) if parts else ""
 
 
@@ -95,7 +96,6 @@ class _Page:
     def __init__(self, room: int) -> None:
         self.room = room
         self.chosen: dict[str, list[Fact]] = {}
-        self.texts: dict[str, str] = {}
         self.subjects: list[frozenset[str]] = []
 
     def share_out(self, offers: list[tuple[Fact, Section]], *, is_all: bool) -> None:
@@ -118,13 +118,20 @@ class _Page:
         terms = frozenset() if section.exact else subject(fact.matter or fact.text)
         if fact.worth < ESSENTIAL and any(share(terms, seen) >= _REPEAT for seen in self.subjects):
             return
-        text = _rendered(section, [*chosen, fact])
-        cost = len(text) - len(self.texts[section.heading]) if chosen else len(text) + len("\n\n")
+        cost = _cost(fact, section, chosen)
         if cost <= self.room:
             self.room -= cost
             chosen.append(fact)
-            self.texts[section.heading] = text
             self.subjects.append(terms)
+
+
+def _cost(fact: Fact, section: Section, chosen: list[Fact]) -> int:
+    """Count the characters that one more fact adds to the page."""
+    if not chosen:
+        return len(_rendered(section, [fact])) + len("\n\n")
+    if not section.joiner:
+        return len(line(fact, section)) + len("\n")
+    return len(_rendered(section, [*chosen, fact])) - len(_rendered(section, chosen))
 
 
 def _rendered(section: Section, facts: list[Fact]) -> str:
@@ -135,7 +142,7 @@ def _rendered(section: Section, facts: list[Fact]) -> str:
             lines[-1] = joined
         else:
             lines.append(fact)
-    return "\n".join([f"## {section.heading}", *(_line(fact, section) for fact in lines)])
+    return "\n".join([f"## {section.heading}", *(line(fact, section) for fact in lines)])
 
 
 def _joined(last: Fact, fact: Fact, section: Section) -> Fact | None:
@@ -151,7 +158,7 @@ def _joined(last: Fact, fact: Fact, section: Section) -> Fact | None:
     return None
 
 
-def _line(fact: Fact, section: Section) -> str:
+def line(fact: Fact, section: Section) -> str:
     text = f"{fact.label}: {fact.text}" if fact.label else fact.text
     if fact.author:
         text = f"({prose.clipped(fact.author, 40)}) {text}"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable
+from functools import cache
 
 from recall_memory.base import checkout, git
 from recall_memory.briefing.branches import Branches
@@ -36,6 +37,7 @@ class Survey:
         self._memory, self._worktree, self._state = memory, worktree, state
         self._threads = memory.standing(ItemKind.THREAD, session)
         self._branch = checkout.branch(worktree) if worktree else ""
+        self._top_of = cache(checkout.top)
         asked = {item.branch for item in self._threads if self._needs_branches(item)}
         is_asking = bool(worktree and asked and checkout.top(worktree))
         self._branches = Branches(worktree, asked) if is_asking else None
@@ -96,7 +98,7 @@ class Survey:
     def _uncommitted(self, item: Item) -> Item | None:
         if self._other_worktree(item):
             return item
-        top = checkout.top(self._worktree)
+        top = self._top_of(self._worktree)
         paths = [os.path.join(self._worktree, path) for path in item.details["paths"]]
         there = {
             os.path.relpath(p, top).replace(os.sep, "/"): p for p in paths if os.path.isfile(p)
@@ -124,8 +126,8 @@ class Survey:
         outline = self._memory.outlines.get((item.session, item.author))
         if not (outline and os.path.isabs(outline.folder) and os.path.isdir(outline.folder)):
             return ""
-        top = checkout.top(outline.folder)
-        return top if top != checkout.top(self._worktree) else ""
+        top = self._top_of(outline.folder)
+        return top if top != self._top_of(self._worktree) else ""
 
 
 def _has_landed(title: str, branches: Branches) -> bool:

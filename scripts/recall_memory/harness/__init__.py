@@ -78,6 +78,8 @@ def launch_folder() -> str:
 
 def sender_of(payload: Json) -> Harness:
     """Return the harness whose hooks can parse this payload."""
+    if claude.hooks.is_unmistakable(payload):
+        return DEFAULT
     likely = (HARNESSES[name] for name, key in reversed(_PAYLOAD_KEYS.items()) if key in payload)
     return next((each for each in likely if each.hooks.recognizes(payload)), DEFAULT)
 

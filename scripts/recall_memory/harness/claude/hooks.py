@@ -29,6 +29,12 @@ def recognizes(payload: Json) -> bool:
     return True
 
 
+def is_unmistakable(payload: Json) -> bool:
+    """No other known agent names a transcript by the bare id of its session."""
+    name = os.path.basename(text_at(payload, "transcript_path"))
+    return name == f"{text_at(payload, 'session_id')}.jsonl"
+
+
 def parse(payload: Json, expected: str) -> HookEvent:
     source = json_hooks.transcript(payload, reader.NAME)
     if reader.is_foreign(source.path):

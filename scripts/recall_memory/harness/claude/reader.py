@@ -5,13 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from functools import partial
-from glob import escape, glob
 
 from recall_memory.base import user
 from recall_memory.base.errors import RecallError
 from recall_memory.base.turn import Turn
 from recall_memory.harness import grouping, jsonl
-from recall_memory.harness.claude.conversation import Conversation
 from recall_memory.harness.protocol import Cursor, Source
 
 NAME = "claude"
@@ -50,6 +48,8 @@ def is_foreign(path: str) -> bool:
 
 
 def sources(folders: Sequence[str] | None) -> Iterator[Source]:
+    from glob import escape, glob
+
     prefixes = ("",) if folders is None else tuple(map(_folder_name, folders))
     for folder in sorted(glob(os.path.join(escape(home()), "projects", "*"))):
         if not _may_hold(os.path.basename(folder), prefixes):
@@ -71,6 +71,8 @@ def launch_folder(source: Source) -> str:
 
 
 def read(source: Source, cursor: Cursor) -> Iterator[tuple[Turn, Cursor]]:
+    from recall_memory.harness.claude.conversation import Conversation  # Most hooks read nothing.
+
     with jsonl.open_transcript(source.path) as file:
         if cursor.get("offset") and cursor["mark"] != jsonl.mark(file, cursor["offset"]):
             cursor = {}
