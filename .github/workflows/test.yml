@@ -39,7 +39,7 @@ jobs:
         run: tests/run
         env:
           PYTHON: python
-          RECALL_STEPS: unit
+          RECALL_STEPS: unit plain
 
   linux:
     name: ${{ matrix.name }}

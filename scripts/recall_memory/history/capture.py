@@ -1,11 +1,9 @@
 """Brings the log up to date: reader, gate, append, and only then the cursor."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from recall_memory import harness
 from recall_memory.base import files
@@ -31,7 +29,7 @@ class Progress(NamedTuple):
     source: Source
     version: str
     cursor: Cursor
-    paused_at: Cursor | None = None  # How far it has been looked at during a pause.
+    paused_at: Optional[Cursor] = None  # How far it has been looked at during a pause.
 
     def has_news(self) -> bool:
         return harness.version(self.source) not in ("", self.version)
@@ -72,8 +70,8 @@ def end_pause(project: Project) -> None:
 
 def catch_up(
     project: Project,
-    source: Source | None = None,
-    unwritten: Unwritten | None = None,
+    source: Optional[Source] = None,
+    unwritten: Optional[Unwritten] = None,
     *,
     others: bool = True,
     patience: float = 30,
@@ -152,7 +150,7 @@ class _Capture:
             self.history.current.mend()
         self.new_refs: set[str] = set()
 
-    def advance(self, progress: Progress, unwritten: Unwritten | None) -> Progress:
+    def advance(self, progress: Progress, unwritten: Optional[Unwritten]) -> Progress:
         """Log what follows the cursor, and return how far that got."""
         source, cursor = progress.source, progress.cursor
         version = harness.reader(source.harness).version(source)
@@ -205,7 +203,7 @@ def _save(project: Project, watched: dict[str, Progress]) -> None:
     project.store.save(CURSORS, {"log": log_version, "watched": kept})
 
 
-def _register(project: Project, source: Source | None) -> dict[str, Progress]:
+def _register(project: Project, source: Optional[Source]) -> dict[str, Progress]:
     """Return the watched transcripts, with `source` as the newest."""
     store, watched = project.store, _load(project)
     if store.load(CURSORS).get("log") != files.version(store.path(HISTORY)):
@@ -225,7 +223,7 @@ def _register(project: Project, source: Source | None) -> dict[str, Progress]:
 
 
 def _follow_pause(
-    project: Project, watched: dict[str, Progress], hooked: Source | None, moment: str
+    project: Project, watched: dict[str, Progress], hooked: Optional[Source], moment: str
 ) -> bool:
     """Note the turns of a pause that runs or has just ended, and tell whether it runs."""
     exclusions, before = Exclusions(project.store), dict(watched)
@@ -247,7 +245,7 @@ def _follow_pause(
     return is_paused
 
 
-def _is_due(other: Progress, hooked: Source | None) -> bool:
+def _is_due(other: Progress, hooked: Optional[Source]) -> bool:
     """A session that is no file is read by starting its harness, which another's hook must not."""
     if hooked and hooked.path == other.source.path:
         return False

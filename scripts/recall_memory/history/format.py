@@ -4,12 +4,10 @@ Structure stands in HTML comments on lines that start in a known way. Conversati
 a code span or behind ">", so it is verbatim and yet never starts a line.
 """
 
-from __future__ import annotations
-
 import codecs
 import re
 from collections.abc import Collection, Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
 from recall_memory.base import clock
 from recall_memory.base.errors import RecallError
@@ -102,7 +100,7 @@ def spans(lines: Iterable[bytes], offset: int = 0) -> Iterator[Span]:
         yield Span(start, b"".join(held), whole=False)
 
 
-def parse_head(data: bytes) -> Turn | None:
+def parse_head(data: bytes) -> Optional[Turn]:
     """Parse an entry without its events. Return None if its first line is damaged."""
     line = data.partition(b"\n")[0].decode("utf-8", "replace")
     _, fields = _parse_fields(line.partition("<!-- ")[2])
@@ -112,7 +110,7 @@ def parse_head(data: bytes) -> Turn | None:
     return Turn(**known, extra=tuple(fields.items()))
 
 
-def parse(data: bytes, kinds: Collection[str] = ()) -> Turn | None:
+def parse(data: bytes, kinds: Collection[str] = ()) -> Optional[Turn]:
     """Parse an entry with all its events, or only those of `kinds`."""
     head = parse_head(data)
     if head is None:

@@ -1,7 +1,5 @@
 """Takes `<private>…</private>` out of a conversation, with later repeats of what stood in it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple

@@ -1,9 +1,7 @@
 """Where a log file's entries lie: a line of cells for each, which spares reading the file."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Set
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from recall_memory.base.errors import RecallError
 from recall_memory.base.seal import fingerprint
@@ -50,13 +48,13 @@ class Table:
         rows = self._rows_with(b"\t%s\t" % _cell(session))
         return [row for row in rows if _cell(row.session) == _cell(session)]
 
-    def position(self, size: int | None = None) -> str:
+    def position(self, size: Optional[int] = None) -> str:
         """Return a mark by which `since` can later tell what was added."""
         size = len(self.data) if size is None else size
         first_line = self.data[: self.data.index(b"\n")]
         return f"{size} {fingerprint(first_line + self.data[max(size - _CHECKED_BYTES, 0) : size])}"
 
-    def since(self, position: str) -> list[Row] | None:
+    def since(self, position: str) -> Optional[list[Row]]:
         """Return the rows added after `position`, or None if earlier ones have changed."""
         size = int(position.partition(" ")[0])
         return Table(self.data[size - 1 :]).rows() if position == self.position(size) else None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from glob import escape, glob
 
 from recall_memory.base import clock
 from recall_memory.base.errors import RecallError
@@ -57,6 +56,8 @@ def _transcripts(parent: str, agent_id: str, prompt: str) -> list[str]:
     if agent_id.replace("-", "").replace("_", "").isalnum():
         name = f"agent-{agent_id}.jsonl"
         return [os.path.join(folder, name), os.path.join(os.path.dirname(parent), name)]
+    from glob import escape, glob  # Few turns have a subagent.
+
     paths = glob(os.path.join(escape(folder), "agent-*.jsonl")) if prompt else []
     tasks = {path: object_at(jsonl.first_with(path, "uuid"), "message") for path in sorted(paths)}
     return [path for path, task in tasks.items() if tools.content_text(task) == prompt]
