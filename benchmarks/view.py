@@ -70,10 +70,12 @@ def main():
 def take_picture(browser, project):
     from PIL import Image
 
-    capture.log_whole(project, harness.identify_or_refuse(SAMPLE))
+    for transcript in [*sorted(Path(SAMPLE).with_name("earlier").iterdir()), SAMPLE]:
+        capture.log_whole(project, harness.identify_or_refuse(str(transcript)))
     size = {"width": 1280, "height": 864}
     page = browser.new_page(viewport=size, timezone_id="UTC", locale="en-GB")
     page.goto(write_page(project).as_uri())
+    page.click("#show-memory")
     picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
     picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=3).save(PICTURE, optimize=True)
     print(f"{PICTURE.relative_to(ROOT)}: {PICTURE.stat().st_size:,} bytes")

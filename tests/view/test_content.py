@@ -1,20 +1,8 @@
+from recall_memory.history import corrections
+from recall_memory.history.corrections import Action, Correction
 from recall_memory.view import content
 
 SECRET = "ghp_" + "a1B2" * 9
-
-
-def test_digest_lines_cite_only_turns_that_are_on_the_page():
-    digest = "Latest work.\n\n## Goal\n- Ship [it] [aaaa1111]\n- Read items [0]\n\n## Empty\n"
-    lines = [{"text": "Ship [it]", "ref": "aaaa1111"}, {"text": "Read items [0]", "ref": ""}]
-    assert content.sections(digest, {"aaaa1111"}) == [
-        {"heading": "", "lines": [{"text": "Latest work.", "ref": ""}]},
-        {"heading": "Goal", "lines": lines},
-        {"heading": "Empty", "lines": []},
-    ]
-
-
-def test_no_digest_has_no_sections():
-    assert content.sections("", set()) == []
 
 
 def test_a_secret_edited_into_the_log_is_redacted(world):
@@ -33,3 +21,11 @@ def test_a_teammates_unreadable_file_is_named_and_the_rest_is_shown(world):
     shown = content.gather(world.project)
     assert len(shown["turns"]) == 1
     assert ["sam.md" in problem for problem in shown["problems"]] == [True]
+
+
+def test_an_id_that_a_shell_would_run_gets_no_command(world):
+    world.logged(("Add a cache.", "Added."))
+    made = Correction("2026-03-01T09:00:00.000Z", Action.ADD, "a;ls", "rule", "Use tabs.")
+    corrections.append(world.project.store, [made])
+    [group] = content.gather(world.project)["memory"]
+    assert [(item["text"], item["commands"]) for item in group["items"]] == [("Use tabs.", [])]

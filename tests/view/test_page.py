@@ -16,8 +16,39 @@ def test_the_page_is_private_and_unseen_by_git(world):
 
 
 def test_a_folder_without_a_log_is_left_alone(world):
-    assert "`recall import`" in world.recall("view")
+    assert "Nothing to show yet" in world.recall("view")
     assert not world.store.exists()
+
+
+def test_an_empty_project_is_sent_to_import_only_while_that_helps(world):
+    assert "`recall import`" not in world.recall("view")
+    session = world.session()
+    session.turn("Call the pelican.", "Called.")
+    assert "`recall import`" in world.recall("view")
+    world.recall("import")
+    world.recall("forget", "--match", "pelican", "--yes")
+    assert "no earlier session to import" in world.recall("view")
+    world.recall("pause")
+    assert "`recall unpause`" in world.recall("view")
+
+
+def test_personal_rules_are_not_copied_into_the_page(world):
+    world.logged(("Add a cache.", "Added."))
+    world.recall("memory", "add", "--personal", "Never feed the pelican.")
+    world.recall("memory", "add", "Always feed the heron.")
+    assert "pelican" in world.recall("show")
+    world.recall("view", "--no-open")
+    assert b"heron" in written(world).read_bytes()
+    assert b"pelican" not in world.stored_bytes()
+
+
+def test_commands_are_spelled_as_the_user_types_them(world):
+    world.logged(("Add a cache.", "Added."))
+    world.recall("view", "--no-open")
+    assert b'"prefix":"recall "' in written(world).read_bytes()
+    typed = {"command_name": "recall:view", "command_args": "--no-open"}
+    world.hook("UserPromptExpansion", world.session(), **typed)
+    assert b'"prefix":"/recall:"' in written(world).read_bytes()
 
 
 def test_without_capture_history_no_text_is_stored(world):

@@ -7,6 +7,7 @@ from recall_memory.base.fence import fence
 from recall_memory.base.project import Project
 from recall_memory.base.text import one_line
 from recall_memory.base.turn import Turn
+from recall_memory.cli import first_steps
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser, add_period, nonblank, positive
 from recall_memory.history import format
@@ -49,7 +50,7 @@ def run(args: Namespace, out: Console) -> int:
     elif is_narrowed:
         out.line(f"No such turns are logged {period.readable()}".strip() + ".")
     else:
-        out.line(f"The log is empty. {out.command('import')} takes in earlier sessions.")
+        out.line(f"The log is empty. {first_steps.advice(project, out)}")
     return 0
 
 

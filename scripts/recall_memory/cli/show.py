@@ -5,6 +5,7 @@ from argparse import Namespace
 from recall_memory.base.fence import fence
 from recall_memory.base.project import Project
 from recall_memory.briefing import saved
+from recall_memory.cli import first_steps
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser, nonblank
 
@@ -22,7 +23,7 @@ def run(args: Namespace, out: Console) -> int:
     if text:
         out.line(fence(text) if args.fenced else text)
     else:
-        out.line(f"No digest yet. {out.command('import')} takes in earlier sessions.")
+        out.line(f"No digest yet. {first_steps.advice(Project(args.cwd), out)}")
     return 0
 
 

@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from recall_memory.base.project import Project
 from recall_memory.base.text import counted
+from recall_memory.cli import first_steps
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser
 from recall_memory.view import browser, page
@@ -19,9 +20,9 @@ def add_arguments(parser: Parser) -> None:
 
 def run(args: Namespace, out: Console) -> int:
     project = Project(args.cwd)
-    shown = page.write(project)
+    shown = page.write(project, prefix=out.command("").strip("`"))
     if not shown:
-        out.line(f"Nothing to show yet. {out.command('import')} takes in earlier sessions.")
+        out.line(f"Nothing to show yet. {first_steps.advice(project, out)}")
         return 0
     for problem in shown["problems"]:
         out.notice(f"Left out: {problem}")

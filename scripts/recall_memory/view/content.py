@@ -1,47 +1,54 @@
 """What the page shows, as the data that its script reads."""
 
 import os
-from collections.abc import Container
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
-from recall_memory.base import clock
+from recall_memory.base import checkout, clock
 from recall_memory.base.project import Project
-from recall_memory.base.turn import Kind, Turn
+from recall_memory.base.turn import MARKS, Turn
 from recall_memory.briefing import saved
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
+from recall_memory.memory import checkpoint, outlines
+from recall_memory.search import titles
+from recall_memory.view import digest, remembered
 
 Json = dict[str, Any]
 
 
 def gather(project: Project) -> Json:
+    """The page is one of the project's files, so it holds no personal rule."""
     gate, log = Gate(project), Log(project.store, read_only=True)
-    turns = [_turn(turn, gate) for turn in log.all_turns()]
-    digest = gate.clean(saved.current(project).text)
+    turns = [gate.cleaned(turn) for turn in log.all_turns()]
+    context = saved.current(project)
+    memory = context.memory or checkpoint.recalled(project)
     return {
         "project": gate.clean(os.path.basename(project.root)),
+        "branch": gate.clean(checkout.branch(project.worktree)),
         "written": clock.now(),
         "problems": [gate.clean(problem) for problem in log.problems],
-        "digest": sections(digest, {turn["ref"] for turn in turns}),
-        "turns": turns,
+        "digest": digest.sections(gate.clean(context.storable), {turn.ref for turn in turns}),
+        "memory": remembered.groups(project, memory),
+        "sessions": _sessions(turns, gate),
+        "turns": [_turn(turn, gate) for turn in turns],
     }
 
 
-def sections(digest: str, refs: Container[str]) -> list[Json]:
-    """A digest's lines by heading. One that was edited by hand may have any shape."""
-    found: list[Json] = [{"heading": "", "lines": []}]
-    for line in filter(None, map(str.strip, digest.split("\n"))):
-        if line.startswith("## "):
-            found.append({"heading": line.removeprefix("## "), "lines": []})
-        else:
-            found[-1]["lines"].append(_line(line.removeprefix("- "), refs))
-    return [section for section in found if section["heading"] or section["lines"]]
-
-
-def _line(line: str, refs: Container[str]) -> Json:
-    text, _, ending = line.rpartition(" [")
-    is_cited = text and ending.endswith("]") and ending[:-1] in refs
-    return {"text": text, "ref": ending[:-1]} if is_cited else {"text": line, "ref": ""}
+def _sessions(turns: Sequence[Turn], gate: Gate) -> list[Json]:
+    sessions = defaultdict(list)
+    for turn in turns:
+        sessions[turn.author, turn.session].append(turn)
+    found = []
+    for (author, session), its_turns in sessions.items():
+        outline = outlines.of_turns(its_turns)
+        title = titles.of_outline(outline) or titles.of(its_turns)
+        outcome = "" if outline.outcome == title else outline.outcome
+        found.append(
+            {"author": gate.clean(author), "session": session, "title": title, "outcome": outcome}
+        )
+    return found
 
 
 def _turn(turn: Turn, gate: Gate) -> Json:
@@ -56,7 +63,7 @@ def _turn(turn: Turn, gate: Gate) -> Json:
         "undone": turn.undone,
         "events": [
             [event.kind, event.text, event.detail, event.status]
-            for event in gate.cleaned(turn).events
-            if event.kind not in (Kind.UNDONE, Kind.RESTORED)
+            for event in turn.events
+            if event.kind not in MARKS
         ],
     }

@@ -9,11 +9,12 @@ from string import Template
 from recall_memory.view.content import Json
 
 _ASSETS = Path(__file__).with_name("assets")
-_STYLES = ("page.css", "timeline.css")
+_STYLES = ("page.css", "side.css", "calendar.css", "filters.css", "timeline.css")
 # They share one scope, and each builds on those before it.
 _SCRIPTS = (
-    *("dom.js", "text.js", "model.js", "pager.js", "turn.js", "timeline.js"),
-    *("calendar.js", "digest.js", "filters.js", "main.js"),
+    *("dom.js", "text.js", "markdown.js", "marks.js", "query.js", "quote.js", "address.js"),
+    *("model.js", "pager.js", "events.js", "turn.js", "session.js", "timeline.js", "calendar.js"),
+    *("digest.js", "memory.js", "side.js", "filters.js", "theme.js", "keys.js", "main.js"),
 )
 _POLICY = (
     "default-src 'none'; script-src {script}; style-src {style}; base-uri 'none'; "

@@ -4,13 +4,15 @@ from recall_memory.base import config, files
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
 from recall_memory.base.store import LOCAL, Store
+from recall_memory.base.store import PAGE as PAGE
 from recall_memory.view import content, document
 
-PAGE = f"{LOCAL}/view.html"
 
+def write(project: Project, prefix: str = "recall ") -> content.Json:
+    """Returns what the page holds. With nothing to show there is no page, and that is {}.
 
-def write(project: Project) -> content.Json:
-    """Returns what the page holds. With nothing to show there is no page, and that is {}."""
+    `prefix` is what the commands that the page offers start with.
+    """
     if not project.config.capture_history:
         raise RecallError(
             "No page was written: it would be a copy of your conversations on disk, and "
@@ -26,10 +28,10 @@ def write(project: Project) -> content.Json:
     with store.lock():
         if _versions(store) != before:  # `forget` may have come between.
             shown = content.gather(project)
-        if not (shown["turns"] or shown["digest"] or shown["problems"]):
+        if not any(shown[part] for part in ("turns", "digest", "memory", "problems")):
             store.remove(PAGE)
             return {}
-        store.write(PAGE, document.render(shown))
+        store.write(PAGE, document.render({**shown, "prefix": prefix}))
     return shown
 
 

@@ -22,9 +22,7 @@ function button(classes, label, onclick) {
   return Object.assign(element(`button.${classes}`, label), { type: "button", onclick });
 }
 
-function turnLink(ref, ...children) {
-  return Object.assign(element("a", children), { href: `#${encodeURIComponent(ref)}` });
-}
+const badge = (tone, label) => element(`span.badge.${tone}`, label);
 
 /** A <details> whose body is made when it is first opened. `expand()` opens it at once. */
 function disclosure(classes, summary, makeBody) {

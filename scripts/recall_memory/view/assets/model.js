@@ -1,6 +1,8 @@
 // The log as sessions of turns, and which of them a filter keeps.
 
 const YOU = "You";
+const SHORTEST_ID = 8;
+const LONG_BREAK_MS = 4 * 3600 * 1000;
 
 /** A date's local day, as a number such as 20260310; 0 if it is no date. */
 function dayOf(date) {
@@ -25,7 +27,7 @@ const distinct = (values) => [...new Set(values)].filter(Boolean);
 
 /** A command that exits with 0 has a detail only if its output tells of a failure. */
 function isFailure([kind, , detail, status]) {
-  if (kind === "error" || status === "failed") return true;
+  if (kind === "error" || kind === "failure" || status === "failed") return true;
   return kind === "command" && status === "ok" && detail !== "";
 }
 
@@ -45,12 +47,14 @@ class Turn {
     return this.events.filter(([kind]) => kinds.includes(kind)).map(([, text]) => text);
   }
 
+  /** The paths that it read or changed, in lower case. */
   get paths() {
-    return (this.#paths ??= this.texts("read", "changed").join("\n").toLowerCase());
+    const lowered = (kind) => this.texts(kind).map((path) => path.toLowerCase());
+    return (this.#paths ??= { changed: lowered("changed"), read: lowered("read") });
   }
 
   get searchable() {
-    return (this.#searchable ??= this.allTexts().join("\n").toLowerCase());
+    return (this.#searchable ??= this.allTexts().map(comparable).join("\n"));
   }
 
   allTexts() {
@@ -58,36 +62,81 @@ class Turn {
   }
 
   has(word) {
-    return this.searchable.includes(word) || word === this.ref || word === this.session;
+    if (this.searchable.includes(word)) return true;
+    const name = bareName(word);
+    const startsId = name.length >= SHORTEST_ID && this.session.startsWith(name);
+    return startsId || name === this.ref || name === this.session;
   }
 
-  passes({ words, file, branch, harness, who, failures }) {
+  /** Whether it "changed" or only "read" a file that the filter means; else undefined. */
+  useOf({ file, isWholePath }) {
+    const isMeant = (path) => (isWholePath ? path === file : path.includes(file));
+    return ["changed", "read"].find((use) => this.paths[use].some(isMeant));
+  }
+
+  /** Work that ran past midnight is on both days, whole. */
+  isOn(day) {
+    return !day || this.sittingDays.has(day);
+  }
+
+  /** Whether it passes the filters other than the day. */
+  matches(values) {
+    const { words, file, use, branch, harness, who, failures } = values;
     return (
       (!failures || this.failures > 0) &&
       (!branch || this.branch === branch) &&
       (!harness || this.harness === harness) &&
       (!who || this.who === who) &&
-      (!file || this.paths.includes(file)) &&
+      (use ? this.useOf(values) === use : !file || Boolean(this.useOf(values))) &&
       words.every((word) => this.has(word))
     );
+  }
+
+  passes(values) {
+    return this.matches(values) && this.isOn(values.day);
   }
 }
 
 class Log {
-  /** `logged` runs from the oldest turn to the newest. */
-  constructor(logged) {
+  #byRef;
+  #paths;
+
+  /** `logged` runs from the oldest turn to the newest. `outlines` name its sessions. */
+  constructor(logged, outlines) {
+    const keyOf = ({ author, session }) => `${author}\n${session}`;
     this.turns = logged.map((turn) => new Turn(turn));
-    this.sessions = groupBy(this.turns, (turn) => `${turn.author}\n${turn.session}`);
-    for (const session of this.sessions.values()) {
-      for (const turn of session) turn.siblings = session;
+    this.#byRef = new Map(this.turns.map((turn) => [turn.ref, turn]));
+    const sessions = groupBy(this.turns, keyOf);
+    for (const outline of outlines) {
+      const siblings = sessions.get(keyOf(outline));
+      for (const turn of siblings) Object.assign(turn, { outline, siblings });
+      noteSittings(siblings);
     }
   }
 
-  /** Lowers the case of every turn, a slice at a time, so that the first keystroke need not. */
+  turn(ref) {
+    return this.#byRef.get(ref);
+  }
+
+  get paths() {
+    return (this.#paths ??= new Set(this.turns.flatMap(({ paths }) => [...paths.changed, ...paths.read])));
+  }
+
+  /** Readies every turn for the filters, a slice at a time, so that the first keystroke need not. */
   prepareSearch(start = 0) {
-    const slice = this.turns.slice(start, start + 500);
-    for (const turn of slice) void turn.searchable;
+    const slice = this.turns.slice(start, start + 200);
+    for (const turn of slice) void (turn.searchable, turn.paths);
     if (slice.length) setTimeout(() => this.prepareSearch(start + slice.length));
+  }
+}
+
+/** Gives each turn of a session the days of its sitting: the turns with no long break between. */
+function noteSittings(turns) {
+  let last;
+  for (const turn of turns) {
+    const goesOn = last && turn.date - last.date < LONG_BREAK_MS;
+    turn.sittingDays = (goesOn ? last.sittingDays : new Set()).add(turn.day);
+    last = turn;
   }
 }
 
@@ -95,10 +144,4 @@ class Log {
 function bySession(turns) {
   const sessions = groupBy([...turns].reverse(), (turn) => turn.siblings);
   return [...sessions.values()].map((newestFirst) => newestFirst.reverse());
-}
-
-/** Lower-case words, and phrases for what stands in double quotes. */
-function wordsOf(query) {
-  const parts = query.toLowerCase().match(/"[^"]*"?|\S+/g) ?? [];
-  return distinct(parts.map((part) => (part[0] === '"' ? part.replaceAll('"', "") : part)));
 }

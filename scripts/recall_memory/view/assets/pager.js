@@ -27,9 +27,11 @@ class Pager {
     return nodes[0];
   }
 
-  /** The node of an item. If that is far off, the stretch moves there. */
+  /** The node of an item. The stretch moves, if need be, to hold it and its neighbours. */
   reveal(index) {
-    if (index < this.#start || index >= this.#end) {
+    const hasNeighbours =
+      Math.max(index - 1, 0) >= this.#start && Math.min(index + 1, this.items.length - 1) < this.#end;
+    if (!hasNeighbours) {
       this.list.replaceChildren();
       this.#start = this.#end = index < PAGE_SIZE ? 0 : index - 2;
       this.grow();

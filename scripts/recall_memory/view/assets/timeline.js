@@ -2,8 +2,6 @@
 
 const FIRST_MATCHES = 4;
 const LAST_TURNS = 10;
-const TELLING_CHARS = 16;
-const TICKS = 40;
 
 class Timeline {
   #sessions = [];
@@ -13,15 +11,19 @@ class Timeline {
     { rootMargin: "600px" },
   );
 
-  constructor(node, onFile) {
-    Object.assign(this, { node, onFile });
+  /** `handlers` are `onFile(path)`, `onOpen(ref)` and `onWiden(ref)`, which leaves the filters. */
+  constructor(node, handlers) {
+    Object.assign(this, { node, handlers });
+    node.addEventListener("click", ({ target }) => this.#onToggle(target.closest("summary")));
   }
 
   /** When `isFiltered`, every session is open at its matches. Otherwise only the latest is. */
-  show(sessions, pattern, isFiltered) {
+  show(sessions, values, isFiltered) {
+    const pattern = patternFor([...values.words, values.file].filter(Boolean));
+    const look = { ...this.handlers, values, pattern, isFiltered };
     this.#sessions = sessions;
     this.#pager = new Pager(sessions, {
-      render: (turns, index) => this.#entry(turns, index, pattern, isFiltered),
+      render: (turns, index) => this.#entry(turns, index, look),
       before: (count) => counted(count, "newer session"),
       after: (count) => counted(count, "older session"),
       size: isFiltered ? FIRST_MATCHES : PAGE_SIZE,
@@ -31,19 +33,42 @@ class Timeline {
     this.#watchEnd();
   }
 
-  /** Opens a turn and goes to it. Returns false if the filters hide it. */
-  reveal(turn) {
-    const index = this.#sessions.findIndex((turns) => turns.includes(turn));
-    if (index < 0) return false;
-    const session = this.#pager.reveal(index).querySelector(".session");
-    session.expand();
-    const node = session.pager.reveal(this.#sessions[index].indexOf(turn));
-    this.node.querySelector(".target")?.classList.remove("target");
+  /** Opens a turn that the filters keep, and goes to what the pattern `quoted` finds in it. */
+  reveal(turn, quoted) {
+    const node = this.#nodeOf(turn);
     node.classList.add("target");
+    if (quoted) node.markInstead(quoted);
     node.expand();
     node.scrollIntoView();
     node.firstChild.focus({ preventScroll: true });
-    return true;
+    const mark = quoted && bestMark(node);
+    if (mark && mark.getBoundingClientRect().bottom > innerHeight * 0.75) {
+      mark.scrollIntoView({ block: "center" });
+    }
+  }
+
+  /** The turn's or session's row that has the focus, for `returnTo`. */
+  focusedRow() {
+    return document.activeElement.closest("#timeline details, #timeline");
+  }
+
+  /** Focuses what stands for `row` now: its turn, else its session, else the first row. */
+  returnTo(row) {
+    const siblings = row.turn?.siblings ?? row.siblings;
+    const index = this.#sessions.findIndex(([first]) => first.siblings === siblings);
+    let node = this.node;
+    if (this.#sessions[index]?.includes(row.turn)) {
+      node = this.#nodeOf(row.turn);
+      if (row.open) {
+        node.expand();
+        this.handlers.onOpen(row.turn.ref);
+      }
+    } else if (index >= 0) {
+      node = this.#pager.reveal(index);
+    }
+    const summary = node.querySelector("summary") ?? this.node;
+    summary.focus({ preventScroll: true });
+    summary.scrollIntoView({ block: "nearest" });
   }
 
   /** Moves the focus down or up a row. From elsewhere, it goes to the first row in sight. */
@@ -61,6 +86,25 @@ class Timeline {
     next?.scrollIntoView({ block: "nearest" });
   }
 
+  #nodeOf(turn) {
+    const index = this.#sessions.findIndex(([first]) => first.siblings === turn.siblings);
+    const session = this.#pager.reveal(index).querySelector(".session");
+    session.expand();
+    return session.pager.reveal(this.#sessions[index].indexOf(turn));
+  }
+
+  /** Tells which turn is the open one once the row with this summary has opened or closed. */
+  #onToggle(summary) {
+    const row = summary?.parentNode;
+    if (row?.turn && !row.open) {
+      this.handlers.onOpen(row.turn.ref);
+    } else if (row?.open) {
+      const open = this.node.querySelectorAll(".session[open] .turn[open]");
+      const refs = [...open].filter((node) => !row.contains(node)).map((node) => node.turn.ref);
+      if (!refs.includes(currentPlace().ref)) this.handlers.onOpen(refs.at(-1) ?? "");
+    }
+  }
+
   #extend() {
     this.#pager.grow(PAGE_SIZE / 2);
     this.#watchEnd();
@@ -71,12 +115,13 @@ class Timeline {
     this.#nearEnd.observe(this.#pager.forward);
   }
 
-  #entry(turns, index, pattern, isFiltered) {
-    const { day, date } = turns.at(-1);
-    const look = { pattern, day, onFile: this.onFile };
+  #entry(turns, index, look) {
+    const { isFiltered } = look;
+    const listedUnder = (some) => look.values.day || some.at(-1).day;
+    const day = listedUnder(turns);
     const session = disclosure("session", sessionSummary(turns, day), () => {
       session.pager = new Pager(turns, {
-        render: (turn) => turnNode(turn, look),
+        render: (turn) => turnNode(turn, { ...look, day }),
         before: (count) => counted(count, "earlier turn"),
         after: (count) => counted(count, isFiltered ? "more matching turn" : "later turn"),
         // The latest session opens at its end, which is where the work stands.
@@ -85,52 +130,9 @@ class Timeline {
       });
       return session.pager.node;
     });
+    session.siblings = turns[0].siblings;
     if (isFiltered || index === 0) session.expand();
-    const opensDay = this.#sessions[index - 1]?.at(-1).day !== day;
-    return element("div.entry", opensDay && element("h2", asDay(date)), session);
+    const opensDay = index === 0 || listedUnder(this.#sessions[index - 1]) !== day;
+    return element("div.entry", opensDay && element("h2", day ? asDay(dateOf(day)) : "Undated"), session);
   }
-}
-
-function sessionSummary(shown, day) {
-  const all = shown[0].siblings;
-  const [first, last] = [all[0], all.at(-1)];
-  const when = (turn) => (turn.day === day ? "" : `${asShortDay(turn.date)} `) + asTime(turn.date);
-  const share = shown.length < all.length ? `${numbers.format(shown.length)} of ` : "";
-  const branches = distinct(all.map((turn) => turn.branch));
-  const failing = all.filter((turn) => turn.failures).length;
-  return [
-    element("span.title", excerpt(sessionTitle(all))),
-    ticks(all),
-    element(
-      "span.facts",
-      first.author && badge("author", first.author),
-      element("span", distinct([when(first), when(last)]).join(" – ")),
-      element("span", share + counted(all.length, "turn")),
-      failing && element("span.failing", `${numbers.format(failing)} with failures`),
-      element("span", first.harness),
-      branches.slice(-2).map((branch) => element("span.branch", branch)),
-      branches.length > 2 && element("span", `+${branches.length - 2}`),
-    ),
-  ];
-}
-
-/** The first prompt that is long enough to name a subject, as "continue" is not. */
-function sessionTitle(turns) {
-  const prompts = turns.flatMap((turn) => (turn.undone ? [] : turn.texts("prompt")));
-  const telling = prompts.find((prompt) => prompt.length >= TELLING_CHARS);
-  return telling ?? prompts[0] ?? "A session without a prompt";
-}
-
-/** A session's shape at a glance: a tick for each turn, or for each few of a long one. */
-function ticks(turns) {
-  const size = Math.ceil(turns.length / TICKS);
-  const strip = element("span.ticks");
-  for (let start = 0; start < turns.length; start += size) {
-    const some = turns.slice(start, start + size);
-    const tick = element(some.some((turn) => turn.failures) ? "i.failed" : "i");
-    const events = Math.max(...some.map((turn) => turn.events.length));
-    tick.style.height = `${Math.min(2 + 2.2 * Math.log2(1 + events), 18)}px`;
-    strip.append(tick);
-  }
-  return strip;
 }
