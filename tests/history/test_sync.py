@@ -1,6 +1,7 @@
 """Two homes, with the project at different paths, and a folder that both can see."""
 
 import itertools
+import json
 import os
 import shutil
 import subprocess
@@ -199,6 +200,129 @@ def test_a_file_that_has_half_arrived_does_no_harm(synced):
     assert "not arrived whole" in said
     path.write_bytes(whole)
     assert "1 turn came in" in desktop.recall("sync")
+
+
+FOREIGN = {
+    "another program's": '{"level": "info"}\n',
+    "a list": "[1]\n",
+    "a mistyped label": '{"recall-sync": 1, "name": 1, "commits": null, "kin": null}\n',
+    "a newer release's": '{"recall-sync": 2}\n',
+    "a folder": None,
+}
+
+
+@pytest.mark.parametrize("text", FOREIGN.values(), ids=list(FOREIGN))
+def test_a_foreign_file_in_the_folder_stops_nothing(synced, text):
+    laptop, desktop, drive = synced
+    stranger = drive / "recall-other.jsonl"
+    stranger.write_text(text) if text else stranger.mkdir()
+    laptop.logged((RULE, "Noted."))
+    settle(laptop, desktop)
+    assert RULE in desktop.bound()
+
+
+def test_a_damaged_file_is_named_and_so_is_one_of_a_newer_release(synced):
+    laptop, desktop, drive = synced
+    laptop.logged((RULE, "Noted."))
+    settle(desktop, laptop)
+    (path,) = drive.glob("recall-shop-*")
+    label, rest = map(json.loads, path.read_text(encoding="utf-8").splitlines())
+    damages = ({"entries": 3}, {"entries": [[1]]}, {"tallies": {"a": "b"}}, {"excluded": "all"})
+    for text in ("", *(f"{json.dumps(label)}\n{json.dumps(rest | it)}\n" for it in damages)):
+        path.write_text(text)
+        assert f"{path.name} has not arrived whole" in desktop.recall("sync")
+    path.write_text('{"recall-sync": 2}\n')
+    assert "Update Recall" in desktop.recall("sync", status=1)
+
+
+def test_a_conflict_copy_keeps_nothing_that_was_forgotten(synced):
+    laptop, _, drive = synced
+    laptop.logged(("The quokka deal.", "Noted."))
+    laptop.recall("sync")
+    (path,) = drive.glob("recall-shop-*")
+    shutil.copy(path, drive / f"{path.stem} (conflicted copy).jsonl")
+    assert "with 1 other machine" in laptop.recall("sync")
+    laptop.recall("forget", "--match", "quokka", "--yes")
+    assert b"quokka" not in held_in(drive)
+
+
+def test_a_retired_machines_turns_reach_the_next_one(synced, home):
+    laptop, desktop, drive = synced
+    laptop.logged((RULE, "Noted."))
+    settle(laptop, desktop)
+    laptop.recall("sync", "--stop")
+    desktop.recall("sync")
+    successor = Machine(home / "successor", "shop")
+    successor.recall("sync", drive)
+    settle(desktop, successor)
+    before = held_in(drive)
+    assert RULE in successor.bound()
+    desktop.recall("sync")
+    assert held_in(drive) == before
+    desktop.recall("forget", "--match", "push", "--yes")
+    successor.recall("sync")
+    assert b"push" not in held_in(drive)
+
+
+def test_an_item_that_names_a_path_has_one_id_so_a_drop_of_it_travels(synced):
+    laptop, desktop, _ = synced
+    session = laptop.session()
+    session.prompt("Run the tests.")
+    error = f"Error: Cannot find module 'left-pad' from '{laptop.root}/src/app.js'"
+    session.run("npm test", error, failed=True)
+    session.run("npm install")
+    session.run("npm test", "12 passing")
+    session.reply("They pass.")
+    laptop.hook("Stop", session)
+    settle(laptop, desktop)
+    (lesson,) = listed(desktop, "--kind", "lesson").values()
+    assert listed(laptop) == listed(desktop)
+    desktop.recall("memory", "drop", lesson["id"])
+    settle(desktop, laptop)
+    assert not listed(laptop, "--kind", "lesson")
+    desktop.recall("share", "--author", "Test")
+    (shared,) = (desktop.store / "team").iterdir()
+    assert "synced=" not in shared.read_text(encoding="utf-8")
+
+
+def test_a_store_that_was_copied_before_the_sync_points_to_adopt(home):
+    laptop, desktop = Machine(home / "laptop", "shop"), Machine(home / "desktop", "shop")
+    laptop.logged((RULE, "Noted."))
+    shutil.copytree(laptop.store, desktop.store)
+    assert "adopt" not in laptop.recall("sync", home / "drive") + laptop.recall("memory")
+    assert "recall adopt" in desktop.recall("sync", home / "drive")
+    assert "recall adopt" in desktop.recall("memory")
+
+
+@pytest.mark.parametrize(
+    ("origin", "is_same"),
+    [
+        ("ssh://git@Example.com:2222/team/shop", True),
+        ("https://me@example.com/team/shop.git/", True),
+        ("/mnt/stick/shop.git", True),
+        ("file:///mnt/stick/shop.git", True),
+        (r"D:\repositories\shop", True),
+        ("git@example.com:team/fork.git", False),
+    ],
+)
+def test_one_repository_has_many_addresses(home, origin, is_same):
+    laptop, desktop = Machine(home / "laptop", "shop"), Machine(home / "desktop", "clone")
+    laptop.init_git()
+    laptop.git("remote", "add", "origin", "git@example.com:team/shop.git")
+    desktop.git("clone", "-q", laptop.root, ".")
+    desktop.git("remote", "set-url", "origin", origin)
+    laptop.recall("sync", home / "drive")
+    assert ("with 1 other machine" in desktop.recall("sync", home / "drive")) == is_same
+
+
+def test_projects_without_commits_are_told_apart_by_their_files(home):
+    taxes, novel = Machine(home / "laptop", "taxes"), Machine(home / "desktop", "novel")
+    for machine, name in itertools.product((taxes, novel), ("README", "{}.txt", "{}.pdf")):
+        (machine.root / name.format(machine.root.name)).touch()
+    taxes.logged((RULE, "Noted."))
+    taxes.recall("sync", home / "drive")
+    assert "other projects" in novel.recall("sync", home / "drive")
+    assert not novel.turns()
 
 
 def test_kills_at_every_write_lose_nothing_and_bring_nothing_back(synced):

@@ -41,6 +41,7 @@ class Kind:
 UNLOGGED = frozenset({Kind.REASONING, Kind.CALL, Kind.OUTPUT, Kind.SUBAGENT, Kind.REPEATED})
 EFFECTS = frozenset({Kind.CHANGED, Kind.COMMIT, Kind.PULL_REQUEST})
 CAUSE = "cause"  # An extra field, "REF@TIME": the turn whose background task this one reports on.
+SYNCED = "synced"  # On a turn from another machine: the folder that it ran in there.
 FORMERLY = "formerly"  # An extra field: the ref under which release 0.1.0 filed this turn's work.
 MARKS = frozenset({Kind.UNDONE, Kind.RESTORED})
 USERS_WORDS = frozenset({Kind.PROMPT, Kind.ANSWER})

@@ -7,7 +7,7 @@ from recall_memory.base.store import NOTES
 from recall_memory.base.text import counted, one_line
 from recall_memory.briefing import threads
 from recall_memory.cli.console import Console
-from recall_memory.history import notes
+from recall_memory.history import adoption, notes
 from recall_memory.history.gate import Gate
 from recall_memory.memory import proposals
 from recall_memory.memory.item import Item, ItemKind, Scope, State
@@ -107,6 +107,8 @@ def _print_others(project: Project, memory: Memory, out: Console) -> None:
         for proposal in waiting:
             out.line(f"  {proposals.describe(proposal)}")
         out.line()
+    if adoption.glance(project.store):
+        out.line(f"Rules given under another home do not bind yet; see {out.command('adopt')}.")
     if pinned := notes.items(notes.pinned(project)):
         binding = len(notes.proved(project))
         out.line(f"{NOTES} has {counted(len(pinned), 'pinned note')}, {binding} of them in force.")

@@ -13,7 +13,7 @@ from recall_memory.base.text import counted
 from recall_memory.cli import caller, syncing
 from recall_memory.cli.console import Console
 from recall_memory.cli.parser import Parser, nonblank
-from recall_memory.history import capture, trace
+from recall_memory.history import adoption, capture, trace
 from recall_memory.history.sync import link as links
 from recall_memory.history.sync import parcel as parcels
 from recall_memory.history.sync.link import Link
@@ -45,13 +45,12 @@ def run(args: Namespace, out: Console) -> int:
         done = syncing.run(project, _joined(link, args.join) if args.join else link)
         if earlier and earlier.folder != link.folder and os.path.isdir(earlier.folder):
             parcels.remove(earlier.path)
-    out.line(
-        f"Synced with {counted(len(done.peers), 'other machine')} through {link.folder}: "
-        f"{counted(done.taken_in, 'turn')} came in, and {done.erased} forgotten elsewhere went."
-    )
+    out.line(_summary(done))
     _tell_of_files(done, out)
     if not done.peers:
         _tell_of_strangers(done.link, out)
+    if adoption.glance(project.store):
+        out.line(f"Some turns here were copied from another home; see {out.command('adopt')}.")
     if args.folder:
         out.line("From now on this runs in the background, at each session's start and end.")
         out.line("Whoever can read that folder can read this project's log, and whoever can")
@@ -82,19 +81,14 @@ def _named(project: Project, typed: str, earlier: Link | None) -> Link:
     os.makedirs(folder, mode=0o700, exist_ok=True)
     if earlier:
         return earlier._replace(folder=folder)
-    link, found = links.new(project, folder), parcels.labels(folder)
-    # With no commit to go by, a folder that holds one such project is that project's folder.
-    if found and not any(label.commits for label in (link.label, *found.values())):
-        first = min(found)
-        is_one_project = found.keys() <= set(links.with_kin(found[first], found).kin)
-        if is_one_project and found.keys().isdisjoint(links.written_here()):
-            return _joined(link, first)
-    return link
+    link = links.new(project, folder)
+    match = links.only_match(link.label, parcels.listing(folder).labels)
+    return _joined(link, match) if match else link
 
 
 def _joined(link: Link, file: str) -> Link:
     name = os.path.basename(file)
-    if name not in parcels.labels(link.folder):
+    if name not in parcels.listing(link.folder).labels:
         raise RecallError(f"{link.folder} has no file of Recall's called {name}. Check the name.")
     return link._replace(label=link.label._replace(kin=[*link.label.kin, name]))
 
@@ -113,9 +107,21 @@ def _stop(project: Project, out: Console) -> int:
     return 0
 
 
+def _summary(done: syncing.Round) -> str:
+    news = [f"{counted(done.taken_in, 'turn')} came in"] if done.taken_in else []
+    if done.erased:
+        news.append(f"erased {counted(done.erased, 'turn')} that you forgot elsewhere")
+    if done.is_memory_changed:
+        news.append("notes or corrections changed")
+    if not done.peers and not news:
+        return f"Wrote {done.link.path}. No other machine syncs this project there yet."
+    machines = counted(len(done.peers), "other machine")
+    return f"Synced with {machines} through {done.link.folder}: {'; '.join(news) or 'no news'}."
+
+
 def _tell_of_files(done: syncing.Round, out: Console) -> None:
-    for name in done.unfinished:
-        out.line(f"{name} has not arrived whole yet, and was passed over.")
+    for name in done.unreadable:
+        out.line(f"{name} has not arrived whole, or is damaged, and was passed over.")
     for name in done.holding_forgotten:
         out.line(f"{name} holds something that you removed, until its machine syncs.")
     if done.holding_forgotten:
@@ -123,7 +129,9 @@ def _tell_of_files(done: syncing.Round, out: Console) -> None:
 
 
 def _tell_of_strangers(link: Link, out: Console) -> None:
-    others = sorted(parcels.labels(link.folder).keys() - {link.file, *links.written_here()})
-    if others:
+    labels, newer = parcels.listing(link.folder)
+    if newer:
+        out.line(f"These are from a newer Recall, and need an update here: {', '.join(newer)}.")
+    if others := sorted(labels.keys() - {*link.label.kin, *links.written_here()}):
         out.line(f"These seem to be of other projects: {', '.join(others)}.")
         out.line(f"If one is this project's, name it with {out.command('sync --join FILE')}.")

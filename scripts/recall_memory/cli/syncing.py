@@ -31,10 +31,11 @@ _PATIENCE = 120
 class Round(NamedTuple):
     link: Link
     peers: list[str]  # The other machines' files, like the next two.
-    unfinished: list[str]
+    unreadable: list[str]
     holding_forgotten: list[str]
     taken_in: int  # Turns, like the next.
     erased: int
+    is_memory_changed: bool  # Whether a note or a correction came or went.
 
 
 @contextmanager
@@ -53,14 +54,13 @@ def alone(project: Project) -> Iterator[None]:
 
 def run(project: Project, link: Link) -> Round:
     """Call it inside `alone`."""
-    link = _checked(project, link)
-    found = parcels.labels(link.folder)
-    link = link._replace(label=links.with_kin(link.label, found))
-    paths = {name: os.path.join(link.folder, name) for name in link.label.kin if name in found}
-    versions = {name: files.version(path) for name, path in paths.items()}
-    whole = {name: read for name, path in paths.items() if (read := parcels.read(path))}
+    link, store = _checked(project, link), project.store
+    labels, newer = parcels.listing(link.folder)
+    link = link._replace(label=links.with_kin(link.label, labels))
+    paths = {name: os.path.join(link.folder, name) for name in link.label.kin}
+    versions = {name: files.version(path) for name, path in paths.items() if os.path.lexists(path)}
+    whole = {name: read for name in labels if name in paths and (read := parcels.read(paths[name]))}
 
-    store = project.store
     with store.lock():
         is_more_hidden = _take_exclusions(project, whole.values())
         before = tallies.standing(project)
@@ -68,25 +68,31 @@ def run(project: Project, link: Link) -> Round:
         links.save(store, link)
         texts = tallies.standing(project)
         erased = _erase(project, anyway=is_more_hidden or bool(before.keys() - texts.keys()))
-    taken_in = sum(
-        turns.take_in(
-            project, read, is_own=name == link.file, is_news=link.taken.get(name) != versions[name]
-        )
-        for name, read in whole.items()
-    )
-    sent = Parcel(Exclusions(store).portable(), link.tallies, texts, turns.outgoing(project))
+    taken_in = 0
+    for name, parcel in whole.items():
+        is_news = link.taken.get(name) != versions.get(name)
+        taken_in += turns.take_in(project, parcel, is_own=name == link.file, is_news=is_news)
+
+    copies = [name for name in versions if parcels.is_copy(name, of=link.file)]
+    peers = [name for name in versions if name not in (link.file, *copies)]
+    entries = turns.outgoing(project, (whole[name] for name in peers if name in whole))
+    sent = Parcel(Exclusions(store).portable(), link.tallies, texts, entries)
     parcels.write(link.path, link.label, sent)
-    taken = {name: versions[name] for name in whole} | {link.file: files.version(link.path)}
-    link = link._replace(taken=taken, synced=clock.now())
+    holding = [name for name, parcel in whole.items() if _holds_forgotten(project, link, parcel)]
+    for name in set(copies) & set(holding):  # No machine would ever rewrite it.
+        parcels.remove(paths[name])
+    taken = {name: version for name, version in versions.items() if name in whole}
+    link = link._replace(taken=taken | {link.file: files.version(link.path)}, synced=clock.now())
     links.save(store, link)
     if taken_in or before != texts:
         checkpoint.advance(project)  # Or the next start would have to.
         saved.refresh(project)
 
-    peers = [name for name in paths if name != link.file]
-    holding = [name for name in peers if _holds_forgotten(project, link, whole.get(name))]
-    unfinished = [name for name in peers if name not in whole]
-    return Round(link, peers, unfinished, holding, taken_in, erased)
+    if ahead := set(newer) & set(peers):
+        raise RecallError(f"{min(ahead)} in {link.folder} is from a newer Recall. Update Recall.")
+    unreadable = [name for name in peers if name not in whole]
+    holding = [name for name in peers if name in holding]
+    return Round(link, peers, unreadable, holding, taken_in, erased, before != texts)
 
 
 def _checked(project: Project, link: Link) -> Link:
@@ -128,8 +134,6 @@ def _erase(project: Project, *, anyway: bool) -> int:
     return len(refs)
 
 
-def _holds_forgotten(project: Project, link: Link, parcel: Parcel | None) -> bool:
-    if parcel is None:
-        return False
+def _holds_forgotten(project: Project, link: Link, parcel: Parcel) -> bool:
     has_removed = not tallies.removed(link.tallies).isdisjoint(parcel.texts)
     return has_removed or bool(turns.forgotten(project, parcel))

@@ -112,7 +112,8 @@ def adopt(store: Store) -> None:
     """Under the lock, put this user's seal on every record."""
     key, found = machine_key(), lines(store)
     if found:
-        _write(store, [_sealed(it.correction, key) if it.correction else it.text for it in found])
+        texts = (_sealed(it.correction, key) if it.correction else it.text for it in found)
+        _write(store, list(dict.fromkeys(texts)))  # A sync may have brought the same ones.
         ledger.note_corrections(store)
 
 

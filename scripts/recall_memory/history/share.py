@@ -7,7 +7,7 @@ from recall_memory.base.project import Project
 from recall_memory.base.redact import redact
 from recall_memory.base.seal import sealed
 from recall_memory.base.store import IGNORE_ALL, IGNORE_ALL_BUT_TEAM, TEAM, Store
-from recall_memory.base.turn import Event, Turn
+from recall_memory.base.turn import SYNCED, Event, Turn
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
 from recall_memory.history.logfile import LogFile
@@ -38,7 +38,7 @@ def share(project: Project, author: str, sessions: Collection[str] = ()) -> Shar
             events = gate.cleaned(turn._replace(events=tuple(unshared))).events
             redacted += sum(before != after for before, after in zip(unshared, events))
             if events:
-                entries.append(turn._replace(events=events, author=author, folder="", seal=""))
+                entries.append(_without_paths(turn)._replace(events=events, author=author, seal=""))
         if entries:
             store.path(target.name, create=True)
             _let_git_see_team(store)
@@ -49,6 +49,11 @@ def share(project: Project, author: str, sessions: Collection[str] = ()) -> Shar
 def is_this_clones(project: Project, file: LogFile) -> bool:
     """A file's name stays what it was made from when the project moves."""
     return any(file.name.endswith(f"-{_clone_id(root)}.md") for root in project.folders())
+
+
+def _without_paths(turn: Turn) -> Turn:
+    extra = tuple((name, value) for name, value in turn.extra if name != SYNCED)
+    return turn._replace(folder="", extra=extra)
 
 
 def _clone_id(root: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from recall_memory.base.turn import Turn
+from recall_memory.base.turn import SYNCED, Turn
 from recall_memory.history.corrections import Correction
 from recall_memory.memory import (
     corrected,
@@ -38,8 +38,10 @@ def fold_in(memory: Memory, turn: Turn) -> None:
     if turn.undone or not turn.events:
         return
     memory.outlines.add(turn)
+    # Its commands name the paths of the machine that ran them, and ids must agree on all.
+    as_run = turn._replace(folder=dict(turn.extra).get(SYNCED, turn.folder))
     for extractor in _EXTRACTORS:
-        extractor.fold_in(memory, turn)
+        extractor.fold_in(memory, as_run)
     memory.last_ref = turn.ref
 
 

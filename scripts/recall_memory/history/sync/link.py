@@ -11,12 +11,18 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from recall_memory.base import git
+from recall_memory.base import config, git
 from recall_memory.base.project import Project
 from recall_memory.base.seal import fingerprint
 from recall_memory.base.store import STATE_FILE, SYNC_LINK, Store
 from recall_memory.base.user import state_folder
 from recall_memory.history.sync.parcel import PREFIX, SUFFIX, Label
+
+_ADDRESS = re.compile(
+    r"(?!file:)(?P<scheme>[\w+]+://)?(?:[^@/]*@)?(?P<host>\w[\w.-]+)"
+    r"(?(scheme)(?::\d+)?/|:/?)(?P<path>.+?)(?:\.git)?/*"
+)
+_MOST_NAMES = 200
 
 
 class Link(NamedTuple):
@@ -59,14 +65,24 @@ def written_here() -> set[str]:
 
 
 def label_of(project: Project) -> Label:
-    name = os.path.basename(project.root)
-    if not project.config.include_git:
-        return Label(name, [], "", [])
-    first = git.Run(project.worktree, ["rev-list", "--max-parents=0", "HEAD"])
-    origin = git.Run(project.worktree, ["config", "--get", "remote.origin.url"]).text() or ""
-    # One repository has several addresses, which agree in the host and the path.
-    place = re.sub(r"^(\w+://)?([^@/]*@)?|(\.git)?/*$", "", origin.strip()).replace(":", "/")
-    return Label(name, (first.text() or "").split(), place and fingerprint(place.lower()), [])
+    commits, origin = [], ""
+    if project.config.include_git:
+        first = git.Run(project.worktree, ["rev-list", "--max-parents=0", "HEAD"])
+        origin = git.Run(project.worktree, ["config", "--get", "remote.origin.url"]).text() or ""
+        commits = (first.text() or "").split()
+    contents = [] if commits else _contents(project)
+    return Label(os.path.basename(project.root), commits, _remote(origin), contents, [])
+
+
+def only_match(label: Label, found: Mapping[str, Label]) -> str:
+    """With no commits to go by, name a file of the folder's one project, if it could be this."""
+    if not found or any(it.commits for it in (label, *found.values())):
+        return ""
+    first = min(found)
+    ours, theirs = set(label.contents), set(found[first].contents)
+    is_one_project = found.keys() <= set(with_kin(found[first], found).kin)
+    is_unlike = ours and theirs and len(ours & theirs) < min(len(ours), len(theirs)) / 2
+    return first if is_one_project and not is_unlike and not written_here() & found.keys() else ""
 
 
 def is_alike(ours: Label, theirs: Label) -> bool:
@@ -86,3 +102,14 @@ def with_kin(label: Label, found: Mapping[str, Label]) -> Label:
             if file in kin or not kin.isdisjoint(other.kin):
                 kin.update([file, *other.kin])
     return label._replace(kin=sorted(kin))
+
+
+def _remote(origin: str) -> str:
+    """Hash what all of a repository's addresses agree in. A local path tells nothing elsewhere."""
+    address = _ADDRESS.fullmatch(origin.strip().lower())
+    return fingerprint(f"{address['host']}/{address['path']}") if address else ""
+
+
+def _contents(project: Project) -> list[str]:
+    names = (name for name in os.listdir(project.root) if not name.startswith("."))
+    return sorted(map(fingerprint, set(names) - {config.FILE_NAME}))[:_MOST_NAMES]

@@ -1,13 +1,15 @@
 """One machine's file in the shared folder: a line that names its project, and one with the rest.
 
-Each line is JSON, so a file that has only half arrived does not parse, and is passed over.
+Each line is JSON, so a file that has only half arrived does not parse, and is passed over. So is
+one that is damaged, or that is not Recall's at all.
 """
 
 from __future__ import annotations
 
 import json
 import os
-from typing import Any, NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple, TypeVar
 
 from recall_memory.base import files
 from recall_memory.base.errors import RecallError
@@ -17,6 +19,9 @@ VERSION = 1
 PREFIX, SUFFIX = "recall-", ".jsonl"
 MAX_BYTES = 1_000_000_000
 _VERSION_FIELD = "recall-sync"
+_UNREADABLE = (OSError, RecallError, ValueError, TypeError, KeyError, RecursionError)
+
+T = TypeVar("T")
 
 
 class Label(NamedTuple):
@@ -25,36 +30,59 @@ class Label(NamedTuple):
     name: str  # Of its folder.
     commits: list[str]  # Its first ones.
     remote: str  # A hash of its origin's address.
+    contents: list[str]  # Hashes of the names at its top, if it has no commits.
     kin: list[str]  # The files that are known to be this project's, its own among them.
+
+
+class Entry(NamedTuple):
+    text: str  # In the log's format.
+    proved: bool
+    passed_on: bool  # Another machine logged it.
 
 
 class Parcel(NamedTuple):
     excluded: list[str]
     tallies: dict[str, int]  # By the hash of a note or a correction.
     texts: dict[str, str]  # Likewise, for those that stand.
-    entries: dict[str, list[str]]  # In the log's format, under "proved" and "unproved".
+    entries: list[Entry]
 
 
-def labels(folder: str) -> dict[str, Label]:
-    """Return the label of each file whose first line has arrived."""
-    found = {}
+class Listing(NamedTuple):
+    labels: dict[str, Label]  # By the name of the file.
+    newer: list[str]  # Files in a format that this release does not know.
+
+
+def listing(folder: str) -> Listing:
+    """Read the first line of each file that has one."""
+    found = Listing({}, [])
     for name in sorted(os.listdir(folder)):
         if name.startswith(PREFIX) and name.endswith(SUFFIX):
-            with files.open_regular(os.path.join(folder, name)) as file:
-                fields = _fields(file.readline(SMALL_FILE))
-            if fields.get(_VERSION_FIELD) == VERSION and fields.keys() >= set(Label._fields):
-                found[name] = Label(*(fields[field] for field in Label._fields))
-            elif fields:
-                raise RecallError(f"{name} in {folder} is from a newer Recall. Update Recall.")
+            with suppress(*_UNREADABLE), files.open_regular(os.path.join(folder, name)) as file:
+                fields = json.loads(file.readline(SMALL_FILE))
+                if fields[_VERSION_FIELD] > VERSION:
+                    found.newer.append(name)
+                else:
+                    found.labels[name] = _label(fields)
     return found
 
 
 def read(path: str) -> Parcel | None:
-    """Return None if the file is not whole yet."""
-    fields = _fields(files.read_bytes(path, MAX_BYTES).partition(b"\n")[2])
-    if fields.keys() >= set(Parcel._fields):
-        return Parcel(*(fields[field] for field in Parcel._fields))
-    return None
+    """Return None if the file is not whole."""
+    try:
+        fields = json.loads(files.read_bytes(path, MAX_BYTES).partition(b"\n")[2])
+        return Parcel(
+            _list(str, fields["excluded"]),
+            {mark: _typed(int, tally) for mark, tally in _typed(dict, fields["tallies"]).items()},
+            {mark: _typed(str, text) for mark, text in _typed(dict, fields["texts"]).items()},
+            [Entry(_typed(str, text), *flags) for text, *flags in fields["entries"]],
+        )
+    except _UNREADABLE:
+        return None
+
+
+def is_copy(name: str, of: str) -> bool:
+    """Tell whether a synced drive made one file from the other, as it does in a conflict."""
+    return name != of and name.startswith(of.removesuffix(SUFFIX))
 
 
 def write(path: str, label: Label, parcel: Parcel) -> None:
@@ -80,8 +108,21 @@ def _remove_drafts(path: str) -> None:
             files.remove(os.path.join(folder, name))
 
 
-def _fields(line: bytes) -> dict[str, Any]:
-    try:
-        return {**json.loads(line)}
-    except (ValueError, TypeError, RecursionError):
-        return {}
+def _label(fields: dict[str, Any]) -> Label:
+    return Label(
+        _typed(str, fields["name"]),
+        _list(str, fields["commits"]),
+        _typed(str, fields["remote"]),
+        _list(str, fields["contents"]),
+        _list(str, fields["kin"]),
+    )
+
+
+def _list(kind: type[T], values: object) -> list[T]:
+    return [_typed(kind, value) for value in _typed(list, values)]
+
+
+def _typed(kind: type[T], value: object) -> T:
+    if not isinstance(value, kind):
+        raise TypeError(kind)
+    return value
