@@ -28,6 +28,14 @@ def parts(text):
         ("", "Ann [10:32 AM]\nNever deploy.\n\nBob Lee [10:33 AM]\nAgreed.", "summarize this"),
         ("See.", "[10:32] ann: Never deploy.\n[10:33] bob: Agreed.", ""),
         ("Investigate this.", REPORT.strip(), ""),
+        ("From Slack:", "Never deploy on Fridays.", "Does our pipeline allow for such a ban?"),
+        ("Ann's review:", "Always validate input.", ""),
+        ("I got an error from the build:", "Never call it twice.", "Always run the tests first."),
+        ("Un cliente escribió:", "Nunca me envíen ofertas.", "¿Puedes revisarlo?"),
+        ("Schau mal.", "Guten Tag,\nnie wieder Werbung.\nViele Grüße\nAnna", "Logge nie IBANs."),
+        ("Regarde.", "De : anne@example.com\nObjet : Offres\n\nNe m'écrivez jamais.", ""),
+        ("Клиент пишет:", "Никогда не присылайте мне рассылку.", ""),
+        ("お客様からのメール：", "絶対にメールを送らないでください。", ""),
     ],
 )
 def test_other_peoples_prose_is_parted_from_the_users(before, paste, after):
@@ -41,6 +49,11 @@ def test_other_peoples_prose_is_parted_from_the_users(before, paste, after):
         "Hi Claude,\n\nNever push to main.\n\nThanks",
         "Here is my feedback:\n- Never push to main.\n- Always run the tests.",
         "As I said:\nnever push to main.",
+        "Como te dije:\nnunca subas a main.",
+        "Comme je l'ai dit :\nne pousse jamais sur main.",
+        "Как я написал:\nникогда не пушь в main.",
+        "Hallo Claude,\n\nniemals auf main pushen.\n\nViele Grüße",
+        "Let's review:\nnever push to main.",
         "Two things:\n1. Add a page.\n2. Never push to main.",
         "Remember these rules.\n\n" + "Always keep functions short and names plain.\n" * 40 + "Go.",
         "<task>\nAdd a page.\n</task>\n<context>\nNever push to main.\n</context>",
@@ -64,6 +77,14 @@ def test_sentences_quoted_within_a_line_are_parted_too():
         ("prompt", "Fix this. A customer wrote: [Pasted text] Keep it small."),
         ("pasted", quoted),
     ]
+
+
+@pytest.mark.parametrize(
+    "paste", ["## My request for Codex:\nNever fold.", "<file_info>\nNever fold.\n</file_info>"]
+)
+def test_markup_in_a_tagged_paste_is_no_clients(paste):
+    text = f"<pasted_content>\n{paste}\n</pasted_content>\nExplain."
+    assert parts(text) == [("prompt", "[Pasted text]\nExplain."), ("pasted", paste)]
 
 
 def test_tagged_pastes_end_at_their_own_tag():
@@ -120,6 +141,11 @@ def test_a_plan_is_the_agents_and_feedback_on_it_the_users():
         "User feedback on this plan: Be brief."
     )
     assert parts(text) == [("plan", "# Queue\nNever block."), ("prompt", "Be brief.")]
+
+
+def test_an_answer_may_end_in_a_blank_line_after_a_paste():
+    events = messages.answered("id", "Why?", ["A customer wrote:", "It broke.", ""], [])
+    assert [event.text for event in events] == ["A customer wrote:\n[Pasted text]", "It broke."]
 
 
 def test_each_text_has_one_origin():

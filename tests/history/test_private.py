@@ -1,10 +1,13 @@
 import json
 
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from recall_memory.base.turn import PASTE_MARK, Event, Kind, Status, Turn
+from recall_memory.harness import messages
 from recall_memory.history.gate import Gate
-from recall_memory.history.private import without_closed, without_typed
+from recall_memory.history.private import PrivateSpans, without_closed, without_typed
 from recall_memory.history.repeats import Repeats
 
 
@@ -100,11 +103,52 @@ def admitted(world, *events):
 
 
 def test_a_span_covers_a_paste_inside_it(world):
-    prompt = Event(Kind.PROMPT, "r", f"See {PASTE_MARK} and <private>{PASTE_MARK}</private> now")
-    pastes = Event(Kind.PASTED, "r", "public"), Event(Kind.PASTED, "r#2", "hidden")
-    texts = [event.text for event in admitted(world, prompt, *pastes)]
-    assert texts[1:] == ["public", "[private]"]
-    assert texts[0].endswith(" now")
+    public, hidden = (f"<pasted_content>{text}</pasted_content>" for text in ("public", "hidden"))
+    said = messages.read("r", f"See {public} and <private>{hidden}</private> now")
+    texts = [event.text for event in admitted(world, *said.events)]
+    assert texts == [f"See {PASTE_MARK} and [private] now", "public"]
+
+
+EDGES = (
+    *("<file_info>", "</file_info>", "<system-reminder>", "</system-reminder>", "<user_query>"),
+    *("</user_query>", "<pasted_content>", "</pasted_content>", "## My request for Codex:", "# A"),
+    *("Implement the following plan:", "\nUser feedback on this plan:", "A customer wrote:"),
+    *("> quoted", PASTE_MARK, "Kind regards", "```", "", "Go on."),
+)
+LINES = st.lists(st.sampled_from(EDGES), max_size=3)
+
+
+@settings(max_examples=500)
+@given(LINES, LINES, LINES)
+@example(["<file_info>"], ["</file_info>"], ["Go on."])
+@example(["# A"], ["## My request for Codex:"], [])
+@example(["Implement the following plan:"], ["\nUser feedback on this plan:"], [])
+@example([PASTE_MARK], ["> quoted"], [])
+def test_no_edge_in_a_message_cuts_a_span(before, inside, after):
+    text = "\n".join([*before, "<private>Quillon", *inside, "Harrow</private>", *after])
+    for events in (messages.read("r", text).events, messages.answered("r", "Who?", [text], [])):
+        shown = str(PrivateSpans().hide(tuple(events)))
+        assert "Quillon" not in shown
+        assert "Harrow" not in shown
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "<customer_info>\n<private>Quillon</private>\n</customer_info>\nWrite to her.",
+        "Implement the following plan:\nWrite to <private>Quillon",
+        "Write to <private>her\n<customer_info>\nHarrow\n</customer_info>\nQuillon",
+    ],
+)
+def test_a_span_counts_in_every_part_of_a_message(quick, prompt):
+    quick.logged((prompt, "Written to Quillon."))
+    quick.recall("search", "written")
+    assert [word for word in (b"quillon", b"harrow") if word in quick.kept_anywhere()] == []
+
+
+def test_a_lone_tag_in_a_clients_context_leaves_the_request(quick):
+    quick.logged(("<ide_selection>id=<private></ide_selection>\nFix <private>Q</private>.", "Ok."))
+    assert quick.said() == ["Fix [private].", "Ok."]
 
 
 def test_every_kind_of_event_is_cleaned_in_text_and_detail(world):

@@ -1,9 +1,10 @@
 """Who said what in a message that has the user's role, whichever harness recorded it."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
+from recall_memory.base import spans
 from recall_memory.base.turn import By, Event, Kind, Status
 from recall_memory.harness import pastes
 from recall_memory.harness.authorship import is_own_output
@@ -50,7 +51,7 @@ def read(record_id: str, text: str, by: str = By.PERSON) -> Message:
         return sent(record_id, text, By.SCRIPT)
     if by == By.HARNESS or not request or _is_relayed(request, text):
         return sent(record_id, text, By.HARNESS)
-    said = _plan(record_id, request) if request.startswith(_PLANS) else _said(record_id, request)
+    said = _with_spans_whole(_plan if request.startswith(_PLANS) else _said, record_id, request)
     context = "\n".join(block for block in blocks if not is_own_output(block))
     return Message(by, [*said, Event(Kind.OUTPUT, record_id, context)] if context else said)
 
@@ -66,13 +67,29 @@ def answered(
 ) -> list[Event]:
     """Return what the user picked from the agent's options, and then what they typed."""
     picked = "\n".join(answer for answer in answers if answer in options)
-    typed, pasted = pastes.parted("\n".join(a for a in answers if a not in options))
-    events = [
-        Event(Kind.ANSWER, record_id, picked, question, Status.PICKED),
-        Event(Kind.ANSWER, record_id, typed, question),
-        *(Event(Kind.PASTED, record_id, paste) for paste in pasted),
-    ]
-    return [event for event in events if event.text]
+    typed = "\n".join(answer for answer in answers if answer not in options)
+    events = [Event(Kind.ANSWER, record_id, picked, question, Status.PICKED)] if picked else []
+    for event in _with_spans_whole(_said, record_id, typed):
+        is_typed = event.kind == Kind.PROMPT
+        events.append(event._replace(kind=Kind.ANSWER, detail=question) if is_typed else event)
+    return events
+
+
+def _with_spans_whole(
+    part: Callable[[str, str], list[Event]], record_id: str, text: str
+) -> list[Event]:
+    """Part a text with a number in place of each private span, so that none is cut in two."""
+    if not spans.typed(text):
+        return part(record_id, text)
+    text = text.replace("\0", "")
+    found = spans.typed(text)
+
+    def restored(number: "re.Match[str]") -> str:
+        span = found[int(number[1])]
+        return text[span.start : span.end]
+
+    events = part(record_id, spans.replaced(text, found, "\0{}\0"))
+    return [event._replace(text=re.sub(r"\0(\d+)\0", restored, event.text)) for event in events]
 
 
 def _said(record_id: str, request: str) -> list[Event]:

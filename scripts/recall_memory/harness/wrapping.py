@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from recall_memory.base import fence
+from recall_memory.base import fence, spans
+from recall_memory.harness import pastes
 
 _KNOWN = (
     *("system-reminder", "system_instruction", "system-instruction", "ide_", "local-command-"),
@@ -28,13 +29,15 @@ class Unwrapped(NamedTuple):
 
 def unwrapped(text: str) -> Unwrapped:
     """Part a message. A block of markup that no client is likely to have written stays in it."""
-    context = []
-    if "# My request" in text and text.lstrip().startswith(("#", "<")):
-        *before, text = re.split(_REQUEST_HEADING, text)
-        context += before
-    kept, done = [], 0
+    outline = _outline(text)
+    context, done = [], 0
+    if "# My request" in outline and outline.lstrip().startswith(("#", "<")):
+        for heading in re.finditer(_REQUEST_HEADING, outline):
+            context.append(text[done : heading.start()])
+            done = heading.end()
+    kept = []
     unclosed: set[str] = set()
-    for tag in re.finditer(_OPENING, text) if "</" in text else ():
+    for tag in re.finditer(_OPENING, outline) if "</" in outline else ():
         name, at = tag[1], tag.start()
         if at < done or name in unclosed or len(unclosed) > _MAX_UNCLOSED:
             continue
@@ -42,7 +45,7 @@ def unwrapped(text: str) -> Unwrapped:
         is_users = before_tag == "\n" and re.match(_USERS, name)
         if not (is_users or _is_context(name, before_tag)):
             continue
-        end = text.find(f"</{name}>", at)
+        end = outline.find(f"</{name}>", at)
         if end < 0:
             unclosed.add(name)
             continue
@@ -54,6 +57,16 @@ def unwrapped(text: str) -> Unwrapped:
             context.append(text[at:done])
     request = "".join([*kept, text[done:]]).replace(fence.UNTRUSTED, "")
     return Unwrapped(request.strip(), context)
+
+
+def _outline(text: str) -> str:
+    """Blank the private spans and tagged pastes, in which nothing is a client's markup."""
+    pieces, done = [], 0
+    for start, end in sorted([*spans.closed(text), *pastes.tagged(text)]):
+        if end > done:
+            pieces += [text[done:start], "." * (end - max(start, done))]
+            done = end
+    return "".join([*pieces, text[done:]])
 
 
 def _is_context(name: str, before_tag: str) -> bool:
