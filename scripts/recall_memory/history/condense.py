@@ -44,9 +44,11 @@ def _telling_line(error: str) -> str:
 def relative(path: str, folder: str) -> str:
     """Return `path` from the top of the checkout around `folder`, even for another system's."""
     top = _top(folder)
-    if top and path.startswith(f"{top}\\"):
-        return path.removeprefix(f"{top}\\").replace("\\", "/")
-    return path.removeprefix(f"{top}/") if top else path
+    if not (top[1:2] == ":" or top.startswith("\\\\")):
+        return path.removeprefix(f"{top}/") if top else path
+    # Windows ignores case and takes either slash, and its programs use that freedom.
+    slashed, start = path.replace("\\", "/"), top.replace("\\", "/").rstrip("/") + "/"
+    return slashed[len(start) :] if slashed[: len(start)].lower() == start.lower() else path
 
 
 @lru_cache(maxsize=64)
