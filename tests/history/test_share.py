@@ -122,3 +122,9 @@ def test_an_answer_that_is_a_secret_is_not_shared(world):
     world.hook("Stop", session.result(data={"answers": {"Which password?": "a1B2c3x9!"}}))
     world.recall("share", "--author", "T")
     assert b"a1B2c3" not in next((world.store / "team").iterdir()).read_bytes()
+
+
+def test_a_linked_worktree_is_told_the_whole_path_of_the_shared_file(world):
+    linked = world.worktree("wrapping")
+    world.logged(("Write the wombat importer.", "Done."), folder=linked)
+    assert f" to {world.store / 'team'}" in world.recall("share", "--author", "Dev", cwd=linked)

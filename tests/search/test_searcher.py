@@ -1,4 +1,5 @@
 import io
+import os
 
 import pytest
 
@@ -65,6 +66,7 @@ def test_filters(world, expired):
     assert found("--until", "2026-01-12") == {"old", "answer"}
     assert found("--role", "assistant") == {"answer"}
     assert found("--file", "app.py") == found("--file", world.root / "src/app.py")
+    assert found("--file", "app.py") == found("--file", os.path.normcase(world.root / "src/app.py"))
     assert found("--file", "./src/app.py") == found("--file", "app.py") == {"old", "answer"}
     assert found("--file", "src") == {"old", "answer", "new"}
     assert len(found("--limit", "1")) == 1

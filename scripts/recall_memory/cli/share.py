@@ -5,6 +5,7 @@ from argparse import Namespace
 
 from recall_memory.base import git
 from recall_memory.base.errors import RecallError
+from recall_memory.base.paths import is_within
 from recall_memory.base.project import Project
 from recall_memory.base.text import counted, one_line, plain
 from recall_memory.cli.console import Console
@@ -39,7 +40,8 @@ def run(args: Namespace, out: Console) -> int:
     if not shared.turns:
         out.line("There is nothing new to share.")
         return 0
-    path = os.path.relpath(shared.file, project.start)
+    is_near = is_within(project.start, project.root)  # A worktree may lie on another drive.
+    path = os.path.relpath(shared.file, project.start) if is_near else shared.file
     out.line(f"Copied {counted(shared.turns, 'turn')} to {path}, as {author}.")
     if shared.redacted:
         out.line(f"A second scan removed secrets in {counted(shared.redacted, 'place')}.")

@@ -9,6 +9,7 @@ from typing import TypeVar
 from recall_memory import harness
 from recall_memory.base import config
 from recall_memory.base.errors import RecallError
+from recall_memory.base.paths import is_within
 from recall_memory.base.project import Project, root_of
 from recall_memory.base.turn import Turn
 from recall_memory.search import browse, find, hindsight, misses
@@ -112,8 +113,9 @@ class Searcher:
         """Makes a path relative to the top of this checkout, as the paths in the log are."""
         if not path.startswith("..") and not os.path.isabs(path):
             return path
+        top = self.project.worktree
         whole = os.path.normpath(os.path.join(self.project.start, path))
-        return whole.removeprefix(os.path.join(self.project.worktree, ""))
+        return os.path.relpath(whole, top) if is_within(whole, top) else whole
 
     def _current(self, index: Index) -> str:
         """Returns the running session or, outside any, the one that was active last."""
