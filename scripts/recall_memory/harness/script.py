@@ -17,6 +17,12 @@ class Command(NamedTuple):
     words: list[str]  # Without quotes, redirections and leading assignments.
     document: str  # What a here-document feeds it.
     writes: list[str]  # Where its output is redirected.
+    subshells: tuple[int, ...] = ()  # A number for each pair of parentheses round it.
+
+    @property
+    def program(self) -> str:
+        """Its name in lower case, without the folder of a system program such as `/bin/rm`."""
+        return self.words[0].lower().removeprefix("/usr").removeprefix("/bin/")
 
     def values(self, *options: str) -> list[str]:
         """Return what follows these options, as in `-m TEXT`, `-am TEXT` or `--message=TEXT`."""
@@ -36,12 +42,14 @@ def commands(line: str) -> list[Command]:
         return []
     line, documents = _without_documents(line)
     found, redirection = [Command([], "", [])], ""
-    for lexeme in re.findall(_LEXEME, line.replace("\\\n", " ")):
+    for place, lexeme in enumerate(re.findall(_LEXEME, line.replace("\\\n", " "))):
         word = re.sub(_QUOTED, _inside, lexeme)
         if documents:
             word = re.sub(_HELD, lambda held: documents[int(held[1])], word)
         if lexeme in ";&|\n()":
-            found.append(Command([], "", []))
+            around = found[-1].subshells
+            subshells = {"(": (*around, place), ")": around[:-1]}.get(lexeme, around)
+            found.append(Command([], "", [], subshells))
         elif lexeme.lstrip("0123456789&").startswith(">"):
             redirection = "" if ">&" in lexeme else lexeme
         elif redirection:

@@ -23,9 +23,8 @@ def command_events(
     """
     if status == Status.OK and hidden_failure(command, output):
         status = Status.FAILED
-    events = [Event(Kind.COMMAND, record_id, command, "", status)]
-    if status == Status.FAILED:
-        events = [events[0]._replace(detail=output)]
+    detail = output if status == Status.FAILED else ""
+    events = [Event(Kind.COMMAND, record_id, command, detail, status)]
     steps = script.commands(command) if any(sign in command for sign in _WORTH_PARSING) else []
     commits = _commits(record_id, command, steps, output)
     if steps and cwd and (commits or status != Status.STOPPED):

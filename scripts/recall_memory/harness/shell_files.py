@@ -4,7 +4,6 @@ import ntpath
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from recall_memory.base.turn import Status
 from recall_memory.harness.script import Command
@@ -13,7 +12,7 @@ Change = tuple[str, str]  # A path, and `Status.REMOVED` or "".
 
 _MAX_FILES = 100
 _REMOVING = ("rm", "unlink", "remove-item", "del")
-_ENTERING = ("cd", "pushd", "set-location")
+_ENTERING = ("cd", "pushd", "popd", "set-location", "push-location", "pop-location")
 _MOVING = ("mv", "move-item")
 _WITH_VALUE = ("-m", "-am", "--message", "-F", "-C", "-c", "-e", "-t", "--author", "-ErrorAction")
 _REHEARSALS = ("--dry-run", "-WhatIf", "--cached", "--help")
@@ -33,48 +32,66 @@ _SUMMARY = (
 )
 
 
-class Folders(NamedTuple):
-    """Where a command ran, and where its session began."""
+class Folders:
+    """Follows the folder that each command runs in, by the rules of the system that ran it."""
 
-    cwd: str
-    launch: str = ""
+    def __init__(self, cwd: str, launch: str = "") -> None:
+        """`cwd` is where the first command ran, and `launch` where the session began."""
+        self._paths = ntpath if cwd[1:2] == ":" else posixpath
+        self.cwd: str = self._paths.normpath(cwd)
+        self.top = launch if launch and self.holds(launch, cwd) else self.cwd
+        self._entered: dict[tuple[int, ...], str] = {(): self.cwd}  # By subshell.
+
+    def of(self, command: Command) -> str:
+        """Return the folder that the next command works in, and note any that it enters."""
+        around = command.subshells
+        while around not in self._entered:
+            around = around[:-1]
+        folder = self._entered[around]
+        if command.program == "git":
+            return self.resolved(folder, "".join(command.values("-C")[:1]))
+        if command.program in _ENTERING:
+            target = command.words[-1] if command.words[1:] else "~"
+            is_known = _is_literal(target) and target != "-"
+            self._entered[command.subshells] = self.resolved(folder, target) if is_known else "/?"
+        return folder
+
+    def resolved(self, folder: str, name: str) -> str:
+        if self._paths is ntpath:  # Git Bash writes D:/shop as /d/shop.
+            name = re.sub(r"^/([a-zA-Z])(?:/|$)", lambda drive: f"{drive[1].upper()}:/", name)
+        return str(self._paths.normpath(self._paths.join(folder, name)))
+
+    def holds(self, folder: str, path: str) -> bool:
+        paths = self._paths
+        outer, inner = (paths.normcase(paths.join(paths.normpath(p), "")) for p in (folder, path))
+        return bool(inner.startswith(outer))
+
+    def is_source(self, path: str) -> bool:
+        """Tell whether a path lies in the project, and in none of its generated folders."""
+        if not self.holds(self.top, path) or self.holds(path, self.top):
+            return False
+        base = self.cwd if self.holds(self.cwd, path) else self.top
+        return _GENERATED.isdisjoint(_below(base, path))
 
 
 def changed(
     commands: list[Command], output: str, folders: Folders, *, succeeded: bool, committed: bool
 ) -> list[Change]:
     """Return the changes in the project. Paths are absolute, but for those that git printed."""
-    paths = ntpath if folders.cwd[1:2] == ":" else posixpath
-    cwd = paths.normpath(folders.cwd)
-
-    def holds(folder: str, path: str) -> bool:
-        outer, inner = (paths.normcase(paths.join(paths.normpath(p), "")) for p in (folder, path))
-        return bool(inner.startswith(outer))
-
-    def resolved(folder: str, name: str) -> str:
-        if paths is ntpath:  # Git Bash writes D:/shop as /d/shop.
-            name = re.sub(r"^/([a-zA-Z])(?:/|$)", lambda drive: f"{drive[1].upper()}:/", name)
-        return str(paths.normpath(paths.join(folder, name)))
-
-    top = folders.launch if folders.launch and holds(folders.launch, cwd) else cwd
     found: dict[str, str] = {}
-    here = git_folder = cwd
+    git_folder = folders.cwd
     for command in commands if succeeded or committed else _before_failure(commands, output):
-        if command.words[0].lower() in _ENTERING:
-            target = command.words[-1] if command.words[1:] else "~"
-            here = resolved(here, target) if _is_literal(target) and target != "-" else "/?"
-            continue
-        folder = here
-        if command.words[0] == "git":
-            git_folder = folder = resolved(here, "".join(command.values("-C")[:1]))
+        folder = folders.of(command)
+        if command.program == "git":
+            git_folder = folder
         for name, status in _named(command, committed):
-            path = resolved(folder, name)
-            is_ours = holds(top, path) and not holds(path, top) and _is_literal(name)
-            if is_ours and _GENERATED.isdisjoint(_below(cwd if holds(cwd, path) else top, path)):
-                is_only_staged = command.words[0] == "git" and not status and path in found
-                found[path] = found[path] if is_only_staged else status
-    if committed and holds(top, git_folder):
-        named = {"/".join(_below(base, path)) for path in found for base in (top, cwd)}
+            path = folders.resolved(folder, name)
+            is_only_staged = command.program == "git" and not status and path in found
+            if _is_literal(name) and folders.is_source(path) and not is_only_staged:
+                found[path] = status
+    if committed and folders.holds(folders.top, git_folder):
+        bases = (folders.top, folders.cwd)
+        named = {"/".join(_below(base, path)) for path in found for base in bases}
         found.update(change for change in _summarized(output) if change[0] not in named)
     return list(found.items())[:_MAX_FILES]
 
@@ -88,16 +105,15 @@ def _before_failure(commands: list[Command], output: str) -> list[Command]:
     handles_files = (*_ENTERING, *_REMOVING, *_MOVING, "mkdir", "sed", "cat", "echo")
     steps = []
     for command in commands[:-1]:
-        program = command.words[0].lower()
-        is_gits = program == "git" and command.words[1:2] in (["rm"], ["mv"])
-        if program not in handles_files and not is_gits:
+        is_gits = command.program == "git" and command.words[1:2] in (["rm"], ["mv"])
+        if command.program not in handles_files and not is_gits:
             break
         steps.append(command)
     return [] if re.search(_COMPLAINT, output[:_MAX_COMPLAINT_CHARS]) else steps
 
 
 def _named(command: Command, committed: bool) -> Iterator[Change]:
-    program, *operands = _operands(command.words)
+    program, operands = command.program, _operands(command.words)
     if program == "git" and operands:
         program, *operands = operands
         is_file_verb = program in ("rm", "mv") and "-n" not in command.words
@@ -107,26 +123,31 @@ def _named(command: Command, committed: bool) -> Iterator[Change]:
             return
     if any(word in _REHEARSALS for word in command.words):
         return
-    if program.lower() in _REMOVING:
+    if program in _REMOVING:
         yield from ((name.rstrip(","), Status.REMOVED) for name in operands)
-    elif program.lower() in _MOVING and len(operands) > 1 and "-t" not in command.words:
-        *sources, target = operands
-        for source in sources:
-            is_folder = len(sources) > 1 or target.endswith(("/", "."))
-            is_folder |= bool(posixpath.splitext(source)[1]) and "." not in target
-            name = posixpath.basename(source.rstrip("/"))
-            yield source, Status.REMOVED
-            yield posixpath.join(target, name) if is_folder else target, ""
+    elif program in _MOVING and len(operands) > 1 and "-t" not in command.words:
+        yield from _moved(operands[:-1], operands[-1])
+    elif program == "rename-item" and len(operands) == 2:
+        yield operands[0], Status.REMOVED
+        yield ntpath.join(operands[0], "..", operands[1]).replace("\\", "/"), ""
     elif program == "sed" and any(word.startswith(("-i", "--in-place")) for word in command.words):
         yield from ((name, "") for name in operands[0 if "-e" in command.words else 1 :])
     elif program in ("cat", "echo", "printf"):
         yield from ((name, "") for name in command.writes)
 
 
+def _moved(sources: list[str], target: str) -> Iterator[Change]:
+    for source in sources:
+        is_folder = len(sources) > 1 or target.endswith(("/", "."))
+        is_folder |= bool(posixpath.splitext(source)[1]) and "." not in target
+        name = posixpath.basename(source.rstrip("/"))
+        yield source, Status.REMOVED
+        yield posixpath.join(target, name) if is_folder else target, ""
+
+
 def _operands(words: list[str]) -> list[str]:
     pairs = zip(words, words[1:])
-    rest = [w for before, w in pairs if w and not w.startswith("-") and before not in _WITH_VALUE]
-    return [words[0], *rest]
+    return [w for before, w in pairs if w and not w.startswith("-") and before not in _WITH_VALUE]
 
 
 def _is_literal(name: str) -> bool:

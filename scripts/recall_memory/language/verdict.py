@@ -32,8 +32,9 @@ _ERROR = (
     r"|(?:[\w./-]+: )?(?:[Cc]an(?:not|'t)|[Cc]ould(?: not|n't)|[Uu]nable to) "
     r"(?:connect|open|find|locate)"
     r"|.* is not a \w+ command\b|error [A-Z]|│ Error: |E: |× |\*\* \(\w+\) |not ok \d|FAILURES!"
-    r"|Killed$|no tests ran\b"
+    r"|Killed$|no tests ran\b|(?:PHP )?(?:Fatal|Parse) error: |thread '.*' panicked at "
 )
+_TRACEBACK = r"Traceback \(most recent call last\)"  # `head` cuts off the error below it.
 _COUNTED_FAILURES = (
     r"(?i).*(?:(?<![\w.:#-])[1-9]\d{0,5} (?:tests? )?(?:fail(?:ed|ing|ures?)?|errors?)\b"
     r"(?! \(?fixed| handl)|\b(?:fail(?:ed|ures)?|errors):? [1-9]\d{0,5}(?:,|$))"
@@ -60,7 +61,7 @@ def hidden_failure(command: str, output: str) -> str:
     for number in reversed(range(len(lines))):
         if re.match(_PASSED, lines[number]):  # Tests that pass print errors on the way.
             return _first(r"(?:--- )?FAIL", lines) or _first(_ERROR, lines[number + 1 :])
-    return _first(_ERROR, lines) or _first(_SHELL_ERROR, lines)
+    return _first(_ERROR, lines) or _first(_SHELL_ERROR, lines) or _first(_TRACEBACK, lines)
 
 
 def _refused_step(command: str, output: str) -> str:

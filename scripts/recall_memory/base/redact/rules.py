@@ -172,6 +172,12 @@ RULES: dict[str, tuple[Rule, ...]] = {
             "requests.get(url, auth=('ana', '{12}'))",
             after=("requests.", "httpx.", "session."),
         ),
+        Rule(
+            "auth=(",
+            r"""auth=\(["'][^"'\n]{0,99}["'], ?["']([^"'\n]{1,256})["']\)""",
+            "client.get(url, auth=('ana', '{12}'))",
+            is_unsure=True,
+        ),
     ),
     "cookie": (
         Rule("cookie:", r"(?i)cookie: ?[\"']?" + _COOKIES, "Cookie: sid={32}", each=_COOKIE),
