@@ -112,10 +112,12 @@ def test_a_rotated_log_is_revised_too(upgraded):
 def test_a_hook_before_the_import_repeats_nothing(upgraded):
     for name in ("pasted-mail", "many-roads", "chat-channel", "goal-command"):
         upgraded.hook("Stop", upgraded.session(upgraded.placed[name].stem))
-    for words in ("kettle", "Never cache the basket", "Two cases remain"):
+    for words in ("kettle", "Never cache the basket", "Two cases remain", "It is sorted"):
         assert text(upgraded).count(words) == 1
+    assert "Now sort that page by price." in upgraded.said()
     run(upgraded, "import")
-    assert text(upgraded).count("It is sorted") == 1
+    (turn,) = (turn for turn in upgraded.turns() if "It is sorted" in str(turn))
+    assert [event.kind for event in turn.events] == ["prompt", "changed", "reply"]
 
 
 @pytest.mark.parametrize(("ref", "words"), [(GIFT_CARDS, "round prices"), (CHAT, "cheapest")])

@@ -9,7 +9,7 @@ from recall_memory.base import files
 from recall_memory.base.errors import RecallError
 from recall_memory.base.seal import machine_key
 from recall_memory.base.store import HISTORY, TEAM, Store
-from recall_memory.base.turn import MARKS, USERS_WORDS, Event, Kind, Turn, join
+from recall_memory.base.turn import FORMERLY, MARKS, USERS_WORDS, Event, Kind, Turn, join
 from recall_memory.history import format, provenance
 from recall_memory.history.exclusions import Exclusions
 from recall_memory.history.logfile import LogFile
@@ -115,10 +115,12 @@ class Log:
         key = machine_key(create=True) if sealed else b""
         new_refs, fresh = set(), []
         turns = join(entries)
-        known = self._logged_events({turn.ref for turn in turns})
+        former = {turn.ref: ref for turn in turns if (ref := dict(turn.extra).get(FORMERLY))}
+        known = self._logged_events({*(turn.ref for turn in turns), *former.values()})
         for entry in turns:
             logged = known.get(entry.ref, [])
-            events = _unseen(entry.events, logged)
+            misfiled = _misfiled(entry, known.get(former.get(entry.ref, ""), []))
+            events = _unseen(entry.events, misfiled + logged)
             if events and (logged or any(event.kind not in MARKS for event in events)):
                 fresh.append(provenance.with_seal(entry._replace(events=events), key))
                 if not logged:
@@ -137,12 +139,6 @@ class Log:
                 self.problems.append(str(error))
                 (self.own if file in self.own else self.team).remove(file)
         return self.own + self.team
-
-    def strays(self) -> list[LogFile]:
-        """Copies that an editor or a merge left, which are not read but must be forgotten too."""
-        names = (n for n in self.store.names() if n.lower().lstrip(".#").startswith("history"))
-        copies = (n for n in names if n != HISTORY and not _is_rotated(n))
-        return [LogFile(self.store, n, read_only=True) for n in copies if self.store.is_regular(n)]
 
     def _logged_events(self, refs: set[str]) -> dict[str, list[Event]]:
         self.readable()
@@ -173,6 +169,12 @@ class Log:
 def _is_rotated(name: str) -> bool:
     is_numbered = name.startswith(f"{HISTORY}.") and name.rpartition(".")[2].isdigit()
     return is_numbered or (name.startswith("history") and name.endswith(".md") and name != HISTORY)
+
+
+def _misfiled(entry: Turn, earlier: list[Event]) -> list[Event]:
+    """Return an earlier turn's events if release 0.1.0 put this one's work among them."""
+    own = {(event.kind, event.id) for event in entry.events if event.id}
+    return earlier if any((event.kind, event.id) in own for event in earlier) else []
 
 
 def _unseen(events: tuple[Event, ...], logged: list[Event]) -> tuple[Event, ...]:
