@@ -105,6 +105,30 @@ def test_a_gzipped_log_is_erased_inside_and_other_archives_are_named_and_left(qu
         assert (quick.store / name).read_bytes() == data
 
 
+def test_a_copy_of_the_log_is_known_by_its_first_line(quick):
+    quick.logged(("Bill zanzibar.", "Yes."))
+    (quick.store / "old").mkdir()
+    for name in ("backup.md", "old/history.md"):
+        (quick.store / name).write_bytes((quick.store / "history.md").read_bytes())
+    (quick.store / "old/notes.md").write_bytes(b"Not Recall's.\n")
+    assert_erased(quick)
+    assert (quick.store / "old/notes.md").read_bytes() == b"Not Recall's.\n"
+
+
+def test_a_forgotten_note_leaves_no_fingerprint_and_the_others_still_bind(quick):
+    quick.recall("note", "Pay on time")
+    kept = (quick.store / "corrections.jsonl").read_bytes()
+    quick.recall("note", "Bill zanzibar")
+    quick.recall("forget", "--match", "zanzibar", "--yes")
+    assert (quick.store / "corrections.jsonl").read_bytes() == kept
+
+
+def test_a_word_in_another_form_is_not_erased_and_the_way_to_is_named(quick):
+    quick.logged(("Plan the merging.", "Yes."))
+    assert "--ref" in quick.recall("forget", "--match", "merged", "--yes")
+    assert quick.said() == ["Plan the merging.", "Yes."]
+
+
 def test_the_store_of_an_earlier_output_dir_is_reached(quick):
     quick.logged(("Bill zanzibar.", "Yes."))
     quick.configure(output_dir=".memory")

@@ -21,6 +21,9 @@ EXAMPLES = """\
   recall forget --before 2026-01-01 --yes"""
 _PREVIEWED = 20
 _GONE = "They are gone from the log, digests, backups, summaries and index, and stay gone."
+_OTHER_FORMS = (
+    "Search also finds words apart and in other forms. To erase such a hit, give its ref to --ref."
+)
 _OUT_OF_REACH = (
     "Out of Recall's reach: the harness's own transcripts, git history, and teammates' files "
     "in team/, whose turns are only hidden."
@@ -49,6 +52,8 @@ def run(args: Namespace, out: Console) -> int:
         if args.yes and project.store.exists(LOCAL):  # What was deleted by hand may linger there.
             erasing.erase(project, Erasure(by_text=True))
         out.line("Nothing matches, so nothing was erased.")
+        if criteria.text:
+            out.line(_OTHER_FORMS)
     elif args.yes:
         erasing.erase(project, forget.plan(chosen))
         listed = [(turn.ref, clock.readable(turn.time)) for turn in turns]

@@ -9,7 +9,7 @@ from typing import IO
 
 from recall_memory.base import files
 from recall_memory.base.errors import RecallError
-from recall_memory.base.store import HISTORY, STATE_FILE, Store
+from recall_memory.base.store import HISTORY, LOCAL, STATE_FILE, TEAM, Store
 from recall_memory.base.turn import Turn
 from recall_memory.history import format
 from recall_memory.history.corrections import CORRECTIONS
@@ -17,6 +17,7 @@ from recall_memory.history.logfile import LogFile
 
 # The starts of the names of files that hold one thing a line. Add a new one here.
 DOCUMENTS = ("context", "notes", "todo", "corrections")
+_LOG_START = format.HEADER[:18]
 _GZIP_MAGIC = b"\x1f\x8b"
 _NOT_IN_TEXT = re.compile("[\x00-\x08\x0e-\x1a]")
 _SAMPLE_BYTES = 4096
@@ -46,7 +47,7 @@ class Copy(LogFile):
     def is_text(self) -> bool:
         with self.open() as file:
             start = file.read(_SAMPLE_BYTES)
-        is_log = start.startswith(format.HEADER[:18])  # A crash can leave zeros in one.
+        is_log = start.startswith(_LOG_START)  # A crash can leave zeros in one.
         return is_log or not _NOT_IN_TEXT.search(start.decode("latin-1"))
 
     def lines(self) -> list[str]:
@@ -82,8 +83,15 @@ class Copies:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.not_understood: list[str] = []
-        self.logs = self.understood(self._named("history"))
-        self.documents = self.understood(n for n in self._named(*DOCUMENTS) if n != CORRECTIONS)
+        logs, documents = [], []
+        for name in self._names():
+            bare = name.lower().lstrip(".#")
+            if bare.startswith("history") or self._starts_as_log(name):
+                logs.append(name)
+            elif bare.startswith(DOCUMENTS) and "/" not in name and name != CORRECTIONS:
+                documents.append(name)
+        self.logs = self.understood(logs)
+        self.documents = self.understood(documents)
 
     def understood(self, names: Iterable[str]) -> list[Copy]:
         found = []
@@ -101,6 +109,17 @@ class Copies:
                 self.not_understood.append(name)
         return found
 
-    def _named(self, *starts: str) -> list[str]:
-        names = (name for name in self.store.names() if not name.endswith(files.DRAFT_SUFFIX))
-        return [name for name in names if name.lower().lstrip(".#").startswith(starts)]
+    def _names(self) -> list[str]:
+        """List the store's top, and what is in the folders that someone else made there."""
+        folders = set(self.store.folders(""))
+        names = [name for name in self.store.names() if name not in folders]
+        for folder in sorted(folders - {LOCAL, TEAM}):
+            names += self.store.names(folder)
+        return [name for name in names if not name.endswith(files.DRAFT_SUFFIX)]
+
+    def _starts_as_log(self, name: str) -> bool:
+        try:
+            with files.open_regular(self.store.path(name)) as file:
+                return file.read(len(_LOG_START)) == _LOG_START
+        except (OSError, RecallError):
+            return False

@@ -23,7 +23,7 @@ from recall_memory.base.store import (
 )
 from recall_memory.base.turn import Turn
 from recall_memory.harness import backup
-from recall_memory.history import backups, capture, corrections, format, share, trace
+from recall_memory.history import backups, capture, corrections, format, notes, share, trace
 from recall_memory.history.copies import Copies, Copy
 from recall_memory.history.erasure import PENDING, Erasure, line_mark
 from recall_memory.history.exclusions import Exclusions
@@ -97,6 +97,7 @@ def from_documents(project: Project, erasure: Erasure) -> None:
 def from_corrections(project: Project, erasure: Erasure) -> None:
     is_erased = partial(erasure.erases_line, corrections.CORRECTIONS)
     corrections.erase(project.store, Exclusions(project.store), is_erased)
+    notes.unpin_missing(project)
 
 
 def from_backups(project: Project, erasure: Erasure) -> None:

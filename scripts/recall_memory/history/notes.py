@@ -53,6 +53,16 @@ def pinned(project: Project) -> str:
         return ""
 
 
+def unpin_missing(project: Project) -> None:
+    """Remove the pins of notes that are gone, since a fingerprint would confirm a guess at one."""
+    store = project.store
+    if not store.is_regular(corrections.CORRECTIONS):
+        return
+    with suppress(RecallError):  # While the notes cannot be read, none is known to be gone.
+        marks = set(map(_mark, items(Gate(project).clean(store.read(NOTES)))))
+        corrections.remove(store, lambda made: made.action == Action.PIN and made.id not in marks)
+
+
 def items(text: str) -> list[str]:
     """The notes in `text`, without their bullets. Headings and comments are none."""
     lines = (line.strip() for line in text.split("\n"))
