@@ -29,6 +29,7 @@ def test_a_stated_choice_comes_with_its_reason():
         "Actually, let's use Postgres instead.",
         "Let's go with Postgres instead.",
         "Switch to Postgres.",
+        "Let's use Postgres.",
         "SQLite locks too much, use Postgres instead.",
         "Replace SQLite with Postgres.",
         "Drop SQLite, we'll do Postgres.",
@@ -111,6 +112,7 @@ def standing(turns, branch="main"):
 
 
 FOR_ONE_PIECE_OF_WORK = [
+    answer("Which format should the export have?", "We'll use Parquet."),
     picked("Which format should the export have?", "CSV"),
     event("plan", "# Split the parser\n\nMove lexing into its own module."),
 ]
@@ -132,7 +134,7 @@ def test_an_answer_or_a_plan_ends_when_its_branch_is_left(settled):
 
 
 def test_an_answer_follows_the_branch_that_is_made_for_its_work():
-    given = turn("go", FOR_ONE_PIECE_OF_WORK[0], passed("git switch -c export"))
+    given = turn("go", FOR_ONE_PIECE_OF_WORK[1], passed("git switch -c export"))
     assert standing([given, turn("go on", branch="export")], "export")
 
 

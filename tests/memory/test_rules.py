@@ -171,6 +171,7 @@ def test_a_rule_outlasts_talk_that_only_resembles_it(rule, later):
         "Always install with pnpm.",
         "sorry, pnpm not npm",
         "actually we use pnpm",
+        "Let's use pnpm for installs.",
         "don't use npm, use pnpm",
         "no, usamos pnpm, no npm",
         "npmじゃなくてpnpmを使って",

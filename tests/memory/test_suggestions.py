@@ -54,6 +54,7 @@ def test_a_rule_for_all_projects_is_suggested_as_personal():
         "Write docs for each endpoint.",
         "Add a flag to always print JSON.",
         "Maybe we should always squash commits.",
+        "On option 2, don't commit the generated files.",
     ],
 )
 def test_the_word_model_alone_puts_nothing_in_force(prompt):
@@ -76,6 +77,26 @@ def test_a_picked_option_is_suggested_with_its_question():
     turns = [turn("go", picked("When should fixtures be rebuilt?", "Always (Recommended)"))]
     assert texts(suggested(turns)) == ["When should fixtures be rebuilt? → Always"]
     assert in_force(turns) == []
+
+
+@pytest.mark.parametrize(
+    ("prompt", "found"),
+    [
+        ("Never do these:\n- push to main", ["Never do these: push to main"]),
+        ("In the API:\n- never remove a field", ["In the API: never remove a field"]),
+        ("Rules:\n- no default exports", ["no default exports"]),
+        ("On this branch:\n- never rebase\n\nAlways sign commits.", ["Always sign commits."]),
+    ],
+)
+def test_a_lists_lead_in_belongs_to_its_items_alone(prompt, found):
+    assert in_force([turn(prompt, branch="spike")]) == found
+
+
+def test_a_suggestion_with_no_subject_gets_the_agents_words_or_is_left_out():
+    reproach = "shouldn't there be a test for this?"
+    reply = "Yes, every date helper should come with a unit test."
+    assert texts(suggested([turn(reproach, reply)])) == [f"{reproach} (the agent: {reply})"]
+    assert suggested([turn(reproach, "Done.")]) == []
 
 
 def test_a_paste_gives_nothing():

@@ -1,6 +1,6 @@
 """What the form of an English sentence says: an order, a general statement or a report.
 
-Each function reads a `normalized` sentence.
+A `wording` is a sentence as `phrases.normalized` gives it.
 """
 
 import re
@@ -9,6 +9,8 @@ from recall_memory.language import cues, traits
 
 _LEAD_IN_CHARS = 100  # Further in, "and always…" is part of describing something else.
 _COMMAND = r"\^ (?:always|never|from now on|going forward)(?: \^)* [a-z]"
+_ORDER = r"(?:always|never|don'?t|do not) \S+ \S"
+_NEXT_ORDER = rf"(?i)(?:,? and|,? but|[,;]) (?={_ORDER})"
 _GENERAL = (
     r"\^ (?:dont|do not) (?!forget|worry|break|bother)\w+ (?!any)\w",  # A ban that has an object.
     r"\^ (?:avoid|no|stop \w+ing) (?!the |need )\w+ \w",
@@ -34,6 +36,11 @@ _REPORT = (
 def commands(wording: str) -> bool:
     """Say whether it is an order that opens with "always", "never" or "from now on"."""
     return bool(re.search(_COMMAND, wording[:_LEAD_IN_CHARS]))
+
+
+def orders(text: str) -> list[str]:
+    """Split "Always X and never Y" in two. In "On Fridays, never Y" the opening is a condition."""
+    return re.split(_NEXT_ORDER, text) if re.match(_ORDER, text, re.IGNORECASE) else [text]
 
 
 def generalizes(wording: str) -> bool:

@@ -10,6 +10,7 @@ from recall_memory.memory.sentences import UserSentence, topic
 _QUESTION_CHARS = 130
 _ANSWER_CHARS = 260
 _NEIGHBOUR_CHARS = 160
+_REPLY_OPENING_CHARS = 600
 _COMMAND_CHARS = 70
 _CLEAR_TERMS = 3  # With fewer, a sentence seldom says what it is about.
 _PURPOSE = r" (for [^,.;:!?()]+)"
@@ -18,17 +19,21 @@ _PURPOSE = r" (for [^,.;:!?()]+)"
 def with_context(sentence: UserSentence, turn: Turn) -> str:
     """Return the line for a rule or a suggestion, or "" if nothing tells what it is about."""
     text = sentence.text
-    is_vague = len(sentence.terms) < _CLEAR_TERMS
-    if _leans(sentence) and sentence.previous and len(sentence.previous) <= _NEIGHBOUR_CHARS:
-        text, is_vague = prose.joined([sentence.previous, text]), False
-    if sentence.outlasts_session:
-        return text
-    if sentence.question:
+    if sentence.lead_in:
+        return f"{sentence.lead_in} {text}"
+    has_previous = _leans(sentence) and 0 < len(sentence.previous) <= _NEIGHBOUR_CHARS
+    if has_previous:
+        text = prose.joined([sentence.previous, text])
+    if sentence.question and not sentence.outlasts_session:
         return f"{question(sentence.question)} → {text}"
-    if is_vague and cues.NEGATION(sentence.wording) and (command := _carried_out(sentence, turn)):
+    if sentence.outlasts_session or has_previous or not _dangles(sentence):
+        return text
+    if cues.NEGATION(sentence.wording) and (command := _carried_out(sentence, turn)):
         return f"{text} (the agent then ran `{command}`)"
-    names_one_thing = cues.CHALLENGE(sentence.wording) or cues.NEGATION(sentence.wording)
-    return "" if is_vague and len(sentence.terms) < 2 and not names_one_thing else text
+    if reply := _telling_reply(sentence, turn):
+        return f"{text} (the agent: {reply})"
+    terms, points = _main_clause(sentence)
+    return text if len(terms) >= (_CLEAR_TERMS if points else 2) else ""
 
 
 def with_reason(sentence: UserSentence) -> str:
@@ -71,6 +76,30 @@ def _leans(sentence: UserSentence) -> bool:
     if sentence.outlasts_session:
         return points and len(sentence.terms) < _CLEAR_TERMS
     return (points or signs.continues(sentence.text)) and len(sentence.terms) < 2 * _CLEAR_TERMS
+
+
+def _main_clause(sentence: UserSentence) -> tuple[frozenset[str], bool]:
+    """Return its terms, and whether it points at something with "it" or "this"."""
+    main = signs.without_reason(sentence.text)
+    return topic(main), cues.POINTING(signs.unscoped(cues.normalized(main)))
+
+
+def _dangles(sentence: UserSentence) -> bool:
+    terms, points = _main_clause(sentence)
+    return len(sentence.terms) < _CLEAR_TERMS or (points and len(terms) <= _CLEAR_TERMS)
+
+
+def _telling_reply(sentence: UserSentence, turn: Turn) -> str:
+    """Return the agent's first short sentence on the same matter, which names what "it" was."""
+    replies = turn.of(Kind.REPLY)
+    for reply in replies[:1] + replies[1:][-1:]:
+        for said in prose.sentences(reply.text[:_REPLY_OPENING_CHARS]):
+            terms = topic(said.text)
+            is_telling = terms & sentence.terms and len(terms - sentence.terms) >= _CLEAR_TERMS
+            is_narration = cues.NARRATION(cues.normalized(said.text))
+            if is_telling and not is_narration and len(said.text) <= _NEIGHBOUR_CHARS:
+                return said.text
+    return ""
 
 
 def _carried_out(sentence: UserSentence, turn: Turn) -> str:

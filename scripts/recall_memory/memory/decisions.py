@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from recall_memory.base.turn import Event, Kind, Status, Turn
-from recall_memory.language import cues, prompts, prose, replies
+from recall_memory.language import cues, prompts, prose, replies, rivals
 from recall_memory.language.terms import subject
 from recall_memory.memory import context, revisions, sentences
 from recall_memory.memory.item import Item, ItemKind, Scope
@@ -59,7 +59,9 @@ def _take_in(memory: Memory, turn: Turn, sentence: UserSentence) -> None:
     # A teammate's rule is, to this user, something that the teammate decided.
     if sentence.is_choice or (turn.author and sentence.outlasts_session):
         question = subject(context.question(sentence.question))
-        _decide(memory, turn, _Decision(context.with_reason(sentence), 1.3, sentence, question))
+        text = context.with_reason(sentence)
+        for_work = bool(sentence.question) and not cues.REASON(sentence.wording)
+        _decide(memory, turn, _Decision(text, 1.3, sentence, question, for_work))
     elif sentence.revises or sentence.outlasts_session:
         for item in _overruled(memory, turn, _Decision("", 0, sentence)):
             _take_back(memory, item, turn)
@@ -99,7 +101,8 @@ def _open(memory: Memory, turn: Turn, decision: _Decision) -> None:
 
 
 def _overruled(memory: Memory, turn: Turn, new: _Decision) -> list[Item]:
-    about = None if revisions.is_bare_swap(new.sentence) else new.sentence.terms | new.question
+    terms = new.sentence.terms | rivals.of(new.sentence.terms) | new.question
+    about = None if revisions.is_bare_swap(new.sentence) else terms
     found = []
     for item in memory.revisable(ItemKind.DECISION, turn, about):
         earlier = UserSentence.from_details(item.details)

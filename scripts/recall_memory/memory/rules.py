@@ -1,11 +1,10 @@
 """Rules that the user gave, and remarks that may be rules. Each stands until it is taken back."""
 
-import re
 from typing import Any
 
 from recall_memory.base import clock
 from recall_memory.base.turn import Event, Kind, Status, Turn
-from recall_memory.language import cues, rivals
+from recall_memory.language import cues, mood, rivals
 from recall_memory.language.terms import subject
 from recall_memory.memory import context, revisions, sentences, strength
 from recall_memory.memory.item import Item, ItemKind, Scope, State, id_for
@@ -17,7 +16,6 @@ _WEIGHTS = {strength.OUTRIGHT: 3.0, strength.BACKED: 1.6}
 _PICKED = 0.6
 _AFTER_INTERRUPT = 3.0  # What it does to the odds of the first sentence.
 _MOST_INTERRUPTED = 20
-_NEXT_ORDER = r"(?i)(?:,? and|,? but|[,;]) (?=(?:always|never|don'?t|do not) \S+ \S)"
 _HALF_LIFE = 60  # How many newer suggestions halve one's rank.
 
 
@@ -28,7 +26,7 @@ def fold_in(memory: Memory, turn: Turn) -> None:
     for place, sentence in enumerate(sentences.of(turn)):
         if not place and turn.session in memory.interrupted:
             sentence = _as_correction(sentence)
-        if sentence.is_rule or sentence.revises:
+        if sentence.is_rule or sentence.revises or sentence.is_choice:
             _take_in(memory, turn, sentence)
     for answer in turn.of(Kind.ANSWER):
         if answer.status == Status.PICKED:
@@ -79,19 +77,15 @@ def _take_in(memory: Memory, turn: Turn, sentence: UserSentence) -> None:
     text = context.with_context(sentence, turn)
     for rule in _ended_by(sentence, turn, memory):
         earlier = _as_sentence(rule)
-        overruled = rule.text
         if not revisions.repeats(sentence, earlier):
             overruled = _spare_other_orders(memory, rule, sentence)
-        if revisions.repeats(sentence, earlier):
-            if rule.confirmed:
-                return
-            if rule.session != turn.session:
-                sentence = sentence._replace(odds=sentence.odds + rule.details.get("odds", 0))
-        elif revisions.offers_another(sentence, earlier):
-            text = context.with_matter(sentence, overruled)
-            sentence = _in_place_of(rule, sentence)._replace(
-                wording=sentences.wording_of(text), terms=sentences.topic(text)
-            )
+            if revisions.offers_another(sentence, earlier):
+                text = context.with_matter(sentence, overruled)
+                sentence = _in_place_of(rule, sentence, text)
+        elif rule.confirmed:
+            return
+        elif rule.session != turn.session:
+            sentence = sentence._replace(odds=sentence.odds + rule.details.get("odds", 0))
         memory.end(rule, turn)
     if sentence.is_rule and text:
         text = _without_doubling(memory, turn, sentence, text)
@@ -130,7 +124,7 @@ def _suggest_picked(memory: Memory, turn: Turn, answer: Event) -> None:
 def _spare_other_orders(memory: Memory, rule: Item, sentence: UserSentence) -> str:
     """Of "always X and never Y", keep the order that `sentence` is not about. Return the rest."""
     named = sentence.terms | rivals.of(sentence.terms)
-    orders = re.split(_NEXT_ORDER, rule.text)
+    orders = mood.orders(rule.text)
     overruled = [order for order in orders if not named.isdisjoint(sentences.topic(order))]
     if not overruled:
         return rule.text
@@ -141,14 +135,17 @@ def _spare_other_orders(memory: Memory, rule: Item, sentence: UserSentence) -> s
     return " ".join(overruled)
 
 
-def _in_place_of(rule: Item, sentence: UserSentence) -> UserSentence:
+def _in_place_of(rule: Item, sentence: UserSentence, text: str) -> UserSentence:
     """A correction is as firm as the rule that it replaces, and reaches as far."""
     firmness = max(sentence.strength, _as_sentence(rule).strength)
-    scope = rule.scope if sentence.scope == Scope.PROJECT else sentence.scope
-    odds = max(sentence.odds, rule.details.get("odds", 0))
-    if sentence.outlasts_session or sentence.scope != Scope.PROJECT:
-        scope = sentence.scope
-    return sentence._replace(strength=firmness, scope=scope, odds=odds)
+    has_own_reach = sentence.outlasts_session or sentence.scope != Scope.PROJECT
+    return sentence._replace(
+        wording=sentences.wording_of(text),
+        terms=sentences.topic(text),
+        strength=firmness,
+        scope=sentence.scope if has_own_reach else rule.scope,
+        odds=max(sentence.odds, rule.details.get("odds", 0)),
+    )
 
 
 def _ended_by(sentence: UserSentence, turn: Turn, memory: Memory) -> list[Item]:
@@ -193,7 +190,7 @@ def _meant_by(sentence: UserSentence, turn: Turn, memory: Memory) -> list[Item]:
 
 def _orders(rule: Item) -> list[UserSentence]:
     """Return the rule as a sentence, and each of its orders if it joins several."""
-    whole, parts = _as_sentence(rule), re.split(_NEXT_ORDER, rule.text)
+    whole, parts = _as_sentence(rule), mood.orders(rule.text)
     if len(parts) == 1:
         return [whole]
     orders = (UserSentence.from_details(details_for(part)) for part in parts)

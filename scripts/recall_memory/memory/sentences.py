@@ -8,12 +8,14 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from recall_memory.base.turn import By, Event, Kind, Turn
-from recall_memory.language import cues, intent, prompts
+from recall_memory.language import cues, intent, prompts, prose
 from recall_memory.language.terms import subject
 from recall_memory.memory import signs, strength
 from recall_memory.memory.item import Scope
 
 _RULE_CHARS = 300
+_LEAD_IN_CHARS = 120
+_ITEM_START_CHARS = 20
 _LIKELY_CHOICE = 0.5
 _DROPPING_A_RULE = r"\^ (?:drop|ditch|ignore|scratch|cancel) (?=(?:the|that|my|our) [^^]*rule )"
 _CLOSING_REJECTION = r"(?<=\w) (?:\^ (?:no|não|не|never)|not) (?=[^^ ]+ (?:\^|$))"
@@ -29,6 +31,7 @@ class UserSentence(NamedTuple):
     revises: bool = False  # It may withdraw or replace something.
     corrects: bool = False  # Its prompt opens with an objection.
     scope: str = Scope.PROJECT
+    lead_in: str = ""  # What introduces its list, if it makes no sense without that.
     previous: str = ""  # The sentences round it in its prompt.
     following: str = ""
     question: str = ""  # The agent's, if this answers one.
@@ -75,28 +78,39 @@ def wording_of(text: str) -> str:
 def _in_event(event: Event, turn: Turn) -> Iterator[UserSentence]:
     typed = prompts.typed(event.text)
     corrects = signs.objects(event.text)
+    listed = "\n".join(filter(prose.is_item, event.text.replace("**", "").split("\n")))
     lead_in = ""
     for previous, text, following in zip(["", *typed], typed, [*typed[1:], ""]):
         if text.endswith((":", "：")):
             lead_in = text
             continue
+        if text[:_ITEM_START_CHARS] not in listed:
+            lead_in = ""
+        whole = f"{lead_in} {text}" if _qualifies(lead_in) else text
         sentence = UserSentence(
             text,
-            wording_of(text),
-            topic(text),
+            wording_of(whole),
+            topic(whole),
             corrects=corrects,
             scope=_scope(f"{lead_in} {text}", turn.branch),
+            lead_in=lead_in if whole != text else "",
             previous=previous,
             following=following,
             question=event.detail if event.kind == Kind.ANSWER else "",
         )
         if len(text) <= _RULE_CHARS:
-            sentence = _judged(sentence, signs.of(text, lead_in, event, turn))
+            sentence = _judged(sentence, signs.of(whole, lead_in, event, turn))
             is_weighty = sentence.is_rule or sentence.is_choice or sentence.revises
             if is_weighty and signs.is_reported(text, lead_in, event.text):
                 least = min(sentence.strength, strength.SUGGESTED)
                 sentence = sentence._replace(strength=least, is_choice=False, revises=False)
             yield sentence
+
+
+def _qualifies(lead_in: str) -> bool:
+    """Say whether a list's items need it, as they need "Never:" and do not need "Rules:"."""
+    is_telling = topic(lead_in) or cues.NEGATION(cues.normalized(lead_in))
+    return bool(is_telling) and len(lead_in) <= _LEAD_IN_CHARS
 
 
 def _judged(sentence: UserSentence, found: signs.Signs) -> UserSentence:
@@ -108,7 +122,7 @@ def _judged(sentence: UserSentence, found: signs.Signs) -> UserSentence:
     sentence = sentence._replace(revises=may_revise and not (found.asks or is_for_now))
     if not sentence.terms or sentence.text.startswith(("/", "!", "$ ")):
         return sentence
-    guess = intent.of(sentence.text)
+    guess = intent.of(f"{sentence.lead_in} {sentence.text}".strip())
     is_choice = guess.choice >= _LIKELY_CHOICE and not found.asks
     if is_choice and not found.marked:
         return sentence._replace(is_choice=True)

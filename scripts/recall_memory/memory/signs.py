@@ -11,6 +11,7 @@ _INSTRUCTION_FILE = (
     r"|/(?:memory|rules)/[^/\s]+\.mdc?\b"
 )
 _PARTICULAR = r"https?://|(?<!\w)[@#]\S|\w/[\w.-]+\.[a-z]{1,4}\b|\bline \d|:\d"
+_MENU_ITEM = r"(?i)\b(?:bullet|option|item|point|step|task|number) (?:\d\b|(?-i:[A-D])\b)"
 _CONNECTIVES = frozenset({"and", "also", "but", "so", "then", "or", "since", "because"})
 _REASON = r"(?i), (?:it|they|we|that)\b|,? (?:because|since|otherwise) "
 _QUOTATION = r'(?m)"[^"]{1,600}"|“[^”]{1,600}”|「[^」]{1,600}」|«[^»]{1,600}»|^ ?>.*'
@@ -36,7 +37,7 @@ class Signs(NamedTuple):
     corrects: bool  # It objects to what was just done, or the agent took it so.
     promised: bool  # The agent answered that it will do so from now on.
     tentative: bool  # It is hedged, or rambles as thinking aloud does.
-    momentary: bool  # It says that it does not last: "yet", "this time".
+    momentary: bool  # It says that it does not last ("yet"), or is about "option 2".
     leans: bool  # It points at something: "it", a file, a line.
     asks: bool
     challenges: bool  # It holds the agent to something: "why did you…?", "you forgot…".
@@ -65,7 +66,7 @@ def of(text: str, lead_in: str, event: Event, turn: Turn) -> Signs:
         corrects=objects(event.text) or (is_brief and _concedes(reply)),
         promised=cues.PROMISE(cues.normalized(reply[:_PROMISE_CHARS])),
         tentative=cues.HEDGE(wording) or len(text) > _RAMBLING_CHARS,
-        momentary=cues.ONE_STEP(wording),
+        momentary=cues.ONE_STEP(wording) or bool(re.search(_MENU_ITEM, text)),
         leans=cues.POINTING(unscoped(main)) or continues(text) or is_particular,
         asks=prose.is_question(text),
         challenges=cues.CHALLENGE(wording),
