@@ -159,6 +159,41 @@ def test_a_lost_store_is_restored_and_removes_nothing_elsewhere(synced):
         assert all(text in machine.bound() for text in (RULE, "staging"))
 
 
+def test_a_note_stays_one_note_where_only_one_machine_redacts(synced):
+    laptop, desktop, _ = synced
+    laptop.configure_user(redact=False)
+    laptop.recall("note", "Log in with password=hunter2secret99")
+    settle(laptop, desktop)
+    assert (laptop.store / "notes.md").read_text() == "- Log in with password=hunter2secret99\n"
+    assert (desktop.store / "notes.md").read_text() == "- Log in with password=[REDACTED]\n"
+
+
+def track_notes(machine):
+    machine.git("init", "-q")
+    machine.git("add", "-f", machine.store / "notes.md")
+
+
+def lose_key(machine):
+    next(machine.home.rglob("recall/key")).unlink()
+
+
+def spoil_corrections(machine):
+    (machine.store / "corrections.jsonl").unlink()
+    (machine.store / "corrections.jsonl").mkdir()
+
+
+@pytest.mark.parametrize("mishap", [track_notes, lose_key, spoil_corrections])
+def test_what_stops_counting_on_one_machine_is_not_removed_from_the_other(synced, mishap):
+    laptop, desktop, _ = synced
+    laptop.recall("note", "Deploys go through staging.")
+    laptop.recall("memory", "add", RULE)
+    settle(laptop, desktop)
+    mishap(laptop)
+    laptop.recall("sync", status=None)
+    desktop.recall("sync")
+    assert all(text in desktop.bound() for text in (RULE, "staging"))
+
+
 def test_a_pause_keeps_its_turns_out_everywhere_and_no_other_machines(synced):
     laptop, desktop, drive = synced
     laptop.recall("pause")

@@ -7,7 +7,7 @@ stands. The highest tally wins, whatever the clocks say and in whatever order th
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from recall_memory.base import checkout
 from recall_memory.base.project import Project
@@ -26,9 +26,9 @@ _NOTE, _CORRECTION = "note ", "correction "
 def merge(project: Project, last: Mapping[str, int], parcels: Sequence[Parcel]) -> dict[str, int]:
     """Under the lock, bring the store up to date, and return the new tallies."""
     store, here = project.store, standing(project)
-    tallies = dict(last)
+    tallies, unusable = dict(last), _unusable(project)
     if store.exists(_SYNCED):
-        for mark in tallies.keys() | here.keys():
+        for mark in (tallies.keys() - unusable) | here.keys():
             tallies[mark] = tallies.get(mark, 0) + (_stands(tallies, mark) != (mark in here))
     else:
         tallies = {**dict.fromkeys(here, 1), **tallies}
@@ -50,14 +50,35 @@ def merge(project: Project, last: Mapping[str, int], parcels: Sequence[Parcel]) 
 def standing(project: Project) -> dict[str, str]:
     """Return the user's notes and corrections, by their hashes."""
     store = project.store
-    lines = [] if checkout.tracks(store.path(NOTES)) else store.read(NOTES).split("\n")
-    texts = [_NOTE + note for note in notes.items(Gate(project).clean("\n".join(lines)))]
-    texts += [_CORRECTION + _written(made) for made in corrections.load(store)]
-    return {fingerprint(text): text for text in texts}
+    pinned = [] if checkout.tracks(store.path(NOTES)) else _notes(project)
+    return _by_mark(pinned, corrections.load(store))
 
 
 def removed(tallies: Mapping[str, int]) -> set[str]:
     return {mark for mark in tallies if not _stands(tallies, mark)}
+
+
+def _unusable(project: Project) -> set[str]:
+    """Mark what was not removed, though it does not count: git tracks it, or its key is lost."""
+    store = project.store
+    tracked = _notes(project) if checkout.tracks(store.path(NOTES)) else []
+    return set(_by_mark(tracked, corrections.sealed_elsewhere(store)))
+
+
+def _by_mark(pinned: Iterable[str], made: Iterable[Correction]) -> dict[str, str]:
+    texts = [*(_NOTE + note for note in pinned), *(_CORRECTION + _written(one) for one in made)]
+    return {fingerprint(text): text for text in texts}
+
+
+def _notes(project: Project) -> list[str]:
+    return notes.items(_cleaner(project)(project.store.read(NOTES)))
+
+
+def _cleaner(project: Project) -> Callable[[str], str]:
+    """Redact whatever the settings say, since a note must read the same on every machine."""
+    gate = Gate(project)
+    gate.redacts = True
+    return gate.clean
 
 
 def _stands(tallies: Mapping[str, int], mark: str) -> bool:
@@ -69,11 +90,12 @@ def _of_kind(kind: str, texts: Sequence[str]) -> list[str]:
 
 
 def _change_notes(project: Project, gone: Sequence[str], new: Sequence[str]) -> None:
-    store, clean = project.store, Gate(project).clean
+    store, clean = project.store, _cleaner(project)
     if (gone or new) and not checkout.tracks(store.path(NOTES)):
         lines = store.read(NOTES).splitlines()
         kept = [line for line in lines if set(gone).isdisjoint(notes.items(clean(line)))]
-        store.write(NOTES, "\n".join([*kept, *(f"- {note}" for note in new), ""]))
+        added = [line for note in new if (line := f"- {clean(note)}") not in kept]
+        store.write(NOTES, "\n".join([*kept, *added, ""]))
 
 
 def _change_corrections(store: Store, gone: Sequence[str], new: Sequence[str]) -> None:
