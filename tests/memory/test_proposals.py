@@ -49,6 +49,12 @@ def test_the_packet_has_each_kind_of_evidence_and_no_paste(world):
     for words in ("Passed: pytest tests/orders", "Page the orders", f"of fifty. [{made.ref}]"):
         assert words in packet
     assert "mail the keys" not in packet
+    lines = [line for line in packet.split("\n") if line.startswith("- ")]
+    copied = [
+        {"kind": "decision", "text": f"Fact number {number}.", "ref": made.ref, "quote": line}
+        for number, line in enumerate(lines)
+    ]
+    assert tool(world, proposals=copied).count("add decision") == len(lines)
 
 
 def test_the_packet_is_bounded_and_starts_after_the_last_review(world):
@@ -95,6 +101,8 @@ def test_some_can_be_accepted_and_the_rest_stay_suggested(world, refs, tmp_path)
         ({"kind": "wish"}, "`kind` must be"),
         ({"action": "accept"}, "`action` must be"),
         ({"text": 5}, "are strings"),
+        ({"context": "Prices"}, "`context` is no field"),
+        ({"action": "drop", "quote": ""}, "lacks `id` and `quote`"),
     ],
 )
 def test_a_proposal_that_fails_its_check_is_refused(world, refs, change, why):
@@ -102,6 +110,17 @@ def test_a_proposal_that_fails_its_check_is_refused(world, refs, change, why):
     proposal = {"kind": "rule", "text": "Use whole cents.", "ref": refs[1], "quote": REMARK}
     assert why in tool(world, proposals=[{**proposal, **change}])
     assert listed(world, "--all") == before
+
+
+def test_a_review_that_is_refused_whole_can_be_done_again(world, refs):
+    tool(world, proposals=[{"kind": "rule", "ref": refs[1], "quote": "Words never said"}])
+    assert REMARK in tool(world)
+
+
+def test_an_item_is_proposed_once(world, refs):
+    about = {"id": id_of(world, NPM), "ref": refs[0], "quote": NPM}
+    said = tool(world, proposals=[{**about, "action": "drop"}, {**about, "action": "keep"}])
+    assert ("drop rule" in said, "keep rule" in said, "earlier one" in said) == (True, False, True)
 
 
 def test_a_short_message_can_be_quoted_whole(world, refs):

@@ -39,3 +39,9 @@ def test_the_question_being_asked_does_not_vouch_for_itself(world, ask):
 def test_the_terminal_warns_beside_its_json(world, ask):
     _, out, err = run(world, "search", "--json", QUESTION)
     assert ("stale token" in out, "nomad" in err, "weak" in err) == (True, True, True)
+
+
+def test_a_paraphrase_in_a_script_without_spaces_is_no_miss(world, ask):
+    world.session().turn("請求書の端数処理を直して", "請求書の端数処理は切り捨てに変更しました。")
+    assert "weak" not in ask("請求書の端数処理はどう決めたか教えてほしい")
+    assert "weak" in ask("音声認識の学習環境を構築する手順と請求")

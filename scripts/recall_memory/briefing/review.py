@@ -122,7 +122,8 @@ def _excerpts(turn: Turn, is_last: bool, is_noticed: bool) -> Iterator[_Excerpt]
             if checks := re.search(_CHECKS_HEADING, event.text):
                 yield _Excerpt("Its checks", one_line(event.text[checks.end() :], 200), 2.2)
         elif event.kind in (Kind.COMMIT, Kind.PULL_REQUEST) and " " in event.text:  # With a title.
-            yield _Excerpt(event.kind.capitalize(), one_line(event.text, 160), 2.4)
+            label = "Commit" if event.kind == Kind.COMMIT else "Pull request"
+            yield _Excerpt(label, one_line(event.text, 160), 2.4)
     yield from _passed_tests(turn)
     if closing := replies.closing(turn).replace("**", ""):
         yield _Excerpt("Agent", one_line(closing, 600 if is_last else 280), 3.2 if is_last else 2.0)

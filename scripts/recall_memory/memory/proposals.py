@@ -26,6 +26,11 @@ _QUOTE_CHARS = 2000
 _LEAST_QUOTED = 6  # Letters.
 _RECENT_TURNS = 20
 _ACTIONS = (Action.ADD, Action.KEEP, Action.DROP, Action.EDIT)
+# What the packet puts round a turn's words, and an agent may copy with them.
+_PACKETS_OWN = re.compile(
+    r"^(- )?(User|User's answer|Agent|Approved plan|Its checks|Commit|Pull request|Passed"
+    r"|\w{7} \w+, (in-force|suggested|kept by the user)): | \[\w{8}\]$"
+)
 
 
 class Proposal(NamedTuple):
@@ -50,11 +55,15 @@ def propose(project: Project, given: object) -> Outcome:
     memory = checkpoint.recalled(project)
     for number, fields in enumerate(given, 1):
         try:
-            outcome.recorded.extend(_checked(project, memory, log, _parsed(fields)))
+            made = _checked(project, memory, log, _parsed(fields))
+            if taken := {one.id for one in made} & {one.id for one in outcome.recorded}:
+                raise RecallError(f"An earlier one is about {min(taken)} already.")
+            outcome.recorded.extend(made)
         except RecallError as error:
             outcome.refused.append(f"Proposal {number} was refused. {error}")
-    now = clock.now()
-    correcting.record(project, [*outcome.recorded, Correction(now, Action.REVIEW, said=now)])
+    if outcome.recorded or not outcome.refused:  # Or these turns would never be reviewed.
+        now = clock.now()
+        correcting.record(project, [*outcome.recorded, Correction(now, Action.REVIEW, said=now)])
     return outcome
 
 
@@ -116,14 +125,20 @@ def _parsed(fields: object) -> Proposal:
         raise RecallError("It is not a JSON object.")
     given = {name: value for name, value in fields.items() if value not in (None, "")}
     for name, value in given.items():
-        if name not in Proposal._fields or not isinstance(value, str):
-            raise RecallError(f"Its fields are strings, named {', '.join(Proposal._fields)}.")
+        if name not in Proposal._fields:
+            known = ", ".join(Proposal._fields)
+            raise RecallError(f"`{one_line(name, 40)}` is no field. The fields are {known}.")
+        if not isinstance(value, str):
+            raise RecallError(f"All fields are strings, and `{name}` is not.")
     proposal = Proposal(**given)
     if proposal.action not in _ACTIONS:
         raise RecallError(f"`action` must be one of {', '.join(_ACTIONS)}.")
+    needed = ("ref", "quote") if proposal.action == Action.ADD else ("id", "ref", "quote")
+    if missing := [f"`{name}`" for name in needed if name not in given]:
+        raise RecallError(f"It lacks {' and '.join(missing)}.")
     if len(proposal.quote) > _QUOTE_CHARS:
         raise RecallError(f"`quote` is over the limit of {_QUOTE_CHARS:,} characters.")
-    return proposal
+    return proposal._replace(quote=_PACKETS_OWN.sub("", proposal.quote.strip()))
 
 
 def _checked(project: Project, memory: Memory, log: Log, proposal: Proposal) -> list[Correction]:

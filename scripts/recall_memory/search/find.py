@@ -33,7 +33,8 @@ class Hit(NamedTuple):
     snippet: Snippet
     is_second: bool = False  # A better hit is from the same turn.
     project: str = ""  # The root, if it is not the project that was asked.
-    title: str = ""  # Its session's.
+    title: str = ""  # Its session's, like the next.
+    outcome: str = ""
     replaced: tuple[Replaced, ...] = ()
 
 

@@ -1,7 +1,8 @@
-"""Adds to hits what is known only later: their sessions' titles, and what was taken back."""
+"""Adds to hits what is known only later: how their sessions ended, and what was taken back."""
 
 from recall_memory.history.gate import Gate
 from recall_memory.language import terms
+from recall_memory.memory import outlines
 from recall_memory.memory.item import Item, ItemKind, State
 from recall_memory.search import titles
 from recall_memory.search.find import Hit, Replaced
@@ -14,10 +15,12 @@ def added(hits: list[Hit], past: Past) -> list[Hit]:
     if not hits:
         return hits
     memory, gate = memory_of(past.project), Gate(past.project)
-    known = {outline.session: titles.of_outline(outline) for outline in memory.outlines.values()}
-    named = {
-        session: known.get(session) or titles.of(past.session(session))
-        for session in {hit.message.turn.session for hit in hits}
+    known = {outline.session: outline for outline in memory.outlines.values()}
+    sessions = {hit.message.turn.session for hit in hits}
+    outline_of = {it: known.get(it) or outlines.of_turns(past.session(it)) for it in sessions}
+    title_of = {
+        name: titles.of_outline(outline) or titles.of(past.session(name))
+        for name, outline in outline_of.items()
     }
     ended: dict[str, list[Replaced]] = {}
     for item in memory.items.values():
@@ -25,7 +28,8 @@ def added(hits: list[Hit], past: Past) -> list[Hit]:
             ended.setdefault(item.ref, []).append(Replaced(gate.clean(item.text), item.ended_by))
     return [
         hit._replace(
-            title=gate.clean(named[hit.message.turn.session]),
+            title=gate.clean(title_of[hit.message.turn.session]),
+            outcome=gate.clean(outline_of[hit.message.turn.session].outcome),
             replaced=_nearest(ended.get(hit.message.turn.ref, []), hit),
         )
         for hit in hits

@@ -23,7 +23,8 @@ def is_weak(matches: Sequence[Match], asked: Sequence[Query]) -> bool:
     if len(asked) > 1 or not matches:
         return True
     best = max(matches, key=lambda match: match.score)
-    return best.turn_share < _enough(best.query)
+    # A paraphrase keeps few of its pairs of characters, even beside the right answer.
+    return best.turn_share < _enough(best.query) / (2 if _has_pairs(best.query) else 1)
 
 
 def unmatched(index: Index, asked: Sequence[Query], running_turn: int) -> list[str]:
@@ -51,8 +52,11 @@ def warning(words: Sequence[str], *, is_weak: bool) -> str:
 
 def _enough(query: Query) -> float:
     """In a script without spaces, about every other pair of characters straddles two words."""
-    has_pairs = any(terms.is_unspaced(term[0]) for term in query.weights)
-    return _ENOUGH / 2 if has_pairs else _ENOUGH
+    return _ENOUGH / 2 if _has_pairs(query) else _ENOUGH
+
+
+def _has_pairs(query: Query) -> bool:
+    return any(terms.is_unspaced(term[0]) for term in query.weights)
 
 
 def _occurs(index: Index, query: Query, word: str, running_turn: int) -> bool:

@@ -55,7 +55,8 @@ def replacements(hit: Hit) -> list[str]:
 
 
 def hit_fields(hit: Hit) -> dict[str, Any]:
-    added = {"title": hit.title, "replaced": [one._asdict() for one in hit.replaced]}
+    replaced = [one._asdict() for one in hit.replaced]
+    added = {"title": hit.title, "outcome": hit.outcome, "replaced": replaced}
     return {**message_fields(hit.message), "snippet": hit.snippet.text, **added}
 
 
