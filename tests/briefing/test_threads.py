@@ -7,8 +7,10 @@ import pytest
 from recall_memory.base import checkout, git
 from recall_memory.briefing.threads import still_open
 from recall_memory.memory.fold import folded
+from support.marks import needs_git
 from support.turns import edit, event, failed, texts, turn
 
+pytestmark = needs_git
 URL = "https://example.com/shop/pull/7"
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from release import story
 from release.machine import output_of
+from support.marks import needs_git
 
 TOKEN = "ghp_" + "a1B2c3D4e5F6" * 3
 
@@ -69,6 +70,7 @@ def test_redact(machine):
     assert TOKEN in machine.stored_text()
 
 
+@needs_git
 def test_include_git(machine):
     machine.env["PATH"] = os.path.dirname(shutil.which("git"))
     identity = ("-c", "user.name=Test", "-c", "user.email=test@example.com")
