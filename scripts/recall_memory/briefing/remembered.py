@@ -45,7 +45,12 @@ def decisions(items: Sequence[Item]) -> list[Fact]:
 def kept(memory: Memory, bound: Set[str]) -> list[Fact]:
     """Return what the user accepted, other than rules. It outranks whatever is inferred."""
     items = [i for i in memory.confirmed() if i.kind != ItemKind.RULE and i.id not in bound]
-    return [as_fact(item, 3.5 / (1 + age / 30), -age) for age, item in enumerate(reversed(items))]
+    found = []
+    for age, item in enumerate(reversed(items)):
+        # No later turn ends a thread that was kept, so it says how old it is.
+        label = f"Open on {item.time[:10]}" if item.kind == ItemKind.THREAD else ""
+        found.append(as_fact(item, 3.5 / (1 + age / 30), -age, label))
+    return found
 
 
 def open_failures(memory: Memory, session: str) -> list[Fact]:
