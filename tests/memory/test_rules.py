@@ -86,6 +86,8 @@ CHANGES = [
     ("Always target Python 3.9.", "Always target Python 3.12."),
     ("Always use tabs.", "Scratch the tabs rule."),
     ("Never use mocks.", "Drop the mocks rule."),
+    ("Never push to main.", "actually scrap the rule about main"),
+    ("Never push to main.", "let's drop the rule about pushing"),
     ("Always deploy to staging first.", "no wait, we deploy to preview here, not staging"),
 ]
 NO_CHANGES = [
@@ -101,6 +103,7 @@ NO_CHANGES = [
     ("Never use mocks.", "You can use mocks in the payment test."),
     ("Always use pnpm.", "pnpm no longer installs sharp, can you look?"),
     ("Always use pnpm.", "pnpm is fine."),
+    ("Never push to main.", "Don't just ignore the rule about main."),
     ("Always use npm for installs.", "Always use bun for scripts."),
     ("Always use npm.", "Always use yarn in the mobile app."),
     ("Always use npm.", "Is yarn faster?"),

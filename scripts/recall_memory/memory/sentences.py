@@ -17,7 +17,10 @@ _RULE_CHARS = 300
 _LEAD_IN_CHARS = 120
 _ITEM_START_CHARS = 20
 _LIKELY_CHOICE = 0.5
-_DROPPING_A_RULE = r"\^ (?:drop|ditch|ignore|scratch|cancel) (?=(?:the|that|my|our) [^^]*rule )"
+_DROPPING_A_RULE = (
+    r"\^ (?:actually |just |lets |you can )*(?:drop|ditch|ignore|scrap|scratch|cancel|forget) "
+    r"(?=(?:the|that|my|our) [^^]*rule )"
+)
 _CLOSING_REJECTION = r"(?<=\w) (?:\^ (?:no|não|не|never)|not) (?=[^^ ]+ (?:\^|$))"
 
 
