@@ -57,9 +57,10 @@ def run(project: Project, link: Link) -> Round:
     link, store = _checked(project, link), project.store
     labels, newer = parcels.listing(link.folder)
     link = link._replace(label=links.with_kin(link.label, labels))
-    paths = {name: os.path.join(link.folder, name) for name in link.label.kin}
-    versions = {name: files.version(path) for name, path in paths.items() if os.path.lexists(path)}
-    whole = {name: read for name in labels if name in paths and (read := parcels.read(paths[name]))}
+    versions = link.versions()
+    readable = (name for name in versions if name in labels)
+    whole = {name: parcel for name in readable if (parcel := parcels.read(link.path_of(name)))}
+    peers = [name for name in versions if not parcels.is_same_file(name, link.file)]
 
     with store.lock():
         is_more_hidden = _take_exclusions(project, whole.values())
@@ -70,19 +71,17 @@ def run(project: Project, link: Link) -> Round:
         erased = _erase(project, anyway=is_more_hidden or bool(before.keys() - texts.keys()))
     taken_in = 0
     for name, parcel in whole.items():
-        is_news = link.taken.get(name) != versions.get(name)
+        is_news = link.taken.get(name) != versions[name]
         taken_in += turns.take_in(project, parcel, is_own=name == link.file, is_news=is_news)
 
-    copies = [name for name in versions if parcels.is_copy(name, of=link.file)]
-    peers = [name for name in versions if name not in (link.file, *copies)]
     entries = turns.outgoing(project, (whole[name] for name in peers if name in whole))
     sent = Parcel(Exclusions(store).portable(), link.tallies, texts, entries)
     parcels.write(link.path, link.label, sent)
     holding = [name for name, parcel in whole.items() if _holds_forgotten(project, link, parcel)]
-    for name in set(copies) & set(holding):  # No machine would ever rewrite it.
-        parcels.remove(paths[name])
-    taken = {name: version for name, version in versions.items() if name in whole}
-    link = link._replace(taken=taken | {link.file: files.version(link.path)}, synced=clock.now())
+    for copy in set(holding) - {link.file, *peers}:  # No machine would ever rewrite it.
+        parcels.remove(link.path_of(copy))
+    taken = {name: versions[name] for name in whole} | {link.file: files.version(link.path)}
+    link = link._replace(taken=taken, synced=clock.now())
     links.save(store, link)
     if taken_in or before != texts:
         checkpoint.advance(project)  # Or the next start would have to.

@@ -11,7 +11,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from recall_memory.base import config, git
+from recall_memory.base import config, files, git
 from recall_memory.base.project import Project
 from recall_memory.base.seal import fingerprint
 from recall_memory.base.store import STATE_FILE, SYNC_LINK, Store
@@ -35,7 +35,15 @@ class Link(NamedTuple):
 
     @property
     def path(self) -> str:
-        return os.path.join(self.folder, self.file)
+        return self.path_of(self.file)
+
+    def path_of(self, file: str) -> str:
+        return os.path.join(self.folder, file)
+
+    def versions(self) -> dict[str, str]:
+        """Return the version of each of this project's files that is in the folder."""
+        there = sorted(set(self.label.kin) & set(os.listdir(self.folder)))
+        return {file: files.version(self.path_of(file)) for file in there}
 
 
 def new(project: Project, folder: str) -> Link:

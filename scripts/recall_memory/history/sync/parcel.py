@@ -80,9 +80,9 @@ def read(path: str) -> Parcel | None:
         return None
 
 
-def is_copy(name: str, of: str) -> bool:
-    """Tell whether a synced drive made one file from the other, as it does in a conflict."""
-    return name != of and name.startswith(of.removesuffix(SUFFIX))
+def is_same_file(name: str, original: str) -> bool:
+    """Count the copies that a synced drive makes in a conflict, which keep the name's start."""
+    return name.startswith(original.removesuffix(SUFFIX))
 
 
 def write(path: str, label: Label, parcel: Parcel) -> None:
