@@ -75,6 +75,7 @@ def take_picture(browser, project):
     size = {"width": 1280, "height": 864}
     page = browser.new_page(viewport=size, timezone_id="UTC", locale="en-GB")
     page.goto(write_page(project).as_uri())
+    page.click(".session > summary")  # Folded, it leaves room for the other sessions.
     page.click("#show-memory")
     picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
     picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=3).save(PICTURE, optimize=True)

@@ -109,14 +109,15 @@ def plugin(tmp_path_factory):
     return copy
 
 
-@pytest.fixture
-def browser():
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
     """The system's Chromium, headless, driven by Playwright."""
     executable = next(filter(None, map(shutil.which, BROWSERS)), None)
     require(executable, f"needs one of {', '.join(BROWSERS)} on PATH")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=executable)
+        env = {"HOME": str(tmp_path_factory.mktemp("browser")), "PATH": os.environ["PATH"]}
+        chromium = playwright.chromium.launch(executable_path=executable, env=env)
         yield chromium
         chromium.close()

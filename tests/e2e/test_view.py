@@ -64,6 +64,8 @@ def view(world, browser):
         return page
 
     yield opened
+    for context in browser.contexts:
+        context.close()
     assert faults == []
 
 
@@ -396,8 +398,9 @@ def test_a_digest_link_unfolds_marks_and_scrolls_to_the_quoted_words(world, view
 
 
 def test_the_file_filter_tells_reading_from_changing_and_knows_a_whole_path(world, view):
+    both = (Kind.READ, "src/app.ts"), (Kind.CHANGED, "src/app.ts")
     uses = {
-        "wrote": [(Kind.READ, "src/app.ts"), (Kind.CHANGED, "src/app.ts")],
+        "wrote": [(Kind.READ, "old/src/app.ts"), *both],
         "looked": [(Kind.READ, "src/app.ts"), (Kind.CHANGED, "README.md")],
         "other": [(Kind.CHANGED, "web/src/app.tsx")],
     }
@@ -415,6 +418,8 @@ def test_the_file_filter_tells_reading_from_changing_and_knows_a_whole_path(worl
         assert set(refs(page)) == kept, (file, use)
     expect(row(page, "wrote")).to_contain_text("Changed it")
     expect(row(page, "looked")).to_contain_text("Only read it")
+    row(page, "wrote").locator("summary").click()
+    expect(page.locator(".file:has(mark)")).to_have_text(["src/app.ts"] * 2)
 
 
 def test_text_is_found_as_the_page_shows_it(world, view):

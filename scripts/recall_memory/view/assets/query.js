@@ -14,9 +14,8 @@ function comparable(text) {
 
 /** Words, and phrases for what stands in double quotes. A line copied from the page may end in "…". */
 function wordsOf(query) {
-  const parts = comparable(query).match(/"[^"]*"?|\S+/g) ?? [];
-  const unquoted = parts.map((part) => (part[0] === '"' ? part.replaceAll('"', "") : part));
-  return distinct(unquoted.map((part) => part.replace(/^…|…$/g, "")));
+  const parts = comparable(query).match(/"[^"]*"?|[^\s"]+/g) ?? [];
+  return distinct(parts.map((part) => part.replace(/^"?…?|…?"?$/g, "")));
 }
 
 /** A ref or an id without the brackets and punctuation that it was copied with. */
@@ -24,10 +23,14 @@ function bareName(word) {
   return word.replace(/^[[(#]+|[\]).,;:]+$/g, "");
 }
 
-/** A pattern that finds any of these words in a text as written or as rendered, or null. */
-function patternFor(words) {
-  const sourceOf = (word) => [...word].slice(0, MARKED_CHARS).map(anyFormOf).join("(?:`|\\*\\*){0,2}");
-  return anyOf(words.map(sourceOf));
+/** A pattern that finds the filters' words and file in a text as written or as rendered, or null. */
+function patternFor({ words, file, isWholePath }) {
+  const path = isWholePath ? `(?<![\\w./-])${sourceFor(file)}(?![\\w/-]|\\.\\w)` : sourceFor(file);
+  return anyOf([...words.map(sourceFor), path].filter(Boolean));
+}
+
+function sourceFor(word) {
+  return [...word].slice(0, MARKED_CHARS).map(anyFormOf).join("(?:`|\\*\\*){0,2}");
 }
 
 function anyFormOf(character) {

@@ -19,8 +19,7 @@ class Timeline {
 
   /** When `isFiltered`, every session is open at its matches. Otherwise only the latest is. */
   show(sessions, values, isFiltered) {
-    const pattern = patternFor([...values.words, values.file].filter(Boolean));
-    const look = { ...this.handlers, values, pattern, isFiltered };
+    const look = { ...this.handlers, values, pattern: patternFor(values), isFiltered };
     this.#sessions = sessions;
     this.#pager = new Pager(sessions, {
       render: (turns, index) => this.#entry(turns, index, look),

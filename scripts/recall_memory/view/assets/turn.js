@@ -66,7 +66,7 @@ function turnBadges(turn, values) {
     turn.undone && badge("warning", "Undone"),
     turn.by === "script" && badge("plain", "Script"),
     turn.texts("interrupt").length && badge("plain", "Interrupted"),
-    files && badge("plain", counted(files, "file")),
+    files && badge("plain", `${counted(files, "file")} changed`),
     commits && badge("good", counted(commits, "commit")),
     turn.failures && badge("bad", `${turn.failures} failed`),
   ];
