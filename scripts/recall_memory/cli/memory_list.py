@@ -5,12 +5,12 @@ from argparse import Namespace
 from recall_memory.base.project import Project
 from recall_memory.base.store import NOTES
 from recall_memory.base.text import counted, one_line
-from recall_memory.briefing import threads
 from recall_memory.cli.console import Console
 from recall_memory.history import adoption, notes
 from recall_memory.history.gate import Gate
+from recall_memory.lookback import standing
 from recall_memory.memory import proposals
-from recall_memory.memory.item import Item, ItemKind, Scope, State
+from recall_memory.memory.item import Item, ItemKind, State
 from recall_memory.memory.state import Memory
 
 _FIELDS = ("id", "kind", "text", "ref", "time", "scope", "state", "branch", "author", "ended_by")
@@ -25,7 +25,7 @@ _TEXT_CHARS = 600
 
 
 def show(project: Project, memory: Memory, out: Console, args: Namespace) -> None:
-    items = list(memory.items.values()) if args.all else _standing(project, memory)
+    items = list(memory.items.values()) if args.all else standing.items(project, memory)
     clean = Gate(project).clean  # The log may have been edited by hand.
     items = [i._replace(text=clean(i.text)) for i in items if args.kind in (None, i.kind)]
     if args.json:
@@ -55,15 +55,6 @@ def as_dropped(item: Item) -> Item:
     return item._replace(state=State.DROPPED, confirmed=False)
 
 
-def _standing(project: Project, memory: Memory) -> list[Item]:
-    """Return what a session could be given: no closed thread, and no rule of a mere script."""
-    found = threads.still_open(memory, project.worktree)
-    for kind in (ItemKind.RULE, ItemKind.DECISION, ItemKind.LESSON):
-        found += memory.standing(kind)
-    ids = {item.id for item in found}
-    return [i for i in memory.items.values() if i.id in ids or (i.written and i.stands)]
-
-
 def _binds(item: Item) -> bool:
     return (item.kind, item.state) == (ItemKind.RULE, State.IN_FORCE) and item.proved
 
@@ -72,8 +63,7 @@ def _print_group(group: list[Item], most: int, out: Console) -> None:
     if not group:
         return
     kind, state = group[0].kind, group[0].state
-    is_ranked = state == State.SUGGESTED
-    ranked = sorted(group, key=lambda i: (i.confirmed, i.weight if is_ranked else 0, i.time))
+    ranked = sorted(group, key=standing.rank)
     out.line((f"{kind.capitalize()}s, {_STATES[state]}", "bold"))
     for item in sorted(ranked[-most:], key=lambda item: item.time):
         text = f"  {item.time[:10]:10}  {one_line(item.text, _TEXT_CHARS)}"
@@ -84,19 +74,7 @@ def _print_group(group: list[Item], most: int, out: Console) -> None:
 
 
 def _remarks(item: Item) -> str:
-    remarks = []
-    if item.scope == Scope.PERSONAL:
-        remarks.append("all projects" if item.confirmed else "for all projects: keep --personal")
-    elif item.scope == Scope.BRANCH:
-        remarks.append(f"on {one_line(item.branch, 60)}")
-    if item.author:
-        remarks.append(f"from {one_line(item.author, 40)}")
-    elif item.written and item.state == State.SUGGESTED:
-        remarks.append("proposed")
-    elif (item.kind, item.state) == (ItemKind.RULE, State.IN_FORCE) and not item.proved:
-        remarks.append("not proved yours, so it does not bind until you keep it")
-    if item.ended_by:
-        remarks.append(f"ended by {item.ended_by}")
+    remarks = standing.remarks(item)
     ref = f" [{item.ref}]" if item.ref else ""
     return f"{ref} ({'; '.join(remarks)})" if remarks else ref
 
