@@ -7,11 +7,12 @@ from typing import Any
 
 from recall_memory.base import checkout, clock
 from recall_memory.base.project import Project
-from recall_memory.base.turn import MARKS, Turn
+from recall_memory.base.turn import MARKS, Kind, Turn
 from recall_memory.briefing import saved
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
 from recall_memory.memory import checkpoint, outlines
+from recall_memory.memory.state import Memory
 from recall_memory.search import titles
 from recall_memory.view import digest, remembered
 
@@ -31,24 +32,29 @@ def gather(project: Project) -> Json:
         "problems": [gate.clean(problem) for problem in log.problems],
         "digest": digest.sections(gate.clean(context.storable), {turn.ref for turn in turns}),
         "memory": remembered.groups(project, memory),
-        "sessions": _sessions(turns, gate),
+        "sessions": _sessions(turns, memory, gate),
         "turns": [_turn(turn, gate) for turn in turns],
     }
 
 
-def _sessions(turns: Sequence[Turn], gate: Gate) -> list[Json]:
+def _sessions(turns: Sequence[Turn], memory: Memory, gate: Gate) -> list[Json]:
+    """Only the sessions that memory still outlines get an outcome: finding one is slow."""
     sessions = defaultdict(list)
     for turn in turns:
         sessions[turn.author, turn.session].append(turn)
     found = []
     for (author, session), its_turns in sessions.items():
-        outline = outlines.of_turns(its_turns)
+        recent = memory.outlines.get((session, author))
+        outline = recent or outlines.of_turns(map(_unanswered, its_turns))
         title = titles.of_outline(outline) or titles.of(its_turns)
         outcome = "" if outline.outcome == title else outline.outcome
-        found.append(
-            {"author": gate.clean(author), "session": session, "title": title, "outcome": outcome}
-        )
+        texts = {"author": author, "title": title, "outcome": outcome}
+        found.append({"session": session, **{name: gate.clean(texts[name]) for name in texts}})
     return found
+
+
+def _unanswered(turn: Turn) -> Turn:
+    return turn._replace(events=tuple(event for event in turn.events if event.kind != Kind.REPLY))
 
 
 def _turn(turn: Turn, gate: Gate) -> Json:
