@@ -1,6 +1,7 @@
 """Every place in a Codex rollout that can hold the user's words, or the turn's work."""
 
 import json
+import os
 
 import pytest
 
@@ -32,7 +33,7 @@ def test_the_older_format_tells_of_commands_and_patches(world):
     assert old.told("command", "changed", "failure") == [
         [
             *(("make", "failed"), ("rm a.py", "ok"), ("/shop/src/a.py", "removed")),
-            *(("/shop/b.py", ""), ("apply_patch", "")),
+            *((os.path.join("/shop", "b.py"), ""), ("apply_patch", "")),
         ]
     ]
 
