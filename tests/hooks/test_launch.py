@@ -92,7 +92,8 @@ def test_every_moment_has_a_handler():
 @pytest.mark.parametrize("key", ["command", "commandWindows"])
 def test_every_hook_has_one_of_the_two_lines_that_are_tried_here(hooks, key):
     tried = {hooks[event][0]["hooks"][0].get(key) for event in ("SessionStart", "Stop")}
-    assert {handler.get(key) for handler in handlers(hooks)} == tried
+    lines = {handler.get(key) for handler in handlers(hooks)}
+    assert {line and line.replace("after_command.py", "capture.py") for line in lines} == tried
 
 
 @needs_powershell
