@@ -16,6 +16,15 @@ def version_on_disk() -> str:
     return files.version(os.path.join(PACKAGE, "__init__.py"))
 
 
+def code_version(*packages: str) -> str:
+    """Return a mark that changes with any file of these packages."""
+    versions = []
+    for package in packages:
+        with os.scandir(os.path.join(PACKAGE, package)) as entries:
+            versions += [files.version(entry.path) for entry in entries if entry.is_file()]
+    return " ".join(sorted(versions))
+
+
 def is_wheel() -> bool:
     return os.path.isdir(_BUNDLED)
 

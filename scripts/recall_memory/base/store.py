@@ -24,6 +24,7 @@ INDEX = f"{LOCAL}/index"
 PAGE = f"{LOCAL}/view.html"
 GREETED = f"{LOCAL}/greeted"
 CHECKPOINTS = (f"{LOCAL}/checkpoint.json", f"{LOCAL}/checkpoint-earlier.json")
+PREPARED = f"{LOCAL}/in-hand.json"
 FORK_MARKER = "forked"  # In a session's folder, like the next.
 SUMMARIES = "cycle_history.jsonl"
 SYNC_LINK = "sync.json"  # In `Store.outside`.

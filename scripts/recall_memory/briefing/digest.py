@@ -2,27 +2,24 @@
 
 from collections.abc import Callable, Sequence, Set
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
-from recall_memory.base import clock
 from recall_memory.base.config import Config
 from recall_memory.base.git import GitState
-from recall_memory.base.text import counted, plain
-from recall_memory.base.turn import By, Kind, Turn
+from recall_memory.base.text import plain
+from recall_memory.base.turn import Turn
 from recall_memory.briefing import (
     changes,
     loose_ends,
-    paths,
     recurring,
     remembered,
-    requests,
     sessions,
 )
 from recall_memory.briefing.budget import Fact, Section, fit
-from recall_memory.briefing.reports import Reports
+from recall_memory.briefing.prepared import InHand, Wanted
 from recall_memory.briefing.threads import Survey
 from recall_memory.history.notes import items as note_items
-from recall_memory.language import prompts, prose, replies
+from recall_memory.language import prose
 from recall_memory.memory import decisions, deliveries, failures, rules, tasks
 from recall_memory.memory.item import Item
 from recall_memory.memory.outlines import Outline
@@ -51,10 +48,12 @@ def compose(
     git: Callable[[], GitState] = GitState,
     engine: str = "auto",
     without: str = "",
+    prepared: Callable[[Wanted], Optional[InHand]] = lambda _: None,
 ) -> Digest:
     """Write at most `budget` characters, and none if there is nothing to say.
 
-    `turns_of` reads the one session that leads. The session `without` neither leads nor is listed.
+    `turns_of` reads the one session that leads, unless that is `prepared`.
+    The session `without` neither leads nor is listed.
     `folder` is where in the `worktree` the new session is launched. The items whose ids are
     `bound` are given to the agent elsewhere.
     """
@@ -62,15 +61,8 @@ def compose(
     leading = sessions.leading(outlines, branch, folder) or Outline("", "")
     session, git = leading.session, cache(git)
     survey = Survey(memory, worktree if config.include_git else "", git, session)
-    withdrawn = memory.quotes(session, standing=False)
-    listed = withdrawn | memory.quotes(session, standing=True)
-    given = {memory.items[name].quote for name in bound if name in memory.items}
-    work = _work(turns_of(session) if outlines else [], leading, withdrawn)
-    reports = Reports(work, config.max_input_chars, engine, leading.outcome)
-    goal = requests.goal(work, withdrawn | given, listed)
-    earlier = requests.former_goal(work, listed) + requests.between(work, reports.hindsight, listed)
-    done = reports.done + remembered.finished_tasks(memory, session)
-    files = paths.files_in_hand(work)
+    asked = wanted(memory, leading, config, bound, engine)
+    hand = prepared(asked) or read_in_hand(turns_of(session) if outlines else [], asked)
 
     threads = [item for item in survey.open_threads() if not item.confirmed]
     own = [item for item in threads if item.session == session and not deliveries.stage(item)]
@@ -82,19 +74,20 @@ def compose(
     sections = [
         pinned(notes),
         Section("Kept by the user", remembered.kept(memory, bound), exact=True),
-        Section("Goal", goal + sessions.branch_goal(leading, others)),
-        Section("Latest request", requests.latest_request(work)),
-        Section("Earlier requests", earlier, yielding=True),
-        Section("Done", done, "; ", yielding=True),
-        Section("Commits", changes.delivered(work), limit=5),
-        Section("Summary", reports.summary, "; ", config.summary_sentences, yielding=True),
-        Section("Where it left off", reports.left_off, "; ", yielding=True),
-        Section("Next steps", _to_do(own) + reports.next_steps, "; "),
-        Section("Files changed", _labelled(files, "Changed"), ", ", exact=True, grouped=True),
-        Section("Files read", _labelled(files, "Read"), ", ", exact=True, grouped=True),
+        Section("Goal", hand.goal + sessions.branch_goal(leading, others)),
+        Section("Latest request", hand.latest),
+        Section("Earlier requests", hand.earlier, yielding=True),
+        Section(
+            "Done", hand.done + remembered.finished_tasks(memory, session), "; ", yielding=True
+        ),
+        Section("Commits", hand.commits, limit=5),
+        Section("Summary", hand.summary, "; ", config.summary_sentences, yielding=True),
+        Section("Where it left off", hand.left_off, "; ", yielding=True),
+        Section("Next steps", _to_do(own) + hand.next_steps, "; "),
+        Section("Files changed", hand.changed, ", ", exact=True, grouped=True),
+        Section("Files read", hand.read, ", ", exact=True, grouped=True),
     ]
-    by_ref = {turn.ref: turn for turn in work}
-    sections = [_attributed(section, by_ref) for section in sections]
+    sections = [_attributed(section, hand) for section in sections]
     sections += [
         Section("Still failing", remembered.failing(memory, threads), exact=True),
         Section("Open threads", left_open, "; ", grouped=True),
@@ -104,9 +97,26 @@ def compose(
         Section("Worth knowing", remembered.worth_knowing(memory, session, told), limit=3),
         Section("Other sessions", sessions.lines(others), "; ", grouped=True),
     ]
-    if config.include_git and (work or notes.strip()):
+    if config.include_git and (hand.turns or notes.strip()):
         sections.append(Section("Git", changes.in_checkout(git()), "; "))
-    return Digest(fit(sections, budget, _opening(work)), reports.engine)
+    return Digest(fit(sections, budget, hand.opening), hand.engine)
+
+
+def wanted(
+    memory: Memory, leading: Outline, config: Config, bound: Set[str], engine: str = "auto"
+) -> Wanted:
+    withdrawn = memory.quotes(leading.session, standing=False)
+    listed = withdrawn | memory.quotes(leading.session, standing=True)
+    given = {memory.items[name].quote for name in bound if name in memory.items}
+    return Wanted(
+        leading, sorted(withdrawn), sorted(listed), sorted(given), config.max_input_chars, engine
+    )
+
+
+def read_in_hand(turns: Sequence[Turn], asked: Wanted) -> InHand:
+    from recall_memory.briefing import in_hand  # A start finds it prepared, as a rule.
+
+    return in_hand.read(turns, asked)
 
 
 def pinned(notes: str) -> Section:
@@ -136,26 +146,6 @@ def _users_words(memory: Memory, session: str, branch: str, bound: Set[str]) -> 
     ]
 
 
-def _work(turns: Sequence[Turn], leading: Outline, withdrawn: Set[str]) -> list[Turn]:
-    """Return the turns that count: not those of a timer, unless a script's session leads."""
-    work = [t for t in turns if t.author == leading.author and t.events and not t.undone]
-    if not leading.is_scripted:
-        # A client may open a session with a message of its own, and the work begins there.
-        opening = [turn for turn in work[:1] if turn.by == By.HARNESS]
-        work = [turn for turn in work if turn in opening or not replies.is_idle(turn)] or work
-    return [_without_moot_reply(turn, withdrawn) for turn in work]
-
-
-def _without_moot_reply(turn: Turn, withdrawn: Set[str]) -> Turn:
-    """Drop a reply that only acknowledged a rule or a choice which has since been withdrawn."""
-    if not withdrawn:
-        return turn
-    typed = {sentence for prompt in prompts.of(turn) for sentence in prompts.typed(prompt)}
-    if not typed or not typed <= withdrawn:
-        return turn
-    return turn._replace(events=tuple(event for event in turn.events if event.kind != Kind.REPLY))
-
-
 def _to_do(threads: Sequence[Item]) -> list[Fact]:
     """Return the leading session's tasks, and the follow-ups that later turns left standing."""
     return [
@@ -165,25 +155,12 @@ def _to_do(threads: Sequence[Item]) -> list[Fact]:
     ]
 
 
-def _attributed(section: Section, turns: dict[str, Turn]) -> Section:
+def _attributed(section: Section, hand: InHand) -> Section:
     """Give facts from the work in hand their turn's time and author."""
     facts = []
     for fact in section.facts:
-        if turn := turns.get(fact.ref):
-            time = "" if section.grouped else fact.time or turn.time
-            fact = fact._replace(time=time, author=turn.author)
+        if fact.ref in hand.turns:
+            began, author = hand.turns[fact.ref]
+            fact = fact._replace(time="" if section.grouped else fact.time or began, author=author)
         facts.append(fact)
     return section._replace(facts=facts)
-
-
-def _labelled(facts: Sequence[Fact], label: str) -> list[Fact]:
-    return [fact._replace(label="") for fact in facts if fact.label == label]
-
-
-def _opening(work: Sequence[Turn]) -> str:
-    if not work:
-        return ""
-    last = work[-1]
-    whose = f" by {prose.clipped(last.author, 40)}" if last.author else ""
-    where = f" on branch {prose.clipped(last.branch, 80)}" if last.branch else ""
-    return f"Latest work{whose}: {clock.readable(last.time)}{where}, {counted(len(work), 'turn')}."

@@ -17,7 +17,7 @@ from recall_memory.base.store import CONTEXT as CONTEXT
 from recall_memory.base.store import LOCAL, NOTES
 from recall_memory.base.text import plain
 from recall_memory.base.turn import Turn
-from recall_memory.briefing import binding, digest, withdrawn
+from recall_memory.briefing import binding, digest, prepared, sessions, withdrawn
 from recall_memory.briefing.binding import Binding
 from recall_memory.briefing.budget import fit
 from recall_memory.history import notes
@@ -62,6 +62,7 @@ def build(
     limit: int | None = None,
     patience: float = math.inf,
     without: str = "",
+    is_start: bool = False,
 ) -> Context:
     """Make the binding block, and in the room that is left a digest of `turns` or of the log."""
     config, inputs = project.config, _inputs(project)
@@ -91,11 +92,23 @@ def build(
         git=git_state,
         engine=engine,
         without=without,
+        prepared=lambda wanted: prepared.load(_log(project), wanted) if is_start else None,
     )
     text = Gate(project).clean(made.text).strip()  # Git and hand edits did not pass the gate.
     text = withdrawn.without_words(text, whole)
     through = max((outline.latest for outline in memory.outlines.values()), default="")
     return Context(_within(text, room), through, inputs, made.engine, False, bound, whole)
+
+
+def prepare(project: Project) -> None:
+    """Read the work in hand as a start in the same folder, on the same branch, would."""
+    with project.store.lock(patience=0.5):  # No `forget` comes between.
+        memory, log = checkpoint.recalled(project), _log(project)
+        branch, folder = checkout.branch(project.worktree), _launch_folder(project)
+        if leading := sessions.leading(sessions.latest_first(memory), branch, folder):
+            bound = binding.make(project, memory).ids | _personal(memory)
+            wanted = digest.wanted(memory, leading, project.config, bound)
+            prepared.save(log, wanted, digest.read_in_hand(log.turns_of(leading.session), wanted))
 
 
 def save(
@@ -155,7 +168,7 @@ def current(project: Project, limit: int | None = None, patience: float = math.i
     has_sources = _log(project).version().strip() or project.store.exists(NOTES)
     if is_current or (saved.reference and not has_sources) or edit_stands(project, saved):
         return _brought_up_to_date(project, saved, checkpoint.recalled(project, patience))
-    fresh = build(project, limit=limit, patience=patience)
+    fresh = build(project, limit=limit, patience=patience, is_start=True)
     knows_more = not project.config.capture_history and saved.through > fresh.through
     if saved.reference and knows_more:
         return _brought_up_to_date(project, saved, fresh.memory or Memory())

@@ -10,7 +10,7 @@ from typing import IO
 from recall_memory.base import files
 from recall_memory.base.errors import RecallError
 from recall_memory.base.seal import fingerprint
-from recall_memory.base.store import CHECKPOINTS, LOCAL, Store
+from recall_memory.base.store import CHECKPOINTS, LOCAL, PREPARED, Store
 from recall_memory.base.turn import Turn
 from recall_memory.history import format
 from recall_memory.history.table import Row, Table, line
@@ -146,7 +146,8 @@ class LogFile:
 
     def _store_table(self, table: bytes, described: str) -> None:
         self.store.prepare()
-        for name in CHECKPOINTS:  # Something else changed the file, perhaps to take words out.
+        # Something else changed the file, perhaps to take words out.
+        for name in (*CHECKPOINTS, PREPARED):
             self.store.remove(name)
         path = self.store.path(self._table_name, create=True)
         files.replace(path, [table, _last_line(len(table), described)])

@@ -1,5 +1,8 @@
 """SessionEnd, which may be killed after a second. The most urgent step comes first."""
 
+from contextlib import suppress
+
+from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
 from recall_memory.briefing import handoff, retention, saved
 from recall_memory.hooks import background
@@ -26,4 +29,7 @@ def tidy(project: Project, cleared: str = "") -> None:
         if cleared:
             handoff.write(project, cleared)
         saved.save_if_automatic(project)
+        if project.config.capture_history:
+            with suppress(OSError, RecallError):  # A busy store only costs the next start time.
+                saved.prepare(project)
     retention.prune(project.store)

@@ -7,14 +7,12 @@ an earlier copy of the checkpoint is kept a few turns behind, and it resumes fro
 from __future__ import annotations
 
 import math
-import os
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 
-from recall_memory.base import files
+from recall_memory.base import installation
 from recall_memory.base.errors import RecallError
-from recall_memory.base.installation import PACKAGE
 from recall_memory.base.project import Project
 from recall_memory.base.seal import fingerprint
 from recall_memory.base.store import CHECKPOINTS, Store
@@ -191,10 +189,7 @@ def _basis(store: Store) -> str:
     """Fingerprint all that the fold depends on besides the log's turns: its code, and what is
     forgotten. The user's key is covered too, because saved state is sealed with it.
     """
-    code = []
-    for package in ("language", "memory"):
-        with os.scandir(os.path.join(PACKAGE, package)) as entries:
-            code += [files.version(entry.path) for entry in entries if entry.is_file()]
+    code = installation.code_version("language", "memory")
     hidden = Exclusions(store)
     forgotten = [sorted(hidden.refs), sorted(hidden.sessions.items()), hidden.before]
-    return fingerprint(repr([sorted(code), forgotten, store.is_tracked]))
+    return fingerprint(repr([code, forgotten, store.is_tracked]))
