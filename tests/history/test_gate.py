@@ -104,7 +104,11 @@ def test_without_capture_history_only_an_explicit_save_writes(world):
     assert "wombat" in world.start(session, "compact")[0]
     assert not world.store.exists()
     world.recall("save")
-    assert sorted(path.name for path in world.store.iterdir()) == [".gitignore", "context.md"]
+    assert sorted(path.name for path in world.store.iterdir()) == [
+        ".context-items",
+        ".gitignore",
+        "context.md",
+    ]
     assert "wombat" in world.start()[0]
 
 
