@@ -69,6 +69,15 @@ def test_the_request_with_a_span_is_still_recovered_after_compaction(quick):
     assert "offer letter for [private]" in quick.start(session, "compact")[0]
 
 
+def test_a_branch_that_is_named_after_a_span_does_not_give_it_away(quick):
+    session = quick.logged(("Draft the offer for <private>Quillon</private>.", "Done."))
+    session.branch = "offer/quillon"
+    quick.hook("Stop", session.turn("Send the offer."))
+    quick.recall("search", "offer")
+    assert quick.turns()[-1].branch == "offer/[private]"
+    assert b"quillon" not in quick.kept_anywhere()
+
+
 def test_a_note_loses_an_unclosed_span(quick):
     quick.recall("note", "Pay on time <private>or Quillon sues")
     assert (quick.store / "notes.md").read_text("utf-8") == "- Pay on time [private]\n"

@@ -56,7 +56,7 @@ class Gate:
                 flags[WITHHELD] = True
             if flags:
                 admitted = without_generated_titles(admitted)
-            if entry.branch and self.exclusions.is_forgotten(entry):
+            if admitted.branch != entry.branch:
                 yield admitted, {**without_branch(after), **flags}
             else:
                 yield admitted, {**after, **flags}
@@ -68,10 +68,10 @@ class Gate:
         return (entry for entry, _ in self.read(source) if entry.events)
 
     def admit(self, entry: Turn) -> Turn:
-        if not entry.events:
-            return entry
-        cutoff = "" if self.exclusions.is_forgotten(entry) else self.exclusions.cutoff(entry)
-        shown = self._spans.setdefault(entry.session, PrivateSpans()).hide(entry.events)
+        spans = self._spans.setdefault(entry.session, PrivateSpans())
+        shown = spans.hide(entry.events)
+        is_forgotten = self.exclusions.is_forgotten(entry)
+        cutoff = "" if is_forgotten else self.exclusions.cutoff(entry)
         if shown != entry.events:
             self.masked.add(entry.ref)
         events = []
@@ -83,9 +83,8 @@ class Gate:
                 self.withheld.add(entry.ref)
                 if self.exclusions.is_opted_out(entry):
                     self.opted_out.add(entry.ref)
-        return entry._replace(
-            session=plain(entry.session), branch=self.clean(entry.branch), events=tuple(events)
-        )
+        branch = "" if is_forgotten else self.clean(spans.without_repeats(entry.branch))
+        return entry._replace(session=plain(entry.session), branch=branch, events=tuple(events))
 
     def cleaned(self, turn: Turn) -> Turn:
         """Clean a turn from the log, which may have been edited by hand or come with a clone."""

@@ -37,7 +37,10 @@ class PrivateSpans:
         changed = self.learn(events)
         if changed:
             events = tuple(changed.get(event, event) for event in events)
-        return tuple(map(self._without_repeats, events)) if self.phrases else events
+        return tuple(map(self._event_without_repeats, events)) if self.phrases else events
+
+    def without_repeats(self, text: str) -> str:
+        return self.phrases.replaced(plain(text), MARK) if self.phrases else text
 
     def learn(self, events: tuple[Event, ...]) -> dict[Event, Event]:
         """Note the spans in these events, and return what is left of each event that has one."""
@@ -67,9 +70,9 @@ class PrivateSpans:
                 if sum(map(str.isalnum, phrase)) >= SHORTEST:
                     self.phrases.add(phrase.strip().rstrip(".,;:!?"))
 
-    def _without_repeats(self, event: Event) -> Event:
-        text = self.phrases.replaced(plain(event.text), MARK)
-        return event._replace(text=text, detail=self.phrases.replaced(plain(event.detail), MARK))
+    def _event_without_repeats(self, event: Event) -> Event:
+        text, detail = map(self.without_repeats, (event.text, event.detail))
+        return event._replace(text=text, detail=detail)
 
 
 def _is_users(event: Event) -> bool:

@@ -127,9 +127,14 @@ class Export:
         return messages.read(text_at(_info(message), "id"), text, by)
 
     def _title(self, time: str) -> tuple[Event, ...]:
-        """Until the model has named a session, its title is its time."""
+        """Until the model has named a session, its title is its time.
+
+        A fork begins with its parent's, which may retell what was kept out of that session.
+        """
         title = text_at(self.info, "title").strip()
         if not title or title.startswith(("New session - ", "Child session - ")):
+            return ()
+        if self.is_fork and " (fork #" in title:
             return ()
         return (Event(Kind.TITLE, f"title-{short(title)}", title, time=time),)
 
