@@ -6,7 +6,7 @@ import pytest
 from recall_memory.base.turn import Kind, join
 from recall_memory.harness.opencode import reader as opencode
 from recall_memory.harness.opencode.export import Export
-from recall_memory.history import capture
+from recall_memory.history import capture, watchlist
 from support.fake_opencode import FakeOpenCode, recorded
 
 runs_a_script = pytest.mark.skipif(os.name == "nt", reason="the stand-in needs a #! line")
@@ -65,6 +65,13 @@ def test_a_reply_that_is_still_growing_waits(export):
 def test_a_forks_copies_are_left_to_its_parent(export):
     export["info"]["time"]["created"] = export["messages"][6]["info"]["time"]["created"]
     assert [turn.events[0].text for turn in in_turn(export)] == ["Find: greeting"]
+
+
+def test_a_fork_has_no_title_until_it_gets_its_own(export):
+    export["info"]["time"]["created"] = export["messages"][6]["info"]["time"]["created"]
+    for title, logged in (("Add a greeting (fork #1)", []), ("Greetings", ["Greetings"])):
+        export["info"]["title"] = title
+        assert [event.text for event in in_turn(export)[0].of(Kind.TITLE)] == logged
 
 
 def test_an_answer_and_a_refusal_are_the_users_words(export):
@@ -141,7 +148,7 @@ def test_another_harnesss_hook_never_starts_opencode(world, fake):
     world.logged(("Write the importer.", "Done."))
     world.start()
     assert len(fake.calls) == 1
-    assert capture.behind(world.project)
+    assert watchlist.behind(world.project)
 
 
 def test_a_pasted_letter_and_a_timers_prompt_are_not_the_users(export):

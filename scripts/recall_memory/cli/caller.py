@@ -3,7 +3,7 @@
 from recall_memory import harness
 from recall_memory.base.project import Project
 from recall_memory.cli.console import Console
-from recall_memory.history.capture import watched_sources
+from recall_memory.history.watchlist import watched_sources
 
 
 def is_agent(project: Project, out: Console) -> bool:

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from recall_memory.base.project import Project
 from recall_memory.base.turn import Kind
 from recall_memory.harness.protocol import Source
-from recall_memory.history.capture import watched_sources
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
+from recall_memory.history.watchlist import watched_sources
 
 _READ_AGAIN = 5  # The latest sessions, whose last turns may have waited when `.local/` was deleted.
 

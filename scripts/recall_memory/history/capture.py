@@ -1,38 +1,23 @@
 """Brings the log up to date: reader, gate, append, and only then the cursor."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import NamedTuple, Optional
+from typing import Optional
 
 from recall_memory import harness
-from recall_memory.base import files
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
-from recall_memory.base.store import GREETED, HISTORY, LOCAL
 from recall_memory.base.turn import Turn, join
-from recall_memory.harness.protocol import Cursor, Moment, Source, Unwritten
-from recall_memory.history import ledger
+from recall_memory.harness.protocol import Moment, Source, Unwritten
+from recall_memory.history import ledger, watchlist
 from recall_memory.history.condense import condensed
 from recall_memory.history.exclusions import Exclusions
-from recall_memory.history.gate import WITHHELD, Gate, without_branch
+from recall_memory.history.gate import Gate, without_branch
 from recall_memory.history.log import Log
+from recall_memory.history.watchlist import CURSORS, Progress
 
-CURSORS = f"{LOCAL}/cursors"
-WATCHED_TRANSCRIPTS = 30
 _BATCH_CHARS = 1_000_000
-
-
-class Progress(NamedTuple):
-    """How far a watched transcript has been read."""
-
-    source: Source
-    version: str
-    cursor: Cursor
-    paused_at: Optional[Cursor] = None  # How far it has been looked at during a pause.
-
-    def has_news(self) -> bool:
-        return harness.version(self.source) not in ("", self.version)
 
 
 def watch(project: Project, source: Source, patience: float = 30) -> None:
@@ -41,10 +26,10 @@ def watch(project: Project, source: Source, patience: float = 30) -> None:
     exclusions.record()
     if not project.config.capture_history:
         return
-    known = _load(project).get(source.path)
+    known = watchlist.load(project).get(source.path)
     if not known or known.paused_at is not None or exclusions.paused_since:
         with project.store.lock(patience):
-            _follow_pause(project, _register(project, source), source, Moment.PROMPT)
+            _follow_pause(project, watchlist.register(project, source), source, Moment.PROMPT)
 
 
 def begin_pause(project: Project) -> None:
@@ -55,11 +40,11 @@ def begin_pause(project: Project) -> None:
     Exclusions(project.store).begin_pause()
     if project.store.exists(CURSORS) and not was_paused:
         with suppress(OSError, RecallError), project.store.lock(patience=2):
-            watched = _register(project, None)
+            watched = watchlist.register(project, None)
             for path, progress in watched.items():
                 if not progress.has_news():
                     watched[path] = progress._replace(paused_at=without_branch(progress.cursor))
-            _save(project, watched)
+            watchlist.save(project, watched)
 
 
 def end_pause(project: Project) -> None:
@@ -83,7 +68,7 @@ def catch_up(
     if not project.store.exists(CURSORS) and not (source and project.config.capture_history):
         return 0
     with project.store.lock(patience):
-        watched = _register(project, source)
+        watched = watchlist.register(project, source)
         if _follow_pause(project, watched, source, moment):
             return 0
         # The others go first: a fork must not take its parent's turns for its own.
@@ -95,7 +80,7 @@ def catch_up(
             except Exception as error:  # One bad transcript must not hold up the rest.
                 errors.append(error)
         if source or due:
-            _save(project, watched)
+            watchlist.save(project, watched)
         if errors:
             raise errors[-1]
         return len(capture.new_refs)
@@ -114,28 +99,6 @@ def log_whole(project: Project, source: Source) -> int:
 def read_whole(gate: Gate, source: Source) -> list[Turn]:
     """Return a transcript's turns as the log would hold them, without writing any."""
     return join(map(condensed, gate.entries(source)))
-
-
-def note_erasure(project: Project, sessions: Collection[str]) -> None:
-    """Make these sessions' cursors what they would be had the gate kept the turns out itself."""
-    if not project.store.exists(CURSORS):
-        return
-    watched = _register(project, None)
-    for path, progress in watched.items():
-        if progress.source.session in sessions and progress.cursor:
-            watched[path] = progress._replace(
-                cursor={**without_branch(progress.cursor), WITHHELD: True}
-            )
-    _save(project, watched)
-
-
-def behind(project: Project) -> list[Source]:
-    """List the watched transcripts that hold more than was read."""
-    return [progress.source for progress in _load(project).values() if progress.has_news()]
-
-
-def watched_sources(project: Project) -> list[Source]:
-    return [progress.source for progress in _load(project).values()]
 
 
 class _Capture:
@@ -188,40 +151,6 @@ class _Capture:
         ledger.add(self.history.store, {e.ref: e for e in entries if e.ref in new_refs}.values())
 
 
-def _load(project: Project) -> dict[str, Progress]:
-    watched = {}
-    for path, stored in project.store.load(CURSORS).get("watched", {}).items():
-        watched[path] = Progress(**stored)._replace(source=Source(*stored["source"]))
-    return watched
-
-
-def _save(project: Project, watched: dict[str, Progress]) -> None:
-    """Keep the newest transcripts, and any older one that is not yet read to its end."""
-    newest = list(watched)[-WATCHED_TRANSCRIPTS:]
-    kept = {path: p._asdict() for path, p in watched.items() if path in newest or p.has_news()}
-    log_version = files.version(project.store.path(HISTORY))
-    project.store.save(CURSORS, {"log": log_version, "watched": kept})
-
-
-def _register(project: Project, source: Optional[Source]) -> dict[str, Progress]:
-    """Return the watched transcripts, with `source` as the newest."""
-    store, watched = project.store, _load(project)
-    if store.load(CURSORS).get("log") != files.version(store.path(HISTORY)):
-        ledger.note_change(store)
-        if (
-            store.is_tracked
-        ):  # A checkout or a stash may have taken turns out, so all is read again.
-            watched = {path: old._replace(version="", cursor={}) for path, old in watched.items()}
-            store.remove(GREETED)
-        _save(project, watched)
-    if source:
-        known = watched.pop(source.path, None)
-        watched[source.path] = known or Progress(source, "", {})
-        if not known:
-            _save(project, watched)
-    return watched
-
-
 def _follow_pause(
     project: Project, watched: dict[str, Progress], hooked: Optional[Source], moment: str
 ) -> bool:
@@ -241,7 +170,7 @@ def _follow_pause(
             looked = pauses.first_look(exclusions, source, progress.cursor, moment)
         watched[path] = progress._replace(paused_at=looked if is_paused else None)
     if watched != before:
-        _save(project, watched)
+        watchlist.save(project, watched)
     return is_paused
 
 

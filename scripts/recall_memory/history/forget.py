@@ -23,7 +23,15 @@ from recall_memory.base.store import (
 )
 from recall_memory.base.turn import Turn
 from recall_memory.harness import backup
-from recall_memory.history import backups, capture, corrections, format, notes, share, trace
+from recall_memory.history import (
+    backups,
+    corrections,
+    format,
+    notes,
+    share,
+    trace,
+    watchlist,
+)
 from recall_memory.history.copies import Copies, Copy
 from recall_memory.history.erasure import PENDING, Erasure, line_mark
 from recall_memory.history.exclusions import Exclusions
@@ -32,7 +40,7 @@ from recall_memory.history.log import Log
 from recall_memory.history.selection import Criteria, Selection, summary_lines
 
 _WITHOUT_TEXT = {f"{LOCAL}/{name}" for name in (".gitignore", "lock", "errors.jsonl")}
-_KEPT_LOCALLY = {*_WITHOUT_TEXT, capture.CURSORS, GREETED, INDEX, PENDING, SESSIONS, WINDOWS}
+_KEPT_LOCALLY = {*_WITHOUT_TEXT, watchlist.CURSORS, GREETED, INDEX, PENDING, SESSIONS, WINDOWS}
 _KEPT_PER_SESSION = (trace.EVENTS, FORK_MARKER, backups.FOLDER)
 _REF = r"(?<!\w)[0-9a-z]{8}(?!\w)"
 
@@ -141,7 +149,7 @@ def from_derived_files(project: Project, erasure: Erasure) -> None:
 
 
 def from_cursors(project: Project, erasure: Erasure) -> None:
-    capture.note_erasure(project, erasure.sessions)
+    watchlist.note_erasure(project, erasure.sessions)
 
 
 def _kept_pieces(

@@ -18,13 +18,13 @@ from recall_memory.harness import backup
 from recall_memory.harness.protocol import Cursor
 from recall_memory.history import (
     backups,
-    capture,
     corrections,
     format,
     loss,
     personal,
     sources,
     trace,
+    watchlist,
 )
 from recall_memory.history.copies import Copies
 from recall_memory.history.gate import Gate
@@ -159,7 +159,7 @@ class Selection:
 def whole_session_id(project: Project, part: str) -> str:
     """Return the known session id that is `part`, or starts or ends with it, or else ""."""
     known = Log(project.store, read_only=True).session_ids()
-    known |= {source.session for source in capture.watched_sources(project)}
+    known |= {source.session for source in watchlist.watched_sources(project)}
     if part not in known:
         known |= {source.session for source in harness.sources_of(project)}
     if part in known:

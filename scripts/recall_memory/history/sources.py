@@ -9,7 +9,7 @@ from recall_memory import harness
 from recall_memory.base.errors import RecallError
 from recall_memory.base.project import Project
 from recall_memory.harness.protocol import Source
-from recall_memory.history.capture import watched_sources
+from recall_memory.history.watchlist import watched_sources
 
 Key = tuple[str, str, str]
 

@@ -2,7 +2,7 @@
 
 from recall_memory.base.store import FORK_MARKER, session_folder
 from recall_memory.harness.protocol import Reply
-from recall_memory.history import capture, erasure
+from recall_memory.history import capture, erasure, watchlist
 from recall_memory.hooks import background, notices, openings
 from recall_memory.hooks.call import HookCall
 
@@ -48,6 +48,6 @@ def _catch_up(call: HookCall) -> None:
     if not call.harness.starts_after_prompt:
         call.capture(patience=5)
         return
-    for source in capture.behind(call.project):
+    for source in watchlist.behind(call.project):
         if source != call.source:  # Its first prompt must not pass for earlier work.
             capture.catch_up(call.project, source, others=False, patience=5)

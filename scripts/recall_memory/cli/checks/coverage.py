@@ -10,7 +10,7 @@ from recall_memory.base.text import counted
 from recall_memory.cli.checks.finding import NOTE, OK, PROBLEM, Command, Finding
 from recall_memory.harness import setups
 from recall_memory.harness.protocol import Source
-from recall_memory.history import backlog, capture, erasure, ledger, loss, trace
+from recall_memory.history import backlog, erasure, ledger, loss, trace, watchlist
 from recall_memory.history.exclusions import EXCLUDED, Exclusions
 from recall_memory.history.log import Log
 
@@ -60,7 +60,7 @@ def transcripts(project: Project, command: Command) -> Iterator[Finding]:
         sessions = {source.session for source in unlogged}
         detail = f"{counted(len(sessions), 'session')} not yet logged"
         yield Finding("transcripts", NOTE, detail, f"{command('import')} logs them.")
-    if behind := capture.behind(project):
+    if behind := watchlist.behind(project):
         detail = f"{counted(len(behind), 'session')} with records that are not yet logged"
         remedy = f"The next hook, or {command('save')}, logs them."
         yield Finding("transcripts", NOTE, detail, remedy)
@@ -80,7 +80,7 @@ def _silent_harnesses(
 ) -> Iterator[Finding]:
     """Fail if a harness's latest session ran after Recall was set up, and no hook saw it."""
     seen = {turn.session for turn in ledger.turns(project.store).values()}
-    seen.update(source.session for source in capture.watched_sources(project))
+    seen.update(source.session for source in watchlist.watched_sources(project))
     settings = (config.user_file(), os.path.join(project.root, config.FILE_NAME))
     configured = max(map(files.modified, settings))  # Capture may have been off until then.
     for name in harness.HARNESSES:
