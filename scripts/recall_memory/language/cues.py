@@ -159,29 +159,9 @@ NARRATION = Phrases(
     ^ i need to, ^ heres, ^ here is, ^ here are, ^ i see, ^ i have a, ^ voy a, ^ vou, ^ je vais,
     让我, 確認します"""
 )
-PLEASANTRY = Phrases(
-    """youre right, youre absolutely right, good catch, good question, great question,
-    i apologize, ^ sorry, feel free, anything else, youre welcome, happy to help"""
-)
 OFFER = Phrases(
     """want me to, would you like, shall i, should i, if you want, if youd like, i can also,
     say the word, ^ let me know, id recommend, i recommend, id suggest, i suggest, ください"""
-)
-NEXT = Phrases(
-    """^ next ^, next up, next step, next steps, whats next, whats left, remaining, ^ todo,
-    follow-up, follow-ups, still need, still needs, still to, not yet, havent, youll need,
-    you need to, you can now, left to do, open question, open questions, siguiente, falta,
-    próximo, prochaine, nächster, nächste, als nächstes, дальше, осталось, 次は, 次の, 残り,
-    下一步, 接下来, 다음"""
-)
-TROUBLE = Phrases(
-    """fail, fails, failed, failing, failure, failures, broken, bug, blocked, waiting,
-    still running, in progress, currently, the problem, the issue, likely, probably, might,
-    falla, échoue, schlägt, падает, 失敗, バグ, 待ち, 失败, 报错, 실패"""
-)
-REMEDY = Phrases(
-    """fixed, fixes, resolved, no longer, ^ no, 0 fail, 0 failed, 0 failures, now, added,
-    prevents, 修正, 修复, 수정"""
 )
 CHOSE = ("i chose", "i went with", "i opted", "i decided", "we decided", "i settled on")
 GENERIC_HEADINGS = subject("summary changes changed made done did overview details result key")
