@@ -327,3 +327,10 @@ def test_bad_input_is_named_and_changes_nothing(ruled, words, message):
 )
 def test_a_slash_commands_text_stays_as_typed(typed, words):
     assert split_typed(typed) == words
+
+
+def test_a_personal_rule_after_a_bullet_and_a_no_break_space(world):
+    path = world.home / ".config/recall/rules.md"
+    path.parent.mkdir(parents=True)
+    path.write_text("-\xa0Always sign commits.\n", encoding="utf-8")
+    assert list(listed(world)) == ["Always sign commits."]

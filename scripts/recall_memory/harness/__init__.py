@@ -49,7 +49,8 @@ def reader(name: str) -> Reader:
 
 
 def installers() -> dict[str, Installer]:
-    return {name: each.load_installer() for name, each in HARNESSES.items() if each.load_installer}
+    names = (name for name, each in HARNESSES.items() if each.has_installer)
+    return {name: cast(Installer, import_module(f"{__name__}.{name}.installer")) for name in names}
 
 
 def resume_command(name: str, session: str) -> str:

@@ -158,9 +158,7 @@ class Harness(NamedTuple):
     hooks: Hooks
     command_prefix: str  # What a user types before `save` or `doctor` in a session.
     context_cap: int  # The UTF-16 units of a reply's context that reach the model whole.
-    load_installer: Optional[Callable[[], Installer]] = (
-        None  # A hook must not wait for its imports.
-    )
+    has_installer: bool = False  # A module `installer` in its folder, which no hook loads.
     compaction_drops_digest: bool = False
     lapse_after: Optional[Callable[[Source, int], Lapse]] = None  # If no hook follows compaction.
     opens_with_prompt: bool = False  # A start's context has to wait for the next prompt.

@@ -65,7 +65,7 @@ def unpin_missing(project: Project) -> None:
 
 def items(text: str) -> list[str]:
     """The notes in `text`, without their bullets. Headings and comments are none."""
-    lines = (line.strip() for line in text.split("\n"))
+    lines = (" ".join(line.split()) for line in text.split("\n"))
     kept = [line.removeprefix("- ").removeprefix("* ") for line in lines if line.strip("-* ")]
     return [line for line in kept if not line.startswith(("# ", "## ", "<!--"))]
 

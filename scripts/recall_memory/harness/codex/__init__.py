@@ -2,14 +2,7 @@
 
 from recall_memory.harness.codex import hooks, reader
 from recall_memory.harness.codex.conversation import NAME
-from recall_memory.harness.protocol import Harness, Installer
-
-
-def _installer() -> Installer:
-    from recall_memory.harness.codex import installer
-
-    return installer
-
+from recall_memory.harness.protocol import Harness
 
 HARNESS = Harness(
     NAME,
@@ -17,7 +10,7 @@ HARNESS = Harness(
     hooks,
     hooks.COMMAND_PREFIX,
     context_cap=10_000,  # hooks.json asks for 32,000 bytes, and a unit takes up to three.
-    load_installer=_installer,
+    has_installer=True,
     compaction_drops_digest=True,
     resume_command="codex resume",
     session_variable="CODEX_THREAD_ID",

@@ -2,14 +2,7 @@
 
 from recall_memory.harness.copilot import hooks, reader
 from recall_memory.harness.copilot.sessions import NAME
-from recall_memory.harness.protocol import Harness, Installer
-
-
-def _installer() -> Installer:
-    from recall_memory.harness.copilot import installer
-
-    return installer
-
+from recall_memory.harness.protocol import Harness
 
 HARNESS = Harness(
     NAME,
@@ -17,7 +10,7 @@ HARNESS = Harness(
     hooks,
     hooks.COMMAND_PREFIX,
     context_cap=9000,  # After a tool call it passes on 10,000, and a reminder may follow.
-    load_installer=_installer,
+    has_installer=True,
     compaction_drops_digest=True,
     lapse_after=reader.lapse_after,
     starts_after_prompt=True,  # It does not wait for the start's hook to record the first prompt.

@@ -2,14 +2,7 @@
 
 from recall_memory.harness.gemini import hooks, reader
 from recall_memory.harness.gemini.chats import NAME
-from recall_memory.harness.protocol import Harness, Installer
-
-
-def _installer() -> Installer:
-    from recall_memory.harness.gemini import installer
-
-    return installer
-
+from recall_memory.harness.protocol import Harness
 
 HARNESS = Harness(
     NAME,
@@ -17,7 +10,7 @@ HARNESS = Harness(
     hooks,
     hooks.COMMAND_PREFIX,
     context_cap=10_000,
-    load_installer=_installer,
+    has_installer=True,
     compaction_drops_digest=True,
     lapse_after=reader.lapse_after,
     # It drops a start's context after /clear and /rewind. With -p it glues that to the prompt,

@@ -2,14 +2,7 @@
 
 from recall_memory.harness.opencode import hooks, reader
 from recall_memory.harness.opencode.export import NAME
-from recall_memory.harness.protocol import Harness, Installer
-
-
-def _installer() -> Installer:
-    from recall_memory.harness.opencode import installer
-
-    return installer
-
+from recall_memory.harness.protocol import Harness
 
 HARNESS = Harness(
     NAME,
@@ -17,7 +10,7 @@ HARNESS = Harness(
     hooks,
     hooks.COMMAND_PREFIX,
     context_cap=10_000,  # It has no limit, but the text is sent with every request.
-    load_installer=_installer,
+    has_installer=True,
     compaction_drops_digest=True,
     starts_after_prompt=True,
     announces_end=False,
