@@ -36,7 +36,7 @@ COMMANDS = {
     "sync": "Join your other machines through a shared folder",
     "adopt": "Make turns that were logged under another home yours",
     "doctor": "Say what is on, what failed and how to mend it",
-    "install": "Set Recall up for OpenCode or Codex",
+    "install": "Set Recall up for OpenCode, Codex, Copilot CLI or Gemini CLI",
     "mcp": "Serve the search tools over stdio",
     "demo": "Print the digest of a sample project",
 }
@@ -44,7 +44,7 @@ _OVERVIEW = """\
 usage: recall COMMAND [--cwd DIR] ...
 
 Memory for coding agents. Recall logs each turn to .recall/history.md, hands the next
-session a short digest, and searches the rest. Nothing leaves this machine.
+session a short digest, and searches the rest. It opens no network connection.
 
 commands:
 {commands}

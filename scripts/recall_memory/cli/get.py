@@ -8,8 +8,8 @@ from recall_memory.cli.parser import Parser
 from recall_memory.search import present
 
 EXAMPLES = """\
-recall get k3x9a0qe          a whole turn
-recall get k3x9a0qe.51f0c    one record of it"""
+  recall get k3x9a0qe          a whole turn
+  recall get k3x9a0qe.51f0c    one record of it"""
 
 
 def add_arguments(parser: Parser) -> None:

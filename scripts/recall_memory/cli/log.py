@@ -16,8 +16,8 @@ from recall_memory.history.log import Log
 from recall_memory.language import days
 
 EXAMPLES = """\
-recall log --session 3f9a
-recall log --since yesterday"""
+  recall log --session 3f9a
+  recall log --since yesterday"""
 _USUAL_TURNS = 5
 
 

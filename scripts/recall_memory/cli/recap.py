@@ -11,10 +11,10 @@ from recall_memory.language import days
 from recall_memory.lookback import recap
 
 EXAMPLES = """\
-recall recap                      today, and your last day of work before it
-recall recap thursday
-recall recap last week --scope global
-recall recap --since 2026-03-01 --until 2026-03-15"""
+  recall recap                      today, and your last day of work before it
+  recall recap thursday
+  recall recap last week --scope global
+  recall recap --since 2026-03-01 --until 2026-03-15"""
 
 
 def add_arguments(parser: Parser) -> None:

@@ -12,10 +12,10 @@ from recall_memory.search.records import ROLES
 from recall_memory.search.snippet import Snippet
 
 EXAMPLES = """\
-recall search why did we drop redis
-recall search '"connection refused"' --role tool --since 3d
-recall search --regex 'ERR_[A-Z]+' --file src/api
-recall search -- --force-with-lease"""
+  recall search why did we drop redis
+  recall search '"connection refused"' --role tool --since 3d
+  recall search --regex 'ERR_[A-Z]+' --file src/api
+  recall search -- --force-with-lease"""
 
 
 def add_arguments(parser: Parser) -> None:

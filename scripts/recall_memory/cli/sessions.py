@@ -9,9 +9,9 @@ from recall_memory.cli.parser import Parser
 from recall_memory.lookback import sessions
 
 EXAMPLES = """\
-recall sessions --since 2w
-recall sessions --branch invoices
-recall sessions --file src/db.py"""
+  recall sessions --since 2w
+  recall sessions --branch invoices
+  recall sessions --file src/db.py"""
 
 
 def add_arguments(parser: Parser) -> None:

@@ -9,8 +9,8 @@ from recall_memory.cli.parser import Parser, positive
 from recall_memory.lookback import why
 
 EXAMPLES = """\
-recall why src/db.py         the turns that changed it
-recall why src/db.py:42      the commit and the turn behind that line"""
+  recall why src/db.py         the turns that changed it
+  recall why src/db.py:42      the commit and the turn behind that line"""
 _OF_THE_WHOLE = ("path", "line", "commit", "commit_ref", "confidence", "evidence")
 
 

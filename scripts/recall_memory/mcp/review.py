@@ -10,7 +10,10 @@ from recall_memory.memory import proposals
 from recall_memory.memory.item import State
 from recall_memory.search.searcher import Searcher
 
-_COMMAND = "/recall:memory in Claude Code, $recall:memory in Codex, /recall-memory in OpenCode"
+_COMMAND = (
+    "/recall:memory in Claude Code and Gemini CLI, $recall:memory in Codex and Copilot CLI, "
+    "/recall-memory in OpenCode"
+)
 _SEND = "Send them all in one call, as `proposals`, even if the list is empty."
 _ASK = (
     "Nothing has changed yet. Show the user these proposals with their ids, and say that Recall's "

@@ -1,4 +1,4 @@
-"""Codex, which runs the hooks of Claude Code's plugin."""
+"""Codex, which finds a manifest and hooks of its own in the plugin."""
 
 from recall_memory.harness.codex import hooks, reader
 from recall_memory.harness.codex.conversation import NAME
