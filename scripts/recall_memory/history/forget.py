@@ -82,8 +82,7 @@ def from_logs(project: Project, erasure: Erasure) -> None:
     ]
     holding = {file.name for file in log.own if file.table().rows_of(erasure.refs)}
     for copy in copies.understood(published) + copies.logs:
-        changes = (kept != data for data, kept in _kept_pieces(copy, exclusions, erasure))
-        if copy.name in holding or any(changes):
+        if copy.name in holding or _would_change(copy, exclusions, erasure):
             copy.replace(kept for _, kept in _kept_pieces(copy, exclusions, erasure))
 
 
@@ -150,6 +149,11 @@ def from_derived_files(project: Project, erasure: Erasure) -> None:
 
 def from_cursors(project: Project, erasure: Erasure) -> None:
     watchlist.note_erasure(project, erasure.sessions)
+
+
+def _would_change(log: Copy, exclusions: Exclusions, erasure: Erasure) -> bool:
+    """Returning closes the half-read log, which Windows could not replace otherwise."""
+    return any(kept != data for data, kept in _kept_pieces(log, exclusions, erasure))
 
 
 def _kept_pieces(
