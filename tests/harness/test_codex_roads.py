@@ -30,11 +30,10 @@ def test_the_older_format_tells_of_commands_and_patches(world):
     old.call("shell", ran, command=["bash", "-lc", "rm a.py"], workdir="/shop/src")
     old.call("apply_patch", ran, input="*** Begin Patch\n*** Add File: b.py\n+x")
     old.call("apply_patch", "apply_patch verification failed: no such lines", input="")
-    assert old.told("command", "changed", "failure") == [
-        [
-            *(("make", "failed"), ("rm a.py", "ok"), ("/shop/src/a.py", "removed")),
-            *((os.path.join("/shop", "b.py"), ""), ("apply_patch", "")),
-        ]
+    (told,) = old.told("command", "changed", "failure")
+    assert [(text.replace(os.sep, "/"), status) for text, status in told] == [
+        *(("make", "failed"), ("rm a.py", "ok"), ("/shop/src/a.py", "removed")),
+        *(("/shop/b.py", ""), ("apply_patch", "")),
     ]
 
 
