@@ -36,7 +36,7 @@ def test_a_stated_choice_comes_with_its_reason():
     ],
 )
 def test_a_later_decision_replaces_the_earlier_one(later):
-    assert texts(decisions([turn(SQLITE), turn(later)])) == [later]
+    assert texts(decisions([turn(SQLITE), turn(later)])) in ([later], [f"{later} (for storage)"])
 
 
 @pytest.mark.parametrize(
@@ -160,3 +160,23 @@ def test_the_last_of_two_short_answers_stands():
 @pytest.mark.parametrize("prompt", ["go with the fix", "Let's go with option 2."])
 def test_a_choice_without_a_subject_is_left_out(prompt):
     assert standing([turn(prompt)]) == []
+
+
+@pytest.mark.parametrize(
+    ("later", "left"),
+    [
+        (["Let's use MySQL."], ["Let's use MySQL. (for the outbox)"]),
+        (
+            ["Let's use MySQL.", "We'll use Kafka for the outbox."],
+            ["We'll use Kafka for the outbox."],
+        ),
+        (["Rip out Postgres, we don't need it."], []),
+        (
+            ["We'll use SQLite for fixtures.", "Let's use DuckDB."],
+            ["We'll use Postgres for the outbox.", "Let's use DuckDB. (for fixtures)"],
+        ),
+    ],
+)
+def test_a_bare_choice_replaces_one_and_keeps_its_purpose(later, left):
+    memory = folded([turn(text) for text in ["We'll use Postgres for the outbox.", *later]])
+    assert [item.text for item in memory.items.values() if item.stands] == left

@@ -85,6 +85,16 @@ CHANGES = [
     ("Always use poetry.", "Always use uv."),
     ("Always target Python 3.9.", "Always target Python 3.12."),
     ("Always use tabs.", "Scratch the tabs rule."),
+    ("Always use Sidekiq for jobs.", "Always use Resque for jobs."),
+    ("Always use requests for HTTP.", "Always use urllib3 for HTTP."),
+    ("Always use npm for installs.", "We use pnpm now."),
+    ("Always use npm.", "FYI, we've switched to pnpm"),
+    ("Always use poetry for dependencies.", "We moved from poetry to uv last week."),
+    ("Always use Sidekiq for jobs.", "The team has migrated from Sidekiq to Resque."),
+    ("Always use Sidekiq for jobs.", "We now use Resque for jobs."),
+    ("Always use Jest for unit tests.", "We're on vitest now."),
+    ("Always target Java 17.", "We're on Java 21 now."),
+    ("Always run cargo clippy before committing.", "Stop running clippy before every commit."),
     ("Never use mocks.", "Drop the mocks rule."),
     ("Never push to main.", "actually scrap the rule about main"),
     ("Never push to main.", "let's drop the rule about pushing"),
@@ -107,6 +117,16 @@ NO_CHANGES = [
     ("Always use npm for installs.", "Always use bun for scripts."),
     ("Always use npm.", "Always use yarn in the mobile app."),
     ("Always use npm.", "Is yarn faster?"),
+    ("Always use zod for validation.", "Always use schemas for validation."),
+    ("Always use transactions for migrations.", "Always use Alembic for migrations."),
+    ("Always use structlog for logging.", "Always use JSON for logging."),
+    ("Always use npm.", "We use Docker now."),
+    ("Always use npm.", "We use pnpm now?"),
+    ("Always use npm.", "We use pnpm for now."),
+    ("Always use npm.", "The docs site uses pnpm now."),
+    ("Always use npm.", "We moved to pnpm in the docs site."),
+    ("Always target Java 17.", "We're on Java 21 in the sandbox now."),
+    ("Always write the changelog in step 2.", "We moved to the next ticket."),
     ("Always use npm.", "Delete the yarn lockfile."),
     ("Always open a single pull request.", "Always use double quotes."),
     ("Always use npm for installs.", "it is not npm"),
@@ -186,6 +206,16 @@ def test_plain_words_replace_one_rule_of_a_prompt(correction):
     assert others == ["Never push to main.", "Always sign your work."]
     assert new.startswith(correction)
     assert "install" in new
+
+
+def test_to_scrap_one_rule_ends_one():
+    said = ["Never push to main.", "Never rebase main.", "Scrap the rule about main"]
+    assert texts(standing_rules([turn(text) for text in said])) == said[:1]
+
+
+def test_news_of_a_change_takes_the_rules_place():
+    turns = [turn("Always use npm for installs."), turn("We use pnpm now.", session="two")]
+    assert texts(standing_rules(turns, "three")) == ["We use pnpm now. (for installs)"]
 
 
 def test_a_correction_can_be_corrected():

@@ -118,6 +118,7 @@ REPLACEMENT = Phrases(
 REJECTING = Phrases(
     """instead of, rather than, switch from, move from, away from, ^ not, ^ replace, lets replace,
     ^ swap, ^ drop, lets drop, ^ ditch, lets ditch, get rid of, ^ stop using, switched from,
+    ^ rip out, lets rip out,
     moved from, migrated from, moved off, we dropped, dont use, do not use, never use,
     no longer use, en vez de, en lugar de, em vez de, au lieu de, ^ pas, statt, ^ nicht, вместо"""
 )

@@ -29,7 +29,8 @@ _DESCRIPTION = (
 )
 _REPORT = (
     r" \^ (?:no [^^]* (?:is|are|was|were) (?!allowed|needed|permitted)"
-    r"|(?:whenever|every time|each time) [^^]+(?:\^ (?:the|it) | the \w+ \w+s $))"
+    r"|(?:whenever|every time|each time) [^^]+(?:\^ (?:the|it) | the \w+ \w+s $)"
+    r"|(?:the|our|my|it) (?!.*\b(?:to|must|should) )[^^]+ (?:whenever|every time|each time) )"
 )
 
 

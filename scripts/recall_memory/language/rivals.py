@@ -18,7 +18,11 @@ eslint biome oxlint
 prettier biome
 webpack vite rollup esbuild
 docker podman
-postgres postgresql mysql mariadb sqlite mongodb
+postgres postgresql mysql mariadb sqlite mongodb duckdb
+redis memcached valkey
+zod yup joi valibot
+requests httpx aiohttp
+pandas polars
 react vue svelte angular
 django flask fastapi
 tabs spaces
@@ -32,6 +36,10 @@ def of(terms: frozenset[str]) -> frozenset[str]:
     """Return the terms for whatever could stand in the place of one of these."""
     related = (family for family in _families() if not family.isdisjoint(terms))
     return frozenset().union(*related) - terms
+
+
+def is_known(terms: frozenset[str]) -> bool:
+    return bool(terms) and any(terms <= family for family in _families())
 
 
 @cache

@@ -55,13 +55,19 @@ def with_matter(correction: UserSentence, replaced: str) -> str:
     overruled = said.rejected | said.withdrawn | rivals.of(said.offered)
     words = replaced.rstrip(".!").split()
     matter = " ".join("…" if topic(word) & overruled else word for word in words)
-    if purpose := re.search(_PURPOSE, replaced):
-        matter = purpose[1]
+    if purpose := purpose_of(replaced):
+        matter = purpose
     elif "…" not in matter:
         return correction.text
     if said.purpose or not topic(matter) or topic(matter) & said.offered:
         return correction.text
     return f"{correction.text} ({matter})"
+
+
+def purpose_of(choice: str) -> str:
+    """Return the "for the queue" of "We'll use Redis for the queue.", if it has such words."""
+    purpose = re.search(_PURPOSE, choice)
+    return re.split(" (?:because|since|instead|rather) ", purpose[1])[0] if purpose else ""
 
 
 def question(asked: str) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from recall_memory.base.turn import Event, Kind, Status, Turn
 from recall_memory.language import cues, prompts, prose, replies, rivals
 from recall_memory.language.terms import subject
-from recall_memory.memory import context, revisions, sentences
+from recall_memory.memory import context, revisions, sentences, stance
 from recall_memory.memory.item import Item, ItemKind, Scope
 from recall_memory.memory.sentences import UserSentence
 from recall_memory.memory.state import Memory
@@ -69,15 +69,28 @@ def _take_in(memory: Memory, turn: Turn, sentence: UserSentence) -> None:
             earlier = UserSentence.from_details(item.details)
             if not sentence.outlasts_session and revisions.offers_another(sentence, earlier):
                 text = context.with_reason(sentence)
-                _open(memory, turn, _Decision(text, item.weight, sentence))
+                _open(memory, turn, _in_place_of(item, _Decision(text, item.weight, sentence)))
 
 
 def _decide(memory: Memory, turn: Turn, decision: _Decision) -> None:
     for item in _overruled(memory, turn, decision):
         _take_back(memory, item, turn)
+        decision = _in_place_of(item, decision)
     rules = memory.revisable(ItemKind.RULE, turn, decision.sentence.terms)
     if not any((rule.ref, rule.quote) == (turn.ref, decision.sentence.text) for rule in rules):
         _open(memory, turn, decision)
+
+
+def _in_place_of(item: Item, decision: _Decision) -> _Decision:
+    """A choice that does not say what it is for serves the purpose of the one that it replaces."""
+    sentence = decision.sentence
+    purpose = context.purpose_of(item.text) if stance.of(item.details["wording"]).purpose else ""
+    said, matter = stance.of(sentence.wording), sentences.topic(purpose)
+    if not matter or not said.picked or said.purpose or decision.question or matter & said.offered:
+        return decision
+    wording = sentences.wording_of(f"{sentence.text} ({purpose})")
+    sentence = sentence._replace(wording=wording, terms=sentence.terms | matter)
+    return decision._replace(text=f"{decision.text} ({purpose})", sentence=sentence)
 
 
 def _take_back(memory: Memory, item: Item, turn: Turn) -> None:
@@ -111,7 +124,16 @@ def _overruled(memory: Memory, turn: Turn, new: _Decision) -> list[Item]:
         is_revised = item.ref != turn.ref and revisions.supersedes(new.sentence, earlier)
         if is_asked_again or is_swap or is_revised:
             found.append(item)
-    return found
+    return _on_one_matter(found, new.sentence)
+
+
+def _on_one_matter(overruled: list[Item], sentence: UserSentence) -> list[Item]:
+    """Of choices for different purposes, a bare "let's use Y" replaces only the latest."""
+    said = stance.of(sentence.wording)
+    if not said.picked or said.purpose or said.rejected:
+        return overruled
+    purposes = [sentences.topic(stance.of(item.details["wording"]).purpose) for item in overruled]
+    return [item for item, its in zip(overruled, purposes) if not its or its == purposes[-1]]
 
 
 def _for_work(memory: Memory, turn: Turn) -> list[Item]:

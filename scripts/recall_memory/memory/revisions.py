@@ -30,6 +30,8 @@ def supersedes(later: UserSentence, earlier: UserSentence) -> bool:
         return False
     if later.revises and (_rejects(later, earlier) or _lifts(later, earlier)):
         return True
+    if later.tells_of_a_change and _updates(later, earlier):
+        return True
     is_correction = later.revises and later.corrects and not repeats(later, earlier)
     if is_correction and _fills_same_role(later, earlier):
         return True
@@ -94,7 +96,19 @@ def _picks_a_rival(later: UserSentence, earlier: UserSentence) -> bool:
     rest = {term for term in said.offered - new if not term.isdigit()}
     is_same_role = rest <= held if old & before.picked else rest == held - old
     is_correction = later.revises and later.corrects and bool(said.picked)
-    return is_same_role and (later.outlasts_session or later.is_choice or is_correction)
+    is_ruling = later.outlasts_session or later.is_choice or later.tells_of_a_change
+    return is_same_role and (is_ruling or is_correction)
+
+
+def _updates(change: UserSentence, earlier: UserSentence) -> bool:
+    """What is used now has the earlier pick's purpose, or is another version of it."""
+    said = stance.of(change.wording)
+    if stance.of(earlier.wording).is_ban:
+        return False
+    if said.purpose:
+        return _fills_same_role(change, earlier)
+    is_bare = len({term for term in said.offered if not term[0].isdigit()}) == 1
+    return is_bare and stance.differ_in_a_version(change.wording, earlier.wording)
 
 
 def _lifts(later: UserSentence, earlier: UserSentence) -> bool:
@@ -157,7 +171,8 @@ def _fills_same_role(later: UserSentence, earlier: UserSentence) -> bool:
 def _restates(later: UserSentence, earlier: UserSentence) -> bool:
     """It says the same again, or the opposite, or corrects a part."""
     core = stance.of(earlier.wording).core or earlier.terms
-    least, most = sorted((share(core, later.terms), share(later.terms, earlier.terms)))
+    terms = later.terms - topic("stop") if " ^ stop " in later.wording else later.terms
+    least, most = sorted((share(core, terms), share(terms, earlier.terms)))
     if most <= _MOST:
         return False
     is_opposite = cues.NEGATION(earlier.wording) != cues.NEGATION(later.wording)

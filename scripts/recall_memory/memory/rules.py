@@ -160,6 +160,8 @@ def _ended_by(sentence: UserSentence, turn: Turn, memory: Memory) -> list[Item]:
         and _reaches(sentence, turn, rule)
         and any(revisions.supersedes(sentence, order) for order in _orders(rule))
     ]
+    if ended and revisions.points_at_a_rule(sentence) and " rule " in sentence.wording:
+        return ended[-1:]  # It speaks of one rule, however many fit.
     return ended or _meant_by(sentence, turn, memory)
 
 

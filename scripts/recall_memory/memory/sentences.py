@@ -21,6 +21,17 @@ _DROPPING_A_RULE = (
     r"\^ (?:actually |just |lets |you can )*(?:drop|ditch|ignore|scrap|scratch|cancel|forget) "
     r"(?=(?:the|that|my|our) [^^]*rule )"
 )
+_WE = r"\^ (?:note that )?(?:we|weve|were|(?:the|this|our) (?:team|project|repo))"
+_LATELY = r"(?:now|nowadays|these days|recently|yesterday|last \w+|\w+ \w+ ago)"
+_FROM_TO = r"(?:(?:from|off) (?P<old>[^^]+?) )?(?:over )?(?:to|onto) (?P<new>[^^]+?)"
+_CHANGES = (
+    rf"{_WE} (?:ha(?:ve|s) )?(?:just |now |since |recently )?"
+    rf"(?:switched|moved|migrated|upgraded|changed) {_FROM_TO}(?: {_LATELY})?(?= \^| $)",
+    rf"{_WE} (?:are |is )?(?:uses?|using|on) (?P<new>[^^]+?) {_LATELY}(?<! for now)(?= \^| $)",
+    rf"{_WE} (?:are |is )?now (?:uses?|using|on) (?P<new>[^^]+?)(?= \^| $)",
+)
+_ASIDE = r"\^ (?:fyi|btw|heads up)(?: \^)?(?= )"
+_NOW_USING = " ^ we now use "
 _CLOSING_REJECTION = r"(?<=\w) (?:\^ (?:no|não|не|never)|not) (?=[^^ ]+ (?:\^|$))"
 
 
@@ -47,6 +58,11 @@ class UserSentence(NamedTuple):
     def outlasts_session(self) -> bool:
         return self.strength > strength.SUGGESTED
 
+    @property
+    def tells_of_a_change(self) -> bool:
+        """As "we use Y now" and "we moved from X to Y" do."""
+        return self.revises and _NOW_USING in self.wording
+
     def as_details(self) -> dict[str, Any]:
         """Return what an item keeps, so that later sentences can be compared with this one."""
         return {"wording": self.wording, "terms": sorted(self.terms), "strength": self.strength}
@@ -71,11 +87,19 @@ def topic(text: str) -> frozenset[str]:
 
 
 def wording_of(text: str) -> str:
-    """Normalize a sentence, and spell out "drop the X rule" and "Y not X" as the cues have them."""
+    """Normalize a sentence, and spell out "drop the X rule", "Y not X" and "we moved to Y"."""
     wording = re.sub(_DROPPING_A_RULE, "^ forget ", cues.normalized(text))
+    wording = re.sub(_ASIDE, "^", wording)
+    for change in _CHANGES:
+        wording = re.sub(change, _as_change, wording)
     if cues.AUXILIARY_NOT(wording):
         return wording
     return re.sub(_CLOSING_REJECTION, " ^ not ", wording)
+
+
+def _as_change(change: re.Match[str]) -> str:
+    old = change.groupdict().get("old")
+    return f"{_NOW_USING.lstrip()}{change['new']}" + (f" ^ not {old}" if old else "")
 
 
 def _in_event(event: Event, turn: Turn) -> Iterator[UserSentence]:
@@ -120,7 +144,8 @@ def _judged(sentence: UserSentence, found: signs.Signs) -> UserSentence:
     wording = sentence.wording
     withdraws = cues.RETRACTION(wording) or cues.RELEASE(wording) or cues.PERMISSION(wording)
     replaces = cues.REPLACEMENT(wording) or cues.REJECTING(wording) or cues.REJECTED(wording)
-    may_revise = withdraws or replaces or cues.FAULTING(wording) or sentence.corrects
+    objects = cues.FAULTING(wording) or sentence.corrects
+    may_revise = withdraws or replaces or objects or _NOW_USING in wording
     is_for_now = cues.FOR_NOW(signs.unscoped(wording))
     sentence = sentence._replace(revises=may_revise and not (found.asks or is_for_now))
     if not sentence.terms or sentence.text.startswith(("/", "!", "$ ")):

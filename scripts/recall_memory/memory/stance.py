@@ -1,14 +1,18 @@
 """What a sentence picks, rejects or withdraws, and for what purpose."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from recall_memory.language import cues
+from recall_memory.language import cues, rivals
 from recall_memory.language.phrases import Phrases, clauses
 from recall_memory.memory.sentences import topic
 
 _AFTER_AN_OBJECT = (" to ", " for ", " with ", " instead ", " rather ", " because ", " when ")
 _BEFORE_A_VALUE = frozenset({"with", "in", "from", "as", "off", "via", "against", "using"})
+# A plural, an abstract noun or a standard: a way to work, which any tool leaves room for.
+_PRACTICE = r"\w+(?:[^siuoj]s|ing|tion|ity|ment)|json|xml|ya?ml|utc|utf-?8|tls|async|sql|regex"
+_VERSIONED = r" ([^\W\d]+) v?(\d[\d.]*)(?= )"
 
 
 class Stance(NamedTuple):
@@ -48,9 +52,15 @@ def of(wording: str) -> Stance:
 
 
 def are_rivals(one: str, other: str) -> bool:
-    """Say whether two picks look like two of a kind, as two names do."""
+    """Say whether two picks look like two of a kind, as two names do and "zod" and "schemas" do not."""
     picks = [_object(cues.PICKING, _picking_clause(wording)).split() for wording in (one, other)]
-    return len(picks[0]) == len(picks[1])
+    return len(picks[0]) == len(picks[1]) and _is_practice(picks[0]) == _is_practice(picks[1])
+
+
+def differ_in_a_version(one: str, other: str) -> bool:
+    """Say whether two sentences give one name different numbers: "Java 17", "Java 21"."""
+    ours, theirs = (dict(re.findall(_VERSIONED, wording)) for wording in (one, other))
+    return any(topic(name) and theirs.get(name, number) != number for name, number in ours.items())
 
 
 def differ_in_a_value(one: str, other: str) -> bool:
@@ -64,6 +74,11 @@ def differ_in_a_value(one: str, other: str) -> bool:
         return True
     is_plural = ours[at].endswith("s") or theirs[at].endswith("s")
     return ours[at - 1] in _BEFORE_A_VALUE and not is_plural and "use" not in ours[:at]
+
+
+def _is_practice(pick: list[str]) -> bool:
+    noun = "".join(pick[-1:])
+    return bool(re.fullmatch(_PRACTICE, noun)) and not rivals.is_known(topic(noun))
 
 
 def _content(wording: str) -> list[str]:
