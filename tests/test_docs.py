@@ -8,6 +8,7 @@ import pytest
 from recall_memory.base.config import Config
 from recall_memory.cli import COMMANDS
 from recall_memory.mcp import schemas
+from support.marks import posix_only
 from support.world import ROOT
 
 PAGES = {
@@ -37,6 +38,22 @@ def test_every_command_that_is_named_exists():
 def test_the_settings_table_has_every_key_with_its_default():
     rows = re.findall(r"^\| `([a-z_]+)` \| `(.+?)` \|", PAGES[ROOT / "docs/configuration.md"], re.M)
     assert {key: json.loads(default) for key, default in rows} == Config()._asdict()
+
+
+@posix_only
+@pytest.mark.parametrize("command", ["memory", "review", "sessions", "recap", "why a.py"])
+def test_include_git_keeps_git_out_as_the_settings_table_says(world, tmp_path, command):
+    world.init_git()
+    world.hook("Stop", world.session().prompt("Write the importer.").edit("a.py").reply("Done."))
+    git, ran = tmp_path / "bin/git", tmp_path / "ran"
+    git.parent.mkdir(exist_ok=True)
+    git.write_text(f"#!/bin/sh\n: > '{ran}'\n", encoding="utf-8")
+    git.chmod(0o755)
+    world.env["PATH"] = str(git.parent)
+    for is_included in (False, True):
+        world.configure(include_git=is_included)
+        world.recall(*command.split())
+        assert ran.exists() == is_included
 
 
 def test_the_tools_table_has_every_tool_with_its_arguments():

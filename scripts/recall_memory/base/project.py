@@ -39,6 +39,11 @@ class Project:
             self._absorb_strays(repository)
         identity.settle(self.store, self.worktree)
 
+    @property
+    def git_worktree(self) -> str:
+        """Where git may be run, or "" if the settings keep it out."""
+        return self.worktree if self.config.include_git else ""
+
     def owns(self, folder: str) -> bool:
         """Tell whether a session that was launched in `folder` belongs here."""
         if not os.path.isabs(folder) or "\0" in folder:

@@ -62,7 +62,7 @@ def _current(project: Project, memory: Memory) -> list[Fact]:
     """Return the items that stand. The lessons among them are the failures and what then worked."""
     kinds = (ItemKind.RULE, ItemKind.DECISION, ItemKind.LESSON)
     found = [item for kind in kinds for item in memory.standing(kind)]
-    found += threads.still_open(memory, project.worktree) + memory.confirmed()
+    found += threads.still_open(memory, project.git_worktree) + memory.confirmed()
     items = sorted({item.id: item for item in found}.values(), key=lambda item: item.time)
     return [
         Fact(_described(item), item.ref, _importance(item) + place / len(items), place)

@@ -9,7 +9,7 @@ from recall_memory.memory.state import Memory
 
 def items(project: Project, memory: Memory) -> list[Item]:
     """Return what a session could be given: no closed thread, and no rule of a mere script."""
-    found = threads.still_open(memory, project.worktree)
+    found = threads.still_open(memory, project.git_worktree)
     for kind in (ItemKind.RULE, ItemKind.DECISION, ItemKind.LESSON):
         found += memory.standing(kind)
     ids = {item.id for item in found}

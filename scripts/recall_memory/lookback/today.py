@@ -16,7 +16,7 @@ from recall_memory.search.past import memory_of
 class Today:
     def __init__(self, project: Project) -> None:
         self._memory = memory_of(project)
-        self.open_threads = threads.still_open(self._memory, project.worktree)
+        self.open_threads = threads.still_open(self._memory, project.git_worktree)
 
     def left_by(self, session: str) -> list[Item]:
         return [thread for thread in self.open_threads if thread.session == session]

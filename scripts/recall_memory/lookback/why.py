@@ -6,6 +6,7 @@ import posixpath
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
+from recall_memory.base.errors import RecallError
 from recall_memory.base.text import counted, one_line
 from recall_memory.base.turn import Kind, Turn
 from recall_memory.history.gate import Gate
@@ -66,7 +67,9 @@ def explain(searcher: Searcher, written: str, limit: int) -> Why:
 
     asked = target.parse(written, project)
     asked = ask(lambda past: target.completed(asked, past.index, project))
-    names = blame.names_of(project.worktree, asked.path)
+    if asked.line and not project.git_worktree:
+        raise RecallError("Following a line needs git, but include_git is false. Omit the line.")
+    names = blame.names_of(project.worktree, asked.path) if project.git_worktree else [asked.path]
     found = ask(lambda past: target.changers(names, past.index, project))
     why = Why(asked.path, asked.line, [], 0)
     if asked.line:
@@ -82,7 +85,7 @@ def explain(searcher: Searcher, written: str, limit: int) -> Why:
             confidence=traced.confidence,
             evidence=traced.evidence,
         )
-    elif not found:  # A command or a subagent may have written it.
+    elif not found and project.git_worktree:  # A command or a subagent may have written it.
         commits = blame.commits_of(project.worktree, asked.path, _COMMITS_TRIED)
         found = ask(lambda past: _committers(past, commits))
     shown = found if len(found) <= limit else [*found[: limit > 1], *found[-max(limit - 1, 1) :]]
