@@ -104,3 +104,23 @@ def test_a_report_on_a_commit_that_is_gone_is_left_out():
     turns = [turn("Allow templates", edit("a.py"), commit("a1b2c3d Allow templates"), said)]
     amended = event("commit", "e4f5a6b Allow templates", status="amended")
     assert "a1b2c3d" not in digest(*turns, turn("Amend it", edit("b.py"), amended, "Amended."))
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "I did not need to change any of the existing tests or fixtures.",
+        "Note that the linter passes with no new warnings on the changed files.",
+        "All lint warnings are pre-existing and come from the vendored parser.",
+        "The commit is now on `invoices`, ready for review by the team.",
+    ],
+)
+def test_the_agents_routine_is_not_remembered(said):
+    report = said if "commit" in said else f"The loader is renamed in every package.\n\n{said}"
+    assert said not in digest(turn("Rename the loader", edit("load.go"), report), latest())
+
+
+def test_a_pass_with_a_reservation_is_remembered():
+    said = "Note that the tests pass, but only if `TZ` is always set to UTC before they start."
+    report = f"The loader is renamed in every package.\n\n{said}"
+    assert said in digest(turn("Rename the loader", edit("load.go"), report), latest())

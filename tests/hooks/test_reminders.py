@@ -247,3 +247,21 @@ def test_a_name_that_this_session_knows_draws_nothing(world, later):
 
 def test_a_pasted_error_draws_its_lesson(world, session):
     assert REMEDY in ask(world, session, f"CI says:\n{NO_YAML}\nWhy?")
+
+
+def test_a_name_draws_the_conclusion_of_a_long_report(world):
+    steps = "I read the exporter and its logs. It takes no lock. Its queries are indexed. It waits."
+    cause = "The cause is the nightly vacuum, which locks the orders table."
+    world.hook("SessionEnd", world.session().turn("Look into OPS-77.", f"{steps}\n\n{cause}"))
+    assert f"its logs. … {cause}" in ask(world, world.session(), "OPS-77 is back.")
+
+
+@pytest.mark.parametrize(("branch", "is_followed"), [("limits", True), ("main", False)])
+def test_a_name_draws_what_a_later_session_did_on_its_branch(world, branch, is_followed):
+    first = world.session(branch=branch).turn("Do GW-212.", "The burst test still fails.")
+    world.hook("SessionEnd", first.turn("Commit.", "The commit is now on the branch."))
+    second = world.session(branch=branch).prompt("Go on.").edit("limit.go")
+    world.hook("SessionEnd", second.reply("The bucket no longer refills early."))
+    line = ask(world, world.session(), "What of GW-212?")
+    assert ("refills early" in line) == is_followed
+    assert "The commit is now" not in line

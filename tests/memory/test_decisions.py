@@ -180,3 +180,32 @@ def test_a_choice_without_a_subject_is_left_out(prompt):
 def test_a_bare_choice_replaces_one_and_keeps_its_purpose(later, left):
     memory = folded([turn(text) for text in ["We'll use Postgres for the outbox.", *later]])
     assert [item.text for item in memory.items.values() if item.stands] == left
+
+
+@pytest.mark.parametrize(
+    ("later", "ends"),
+    [
+        ("Kafka was a mistake.", True),
+        ("Move the event bus to NATS.", True),
+        ("Migrate the event bus from Kafka to RabbitMQ.", True),
+        ("The Kafka config is wrong.", False),
+        ("Move the event bus to its own package.", False),
+        ("Move the audit trail to NATS.", False),
+        ("Move the event bus to NATS?", False),
+    ],
+)
+def test_a_choice_ends_when_it_is_regretted_or_its_work_is_moved(later, ends):
+    chosen = "We'll use Kafka for the event bus."
+    assert (chosen not in texts(decisions([turn(chosen), turn(later)]))) == ends
+
+
+@pytest.mark.parametrize(
+    ("chosen", "later"),
+    [
+        ("Wir nehmen Postgres für den Index.", "Wir nehmen doch MySQL für den Index."),
+        ("Usaremos Postgres para la cola.", "Mejor usemos MySQL para la cola."),
+    ],
+)
+def test_the_last_word_wins_in_other_languages(chosen, later):
+    assert texts(decisions([turn(chosen)])) == [chosen]
+    assert texts(decisions([turn(chosen), turn(later)])) == [later]

@@ -28,6 +28,8 @@ def test_a_failure_is_shown_with_its_telling_line():
         ("npm test", "npm run lint", True),
         ("npm test", "cat test.log", True),
         ("pytest", "cargo test", True),
+        ("mix test", "./gradlew test", True),
+        ("dotnet test", "npm test", True),
         ("cargo test", "cargo check", True),
         ("./deploy.sh staging", "git status", True),
         ("npm run test:e2e", "npm run test:unit", True),

@@ -40,3 +40,11 @@ def test_a_question_ends_when_the_user_answers():
 
 def test_it_lapses():
     assert LEFT not in digest(first(), *(work(f"s{n}") for n in range(70)))
+
+
+def test_less_needs_to_be_said_of_it_by_work_on_the_same_file():
+    left = "I haven't added the Retry-After header to 429 responses yet."
+    start = first(left)
+    assert left in digest(start, turn("Send Retry-After", edit("b.py"), session="2"), work("3"))
+    done = turn("Send Retry-After with each 429", edit("tax.py"), session="2")
+    assert left not in digest(start, done, work("3"))

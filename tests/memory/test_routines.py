@@ -53,3 +53,8 @@ def test_the_tool_in_use_now_comes_before_the_one_that_it_replaced():
 def test_the_routines_are_bounded():
     memory = folded(turn("a", passed(f"./job{n}.sh")) for n in range(200))
     assert len(memory.routines) == 60
+
+
+def test_a_command_that_skips_its_checks_is_not_how_things_are_run():
+    runs = map(passed, ["mvn verify -DskipITs", "./gradlew build -x test", "cargo test"])
+    assert commands(turn("a", *runs)) == ["`cargo test`"]

@@ -32,6 +32,7 @@ RULES = [
     "We do not use classes.",
     "We use pnpm.",
     "Only ever use uv.",
+    "Never again push to main.",
     "Nunca borres los datos de prueba.",
     "今後はコメントを英語で書いて。",
     "以后不要修改配置文件。",
@@ -48,6 +49,18 @@ NOT_RULES = [
     "I prefer the second option.",
     "In the future we may add billing.",
     "No rows are returned.",
+    "Never thought about that.",
+    "Always good to see green tests!",
+    "Never again lol",
+    "Always 500 on login.",
+    "Nunca había visto este error.",
+    "Siempre falla en CI.",
+    "Das passiert immer beim Start.",
+    "Der Export geht immer noch nicht.",
+    "Ça ne marche toujours pas.",
+    "Всегда падает на старте.",
+    "必ずエラーになります。",
+    "Our uploads are lost whenever the disk is full.",
     "no rebase",
     "That by itself should not change the totals.",
     "No, the other file.",
@@ -206,6 +219,10 @@ def test_plain_words_replace_one_rule_of_a_prompt(correction):
     assert others == ["Never push to main.", "Always sign your work."]
     assert new.startswith(correction)
     assert "install" in new
+
+
+def test_a_figure_of_speech_binds_nobody():
+    assert standing_rules([turn("I went with the tests, don't ask why.")], "two") == []
 
 
 def test_to_scrap_one_rule_ends_one():

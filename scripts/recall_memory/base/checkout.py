@@ -9,6 +9,7 @@ from typing import NamedTuple
 from recall_memory.base import files, paths, user
 from recall_memory.base.errors import RecallError
 
+TRUNKS = ("main", "master", "develop", "trunk")
 _REFLOG_BYTES = 256_000
 _BARE_PARTS = ("worktrees", "objects", "HEAD")
 _REFTABLE_HEAD = "refs/heads/.invalid"

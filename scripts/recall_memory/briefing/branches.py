@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from recall_memory.base.checkout import TRUNKS
 from recall_memory.base.git import Run
-from recall_memory.memory.deliveries import TRUNKS
 
 _MOST_COMMITS = 300
 _NAME = r"(?!.*\.\.)[\w+][\w./+#@-]{0,200}"  # The log is not trusted to name a revision.

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
+from recall_memory.base.checkout import TRUNKS
 from recall_memory.base.turn import Event, Kind, Turn
 from recall_memory.history.log import Log
-from recall_memory.language import prose, replies
+from recall_memory.language import chatter, prose, replies
 from recall_memory.language.names import Name, NameKind, names_in
 
 _MOST_TURNS = 8
@@ -16,16 +17,28 @@ _SEQUEL_TURNS = 6  # After more, a session has moved on to something else.
 _PART_CHARS = 220
 _LEAST_NEWS_CHARS = 25
 _REPORT_CHARS = 400
-_OPENING_CHARS = 1000
+_CLOSING_CHARS = 3000
+_CONCLUDES = (
+    r"(?i)\b(?:root cause|the (?:cause|culprit|reason|problem|bug|fix) (?:is|was)|caused by"
+    r"|turn(?:s|ed) out|conclusion|in short|bottom line|verdict|I(?:'d)? recommend"
+    r"|la cause?a?|a causa|die Ursache)\b|原因|結論|结论|причина"
+)
 _HEADING = r"(?m)^(?:#+ (.{1,250})|\*\*(.{1,250})\*\*)\n+(?=[\w`])"  # It is joined to its text.
 
 
-def line_for(name: Name, log: Log, refs: Sequence[str]) -> str:
-    """`refs` are the turns that hold the name, latest first. Return "" if none was about it."""
+def line_for(
+    name: Name, log: Log, refs: Sequence[str], on_branch: Callable[[str], list[str]]
+) -> str:
+    """`refs` are the turns that hold the name, latest first. Return "" if none was about it.
+
+    `on_branch` gives the refs of a branch's turns in the same order.
+    """
     turns = [t for t in log.turns(list(dict.fromkeys(refs))[:_MOST_TURNS]) if not t.undone]
     for turn, parts in _accounts(name, turns, log):
         if parts:
             whose = f", by {prose.clipped(turn.author, 40)}" if turn.author else ""
+            if name.kind != NameKind.BRANCH and turn.branch not in ("", *TRUNKS):
+                parts += _carried_on(turn, log, on_branch(turn.branch))
             return f"{turn.time[:10]}, on {name.shown}{whose}: {parts}"
     return ""
 
@@ -113,6 +126,20 @@ def _sequel(turn: Turn, log: Log) -> str:
     return last and f" Its session ended with {last}"
 
 
+def _carried_on(turn: Turn, log: Log, refs: list[str]) -> str:
+    """Give the last work of another session on the turn's branch, which may have finished it."""
+    later = list(takewhile(lambda ref: ref != turn.ref, dict.fromkeys(refs)))
+    if len(later) > _SEQUEL_TURNS:
+        return ""
+    for other in sorted(log.turns(later), key=lambda other: other.time, reverse=True):
+        if other.session != turn.session and not other.undone:
+            for event in other.of(Kind.COMMIT, Kind.PULL_REQUEST)[-1:]:
+                return f" Later on its branch: {_delivered(event, other)}"
+            if other.of(Kind.CHANGED) and (said := _quoted(other)):
+                return f" Later on its branch: {said}"
+    return ""
+
+
 def _next(turn: Turn, log: Log) -> str:
     """Give the first thing that was delivered in the turn or soon after it."""
     for later in [turn, *_after(turn, log)[: 2 * _SEQUEL_TURNS]]:
@@ -126,7 +153,12 @@ def _after(turn: Turn, log: Log) -> list[Turn]:
 
 
 def _quoted(turn: Turn) -> str:
-    """Quote the opening of the turn's closing reply, which gives its outcome, if there is one."""
-    opening = prose.sentences(replies.closing(turn)[:_OPENING_CHARS])[:3]
-    outcome = prose.clipped(prose.joined(sentence.text for sentence in opening), _PART_CHARS)
+    """Quote how the turn's closing reply opens, and the conclusion that it comes to further on."""
+    said = [sentence.text for sentence in prose.sentences(replies.closing(turn)[:_CLOSING_CHARS])]
+    said = [text for text in said if not chatter.is_git_news(text)]
+    outcome = prose.clipped(prose.joined(said[:3]), _PART_CHARS)
+    conclusion = next((text for text in said[1:] if re.search(_CONCLUDES, text)), "")
+    if conclusion not in outcome:
+        opening = prose.clipped(said[0], _PART_CHARS // 2).removesuffix("…").rstrip()
+        outcome = f"{opening} … {prose.clipped(conclusion, _PART_CHARS)}"
     return outcome and f"“{outcome}” [{turn.ref}]"

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from functools import partial
 
 from recall_memory.base import files
 from recall_memory.base.project import Project
@@ -36,7 +37,8 @@ def line_for(project: Project, prompt: str, session: str, told: str) -> str:
             from recall_memory.briefing import endings  # Few prompts get this far.
 
             log = Log(project.store, read_only=True)
-            if line := endings.line_for(name, log, [head.ref for head in heads]):
+            refs = [head.ref for head in heads]
+            if line := endings.line_for(name, log, refs, partial(_on_branch, data)):
                 return line
     return ""
 
@@ -45,6 +47,11 @@ def _end_of_log(project: Project) -> bytes:
     with files.open_regular(project.store.path(HISTORY)) as file:
         file.seek(max(os.fstat(file.fileno()).st_size - _SEARCHED_BYTES, 0))
         return file.read(_SEARCHED_BYTES)
+
+
+def _on_branch(data: bytes, branch: str) -> list[str]:
+    """Return the refs of the latest entries that were made on it, the last first."""
+    return [head.ref for head in _heads_naming(Name(NameKind.BRANCH, branch), data)]
 
 
 def _heads_naming(name: Name, data: bytes) -> Iterator[Turn]:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from recall_memory.base.checkout import TRUNKS
 from recall_memory.base.project import is_within
 from recall_memory.briefing.budget import Fact
 from recall_memory.history.condense import relative
-from recall_memory.memory.deliveries import TRUNKS
 from recall_memory.memory.outlines import Outline, Quote
 from recall_memory.memory.state import Memory
 

@@ -8,11 +8,11 @@ from collections.abc import Callable
 from functools import cache
 
 from recall_memory.base import checkout, git
+from recall_memory.base.checkout import TRUNKS
 from recall_memory.briefing.branches import Branches
 from recall_memory.language.shell import is_target
 from recall_memory.memory import deliveries, failures
 from recall_memory.memory.commits import Commit
-from recall_memory.memory.deliveries import TRUNKS
 from recall_memory.memory.item import Item, ItemKind
 from recall_memory.memory.state import Memory
 

@@ -16,6 +16,7 @@ _NOISE = (
     r"|\b\d+ (?:tests? )?(?:fail|error|pass|problem|issue)|exit(?:ed)? (?:with )?(?:code|status)"
     r"|exited \(|finished with error|(?:build|command|run) failed|unhandled error|some errors"
     r"|script failed \(|passed$|skipping|\.(?:bashrc|zshrc|profile)|\t(?:fail|pass|pending)\t"
+    r"|failed to push some refs"
     r"|^(?:ls\w?|cat|cd|grep|rg|head|tail|wc|find|sed|stat|rm): .*no such"
 )
 # These teach nothing: they pass by themselves, say their own remedy, or are the user's own no.
@@ -50,6 +51,8 @@ _SETUP = (
     r"|no (?:tests? (?:found|ran)|config|upstream|matches)|credentials|authenticat|deprecated"
     r"|you must|are pending|compiled against|codec can't|read-only|not supported"
     r"|unreachable|is locked|used by another|was (?:replaced|removed|renamed)|no longer|expired"
+    r"|unsupported (?:\w+ ){0,3}(?:version|platform|engine)|does not support|incompatible with"
+    r"|certificate (?:problem|verify)"
 )
 _MISSING_IN_CODE = r"no (?:attribute|member|export|method)|not (?:a function|defined)"
 _UNFORMATTED = (

@@ -12,7 +12,12 @@ _TOOLS = {
     "Go": "go golangci-lint",
     "Rust": "cargo",
     "Ruby": "bundle rake rspec rubocop",
-    "JVM": "mvn mvnw gradle gradlew",
+    "JVM": "mvn mvnw gradle gradlew sbt",
+    ".NET": "dotnet",
+    "Elixir": "mix",
+    "PHP": "composer php phpunit",
+    "Swift": "swift xcodebuild",
+    "Dart": "dart flutter",
 }
 _LANGUAGES = {tool: language for language, tools in _TOOLS.items() for tool in tools.split()}
 _RIVALS = "jest vitest mocha eslint biome prettier ruff black flake8 pylint mypy pyright"

@@ -113,6 +113,7 @@ PERMISSION = Phrases(
 REPLACEMENT = Phrases(
     """instead, actually, rather than, switch to, switch from, change of plan, changed my mind,
     on second thought, after all, ^ not, back to, en vez de, en lugar de, au lieu de, statt,
+    mejor usa, mejor usemos, utilisons plutôt, nehmen doch, verwenden doch, doch lieber,
     вместо, 代わりに, ではなく, じゃなくて, やっぱり, 改用, 改成, 대신"""
 )
 REJECTING = Phrases(
@@ -130,8 +131,10 @@ AUXILIARY_NOT = Phrases(
 REJECTED = Phrases("ではなく, じゃなく, の代わりに, 대신, 말고")  # These follow what they reject.
 PICKING = Phrases(
     """use, uses, using, go with, going with, switch to, switched to, stick with, stay with,
-    settled on, should be, i meant, usa, usamos, utilise, verwende, verwenden, используй"""
+    settled on, should be, i meant, usa, usamos, usemos, usaremos, utilise, utilisons, verwende,
+    verwenden, nehmen, используй"""
 )
+MOVING = Phrases("^ move, ^ migrate, ^ switch, ^ port, lets move, lets migrate")
 AFTERTHOUGHT = Phrases(
     """^ thats, ^ that is, ^ its, ^ it is, ^ no, hmm, wait, sorry, change of plan, changed my mind,
     second thought, scratch that"""
@@ -149,7 +152,8 @@ CUE_TERMS = subject(
     """always never dont doesnt didnt shouldnt arent isnt
     forget ignore longer anymore instead actually rather fine free feel
     use rule said told earlier thing want need make go keep scratch drop mind withdraw apply
-    wait wrong sorry meant nope oops usa usamos utilise verwende verwenden используй 使 使用"""
+    wait wrong mistake sorry meant nope oops usa usamos usemos usaremos mejor utilise utilisons
+    plutôt verwende verwenden nehmen doch lieber используй 使 使用"""
 )
 
 

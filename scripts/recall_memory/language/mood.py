@@ -11,8 +11,9 @@ _LEAD_IN_CHARS = 100  # Further in, "and always…" is part of describing someth
 _COMMAND = r"\^ (?:always|never|from now on|going forward)(?: \^)* [a-z]"
 _ORDER = r"(?:always|never|don'?t|do not) \S+ \S"
 _NEXT_ORDER = rf"(?i)(?:,? and|,? but|[,;]) (?={_ORDER})"
+_IDIOMS = r"forget|worry|break|bother|know|care|mind|get me|judge|ask (?:me )?(?:why|how)"
 _GENERAL = (
-    r"\^ (?:dont|do not) (?!forget|worry|break|bother)\w+ (?!any)\w",  # A ban that has an object.
+    rf"\^ (?:dont|do not) (?!{_IDIOMS})\w+ (?!any)\w",  # A ban that has an object.
     r"\^ (?:avoid|no|stop \w+ing) (?!the |need )\w+ \w",
     r" we (?:only|use|dont|do not|\w+ only) (?!have|need|know|see)",
     r"\^ (?:\w+ ){0,3}(?:\w+s|you) (?:must|have to|should) ",  # Its subject is a whole class.
@@ -26,6 +27,15 @@ _DESCRIPTION = (
     r"| (?:always|never) (?:\w*[^\Wsu]s|\w*[^\Web]ed|the|an?|got|had|did|saw|seen|been) "
     r"|(?:\b(?:i|we) always get|\b(?:i|we) never get|\^ never mind) "
     r"| in (?:the )?future .*\b(?:may|might|could|maybe) "
+    r"| (?:always|never) (?:thought|heard|knew|known|done|met|understood|went|came|took|made|found"
+    r"|ran|said|felt|was|were|good|nice|great|happy|glad|fun|slow|broken|\d+) "
+    r"| never again(?: \w+)?\W*$"
+    # What always or never happens, in other languages.
+    r"| (?:siempre|sempre|nunca) (?:me )?(?:falla|falha|sale|dá|da error|funciona|había|he|vi) "
+    r"| (?:falla|falha|pasa|acontece) (?:siempre|sempre) | toujours pas | jamais vu "
+    r"| (?:passiert|crasht|hängt|stürzt|kommt|schlägt) immer | immer (?:noch|wieder) "
+    r"| всегда (?:падает|зависает|выдает|выдаёт) | никогда не (?:видел|работа[ел])\w* "
+    r"|必ず[^^]*(?:エラーにな|落ち|起き|(?:失敗|発生|クラッシュ)[しす])(?:り?ます|る)\W*$"
 )
 _REPORT = (
     r" \^ (?:no [^^]* (?:is|are|was|were) (?!allowed|needed|permitted)"

@@ -20,6 +20,7 @@ webpack vite rollup esbuild
 docker podman
 postgres postgresql mysql mariadb sqlite mongodb duckdb
 redis memcached valkey
+kafka rabbitmq nats sqs
 zod yup joi valibot
 requests httpx aiohttp
 pandas polars

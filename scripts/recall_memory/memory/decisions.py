@@ -62,7 +62,7 @@ def _take_in(memory: Memory, turn: Turn, sentence: UserSentence) -> None:
         text = context.with_reason(sentence)
         for_work = bool(sentence.question) and not cues.REASON(sentence.wording)
         _decide(memory, turn, _Decision(text, 1.3, sentence, question, for_work))
-    elif sentence.revises or sentence.outlasts_session:
+    elif sentence.revises or sentence.outlasts_session or revisions.is_move(sentence):
         for item in _overruled(memory, turn, _Decision("", 0, sentence)):
             _take_back(memory, item, turn)
             # "Replace X with Y" is a decision only if X was one.

@@ -5,6 +5,7 @@ requests until they are merged or closed. Each is a thread.
 import re
 from typing import Any
 
+from recall_memory.base.checkout import TRUNKS
 from recall_memory.base.turn import Event, Kind, Status, Turn
 from recall_memory.language import prose
 from recall_memory.memory import commits, removals
@@ -13,7 +14,6 @@ from recall_memory.memory.item import Item, ItemKind
 from recall_memory.memory.state import Memory
 
 EDITS, COMMIT, PULL_REQUEST = "edits", "commit", "pull-request"
-TRUNKS = ("main", "master", "develop", "trunk")
 _LINE_CHARS = 200
 _MOST_FILES = 20
 _NAMED_FILES = 3

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from recall_memory.base.turn import Kind, Turn
-from recall_memory.language import prose, replies, salience
+from recall_memory.language import chatter, prose, replies, salience
 from recall_memory.language.terms import share, subject
 from recall_memory.memory import commits, removals
 from recall_memory.memory.state import Memory
@@ -92,6 +92,8 @@ def _is_whole(sentence: prose.Sentence) -> bool:
     if len(sentence.text) > _LINE_CHARS or prose.is_question(sentence.text):
         return False
     if re.search(commits.HASH, sentence.text):  # It tells how git stood at the time.
+        return False
+    if chatter.reassures(sentence.text):
         return False
     return len(subject(sentence.text)) >= _FEWEST_TERMS and replies.stands_alone(sentence)
 

@@ -3,7 +3,7 @@
 import re
 
 from recall_memory.base.turn import Kind, Status, Turn
-from recall_memory.language import prose, replies, salience
+from recall_memory.language import chatter, prose, replies, salience
 from recall_memory.language.terms import subject
 from recall_memory.memory import commits
 
@@ -27,6 +27,8 @@ def best_of(turn: Turn, purpose: str) -> tuple[str, float]:
         for place, (sentence, judged) in enumerate(salience.of_report(report)):
             is_settled = judged.unfinished < _UNSETTLED and not prose.is_question(sentence.text)
             if not (is_settled and replies.stands_alone(sentence)):
+                continue
+            if chatter.is_git_news(sentence.text):
                 continue
             if has_failed and prose.error_line([sentence.text]):
                 continue  # That failure is a thread, which a later run can end.

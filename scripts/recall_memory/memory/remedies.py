@@ -17,7 +17,7 @@ _ABOUT_PLACE = (
 # Options that change what is shown or which part is run, so that a pass proves nothing.
 _SHOWS_OR_SELECTS = (
     r"-[vqsxkt]+$|--?(?:verbose|quiet|silent|debug|tb|reporter|run$|filter|grep|test|only|help"
-    r"|version|dry-run|count|lf)"
+    r"|version|dry-run|count|lf|list|collect)"
 )
 _NO_SUCH_PROGRAM = (
     r"(?i)command not found|: not found$|not recognized|not installed|no such (?:command|file)"

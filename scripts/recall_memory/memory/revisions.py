@@ -6,7 +6,7 @@ A rule needs more to end it than a choice does, since to lose one is worse than 
 from collections.abc import Sequence
 from itertools import takewhile
 
-from recall_memory.language import cues, rivals
+from recall_memory.language import cues, prose, rivals
 from recall_memory.language.phrases import clauses
 from recall_memory.language.terms import share
 from recall_memory.memory import stance
@@ -29,6 +29,8 @@ def supersedes(later: UserSentence, earlier: UserSentence) -> bool:
     if later.terms.isdisjoint(earlier.terms):
         return False
     if later.revises and (_rejects(later, earlier) or _lifts(later, earlier)):
+        return True
+    if not earlier.is_rule and (_moves(later, earlier) or _regrets(later, earlier)):
         return True
     if later.tells_of_a_change and _updates(later, earlier):
         return True
@@ -59,6 +61,12 @@ def points_at_a_rule(later: UserSentence) -> bool:
     """As "forget that rule" and "that rule is wrong" do."""
     is_withdrawal = cues.RETRACTION(later.wording) or cues.FAULTING(later.wording)
     return later.revises and is_withdrawal and cues.QUOTING(later.wording)
+
+
+def is_move(later: UserSentence) -> bool:
+    """Such as "move the queue to Y", which is a task unless Y has a rival there."""
+    is_order = cues.MOVING(later.wording) and not cues.FOR_NOW(later.wording)
+    return is_order and not prose.is_question(later.text)
 
 
 def is_bare_swap(later: UserSentence) -> bool:
@@ -96,8 +104,26 @@ def _picks_a_rival(later: UserSentence, earlier: UserSentence) -> bool:
     rest = {term for term in said.offered - new if not term.isdigit()}
     is_same_role = rest <= held if old & before.picked else rest == held - old
     is_correction = later.revises and later.corrects and bool(said.picked)
-    is_ruling = later.outlasts_session or later.is_choice or later.tells_of_a_change
+    is_swap = not earlier.is_rule and later.revises and bool(said.picked) and rest == held - old
+    is_ruling = later.outlasts_session or later.is_choice or later.tells_of_a_change or is_swap
     return is_same_role and (is_ruling or is_correction)
+
+
+def _moves(later: UserSentence, earlier: UserSentence) -> bool:
+    """It moves all that the earlier pick was for to a known rival."""
+    if not is_move(later):
+        return False
+    before = stance.of(earlier.wording)
+    moved, _, goal = cues.MOVING.around(later.wording)[1].partition(" to ")
+    is_whole = topic(moved) - before.picked == topic(before.purpose)
+    return is_whole and not rivals.of(before.picked).isdisjoint(topic(goal))
+
+
+def _regrets(later: UserSentence, earlier: UserSentence) -> bool:
+    """As "X was a mistake" does, and "the X config is wrong" does not."""
+    picked = stance.of(earlier.wording).picked
+    is_faulted = later.revises and cues.FAULTING(later.wording)
+    return is_faulted and bool(picked) and stance.of(later.wording).withdrawn == picked
 
 
 def _updates(change: UserSentence, earlier: UserSentence) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from recall_memory.base.turn import Kind, Status, Turn
 from recall_memory.language.shell import Step, is_target, steps
 from recall_memory.memory.failures import COMMAND_CHARS, has_passed, way_to
+from recall_memory.memory.safeguards import skips_checks
 from recall_memory.memory.state import Memory
 
 _MOST = 60
@@ -68,12 +69,12 @@ def working(memory: Memory) -> list[Routine]:
 
 
 def _is_repeatable(step: Step) -> bool:
-    """Whether it is the project's own: no call to git, no inline script and no scratch file."""
+    """Whether it is the project's own: no call to git, inline script, scratch file or shortcut."""
     is_inline = "$" in step.text or not {"-c", "-e", "-"}.isdisjoint(step.text.split()[1:2])
     is_elsewhere = any(word.lstrip("\"'").startswith(("/", "~")) for word in step.words)
     is_bare = len(step.words) == 1 and not step.purpose and not is_target(step.words[0])
     is_ours = step.program not in ("git", "gh") and len(step.text) <= COMMAND_CHARS
-    return is_ours and not (is_inline or is_elsewhere or is_bare)
+    return is_ours and not (is_inline or is_elsewhere or is_bare or skips_checks(step.text))
 
 
 def _name(step: Step) -> str:

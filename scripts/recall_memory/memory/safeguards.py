@@ -13,6 +13,10 @@ _SAFEGUARD = (
     r"|--no-(?:cov|lint|tests?|frozen\S*|strict\S*)|CI=false|--accept-data-loss"
     r"|chmod (?:-R )?777|\S*(?:Policy Bypass|HostKeyChecking=no))(?=$|[ =])"
 )
+_SKIPPING = (
+    r"(?i)(?:^| )(?:--no-(?:verify|check\S*|lint|tests?)|--(?:skip|deselect)\S*|--force"
+    r"|-D\S*skip\S*|-x test|(?:\w*_)?SKIP\w*=\S*|HUSKY=0)(?=$|[ =])"
+)
 _SHORT_SAFEGUARDS = {"git": ("-f", "-n", "-D"), "curl": ("-k", "-sk"), "npm": ("-f",)}
 _SILENCING = (
     r"(?i)\b(?:skip|xfail|disabl|suppress|silenc|bypass|ts-ignore|ts-expect-error|ts-nocheck|noqa"
@@ -30,6 +34,11 @@ def lifts_safeguard(call: Call, failed: Call) -> bool:
     if set(re.findall(_SAFEGUARD, call.form)) - set(re.findall(_SAFEGUARD, failed.form)):
         return True
     return not set(added(failed, call)).isdisjoint(_SHORT_SAFEGUARDS.get(call.program, ()))
+
+
+def skips_checks(command: str) -> bool:
+    """Tell whether a command, whatever came before it, is told to leave a check out."""
+    return bool(re.search(_SKIPPING, command))
 
 
 def destroys_data(call: Call) -> bool:

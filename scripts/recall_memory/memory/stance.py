@@ -52,7 +52,7 @@ def of(wording: str) -> Stance:
 
 
 def are_rivals(one: str, other: str) -> bool:
-    """Say whether two picks look like two of a kind, as two names do and "zod" and "schemas" do not."""
+    """Say whether two picks look like two of a kind, which "zod" and "schemas" do not."""
     picks = [_object(cues.PICKING, _picking_clause(wording)).split() for wording in (one, other)]
     return len(picks[0]) == len(picks[1]) and _is_practice(picks[0]) == _is_practice(picks[1])
 
