@@ -35,6 +35,7 @@ def tool_call(name, arguments):
 
 
 @pytest.mark.skipif(sys.version_info < (3, 10), reason="the SDK needs Python 3.10")
+@pytest.mark.skipif(sys.platform == "win32", reason="tests/windows/run does not install the SDK")
 def test_the_official_client_uses_the_tools(world):
     from mcp.client.stdio import stdio_client
 
