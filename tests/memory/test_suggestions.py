@@ -115,3 +115,8 @@ def test_a_terse_correction_comes_with_the_command_that_it_led_to():
     assert texts(suggested([stopped, told])) == [
         "no cache (the agent then ran `docker build --no-cache`)"
     ]
+
+
+def test_leave_to_skip_a_check_once_is_not_suggested():
+    stopped = turn("commit it", event("interrupt"))
+    assert suggested([stopped, turn("no verify", passed("git commit --no-verify -m x"))]) == []

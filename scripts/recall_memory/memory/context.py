@@ -5,6 +5,7 @@ import re
 from recall_memory.base.turn import Event, Kind, Turn
 from recall_memory.language import cues, prompts, prose, rivals
 from recall_memory.memory import signs, stance
+from recall_memory.memory.safeguards import skips_checks
 from recall_memory.memory.sentences import UserSentence, topic
 
 _QUESTION_CHARS = 130
@@ -29,7 +30,8 @@ def with_context(sentence: UserSentence, turn: Turn) -> str:
     if sentence.outlasts_session or has_previous or not _dangles(sentence):
         return text
     if cues.NEGATION(sentence.wording) and (command := _carried_out(sentence, turn)):
-        return f"{text} (the agent then ran `{command}`)"
+        # Leave to skip a check once is no standing wish.
+        return "" if skips_checks(command) else f"{text} (the agent then ran `{command}`)"
     if reply := _telling_reply(sentence, turn):
         return f"{text} (the agent: {reply})"
     terms, points = _main_clause(sentence)

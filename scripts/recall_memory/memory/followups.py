@@ -17,7 +17,7 @@ _MOST_FILES = 4
 _EDITS_OUTLIVED = 2  # Turns of its own session that changed files without a word on it.
 _LAPSES_AFTER = 60  # Turns of work.
 _QUESTION_LAPSES_AFTER = 6
-_UNDONE = subject("haven't hasn't didn't added")  # The work that takes it up does not say these.
+_NOT_YET, _ADDED = subject("haven't hasn't didn't"), subject("added")
 _DELIVERY = subject("commit push merge")  # `deliveries` knows better what is left of these.
 
 
@@ -39,7 +39,7 @@ def fold_in(memory: Memory, turn: Turn) -> None:
     for weight, sentence in sorted(found, reverse=True)[:_MOST_OF_A_TURN]:
         terms = subject(sentence.text)
         if len(terms) >= _FEWEST_TERMS and not terms & _DELIVERY and replies.stands_alone(sentence):
-            details = {"about": sorted(terms - _UNDONE), "at": memory.working_turns, "edits": 0}
+            details = {"about": sorted(_matter(terms)), "at": memory.working_turns, "edits": 0}
             details["files"] = sorted(_changed(turn))[:_MOST_FILES]
             text = prose.clipped(sentence.text, _LINE_CHARS)
             memory.open(turn, ItemKind.THREAD, text, details, weight=weight)
@@ -47,6 +47,11 @@ def fold_in(memory: Memory, turn: Turn) -> None:
 
 def is_followup(item: Item) -> bool:
     return "about" in item.details
+
+
+def _matter(terms: frozenset[str]) -> frozenset[str]:
+    """Take out the "haven't added", which the work that takes it up will not repeat."""
+    return terms - _NOT_YET - _ADDED if terms & _NOT_YET else terms
 
 
 def _changed(turn: Turn) -> set[str]:
