@@ -153,7 +153,7 @@ def test_a_command_works_where_its_hook_is_absent(claude, plugin, project):
     def run_the_command(request):
         return call("Bash", command=re.search(r'python3 ".*" save', request.last_user_text)[0])
 
-    with claude.open(f"--plugin-dir={plugin}") as window:
+    with claude.open(f"--plugin-dir={plugin}", allow=["Bash"]) as window:
         window.send("Write the wombat importer for the feed.")
         claude.model.script(run_the_command, say("Saved."))
         window.send("/recall:save")
