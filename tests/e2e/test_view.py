@@ -320,6 +320,7 @@ def test_memory_leads_to_its_turns_and_its_commands_work(world, view):
     sample = [*sorted(Path(SAMPLE).with_name("earlier").iterdir()), SAMPLE]
     for transcript in sample:
         capture.log_whole(world.project, harness.identify_or_refuse(str(transcript)))
+    world.logged(("why didn't you run the linter before pushing?", "It is run now."))
     listed = json.loads(world.recall("memory", "--json"))
     page = view(permissions=["clipboard-read", "clipboard-write"])
     page.keyboard.press("m")
