@@ -2,7 +2,7 @@
 
 import pytest
 
-from recall_memory.memory.outlines import is_real_work
+from recall_memory.memory.outlining import is_real_work
 from support.turns import digest, edit, event, failed, passed, section, turn
 
 

@@ -191,15 +191,29 @@ def test_a_broken_install_fails_open(world, launch):
     assert "private" not in report
 
 
-def test_stop_imports_nothing_slow(world):
+def imported_by(world, script, payload):
     done = subprocess.run(
-        [sys.executable, "-S", "-X", "importtime", SCRIPTS / "capture.py"],
-        input=json.dumps(world.payload("Stop", world.session().turn("Hello."))),
+        [sys.executable, "-S", "-X", "importtime", SCRIPTS / script],
+        input=json.dumps(payload),
         env={**os.environ, **world.env},
         capture_output=True,
         text=True,
     )
-    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+
+
+def test_a_start_after_an_orderly_end_loads_no_extractor(world):
+    earlier = world.session().turn("Never push to main.")
+    world.hook("SessionEnd", earlier)
+    start = world.payload("SessionStart", world.session(), source="startup")
+    imported = imported_by(world, "session_start.py", start)
+    assert "recall_memory.briefing.digest" in imported
+    assert not imported & {"recall_memory.memory.extractors", "recall_memory.language.cues"}
+
+
+def test_stop_imports_nothing_slow(world):
+    stop = world.payload("Stop", world.session().turn("Hello."))
+    imported = imported_by(world, "capture.py", stop)
     slow = {"dataclasses", "hashlib", "datetime", "argparse", "subprocess", "sqlite3", "pathlib"}
     assert "recall_memory.history.capture" in imported
     assert not imported & slow

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from recall_memory.language import intent
-from recall_memory.memory import rules
+from recall_memory.memory import holding
 from recall_memory.memory.fold import folded
 from recall_memory.memory.state import Memory
 from support.turns import turn
@@ -40,7 +40,7 @@ def test_the_weights_are_read_only_for_a_new_prompt():
     saved = json.dumps(folded([turn("Never push to main.")]).as_json())
     intent._table.cache_clear()
     memory = Memory.from_json(json.loads(saved))
-    assert len(rules.in_force(memory, "", "main") + rules.suggested(memory, "", "main")) == 1
+    assert len(holding.rules(memory, "", "main") + holding.suggestions(memory, "", "main")) == 1
     assert intent._table.cache_info().currsize == 0
     folded([turn("Never reuse a nonce.")])
     assert intent._table.cache_info().currsize == 1

@@ -1,8 +1,8 @@
 import pytest
 
 from recall_memory.briefing import remembered
-from recall_memory.memory.decisions import standing as standing_on
 from recall_memory.memory.fold import folded
+from recall_memory.memory.holding import decisions as standing_on
 from support.turns import event, failed, passed, picked, texts, turn
 
 SQLITE = "We'll use SQLite for storage."

@@ -1,6 +1,7 @@
 import json
 
-from recall_memory.memory.outlines import Outline, of_turns
+from recall_memory.memory.outline import Outline
+from recall_memory.memory.outlining import of_turns
 from support.turns import digest, edit, event, section, turn
 
 ASK = "Add pagination to the orders endpoint"

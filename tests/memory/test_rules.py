@@ -1,7 +1,7 @@
 import pytest
 
 from recall_memory.memory.fold import folded
-from recall_memory.memory.rules import holding_in
+from recall_memory.memory.holding import in_session as holding_in
 from support.turns import event, texts, turn
 
 

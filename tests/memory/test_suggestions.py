@@ -2,17 +2,17 @@
 
 import pytest
 
-from recall_memory.memory import rules
+from recall_memory.memory import holding
 from recall_memory.memory.fold import folded
 from support.turns import edit, event, passed, pasted, picked, texts, turn
 
 
 def in_force(turns, branch="main"):
-    return texts(rules.in_force(folded(turns), "new", branch))
+    return texts(holding.rules(folded(turns), "new", branch))
 
 
 def suggested(turns):
-    return rules.suggested(folded(turns), "new", "main")
+    return holding.suggestions(folded(turns), "new", "main")
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from recall_memory.base.text import one_line
 from recall_memory.briefing.budget import Fact, Section, fit, line
 from recall_memory.history import notes
 from recall_memory.history.gate import Gate
-from recall_memory.memory import rules
+from recall_memory.memory import holding
 from recall_memory.memory.item import Item, Scope
 from recall_memory.memory.state import Memory
 
@@ -45,7 +45,7 @@ def without_personal(text: str) -> str:
 
 
 def make(project: Project, memory: Memory) -> Binding:
-    in_force = rules.in_force(memory, "", checkout.branch(project.worktree))
+    in_force = holding.rules(memory, "", checkout.branch(project.worktree))
     room = min(int(project.config.max_context_chars * _SHARE), _MOST_CHARS)
     return fitted(project, [rule for rule in in_force if rule.proved], room)
 

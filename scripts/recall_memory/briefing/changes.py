@@ -1,8 +1,7 @@
-"""What the work in hand committed and pushed, and what git shows now."""
+"""What the work in hand committed and pushed."""
 
 from collections.abc import Sequence
 
-from recall_memory.base.git import GitState
 from recall_memory.base.turn import Kind, Turn
 from recall_memory.briefing.budget import Fact
 from recall_memory.language import prose
@@ -39,13 +38,3 @@ def last_push(turns: Sequence[Turn]) -> list[Fact]:
             if event.kind == Kind.COMMIT:
                 return []
     return []
-
-
-def in_checkout(state: GitState) -> list[Fact]:
-    *files, totals = state.diff_stat or ("",)
-    found = [Fact(totals, "", 1.5, 0, "Uncommitted")]
-    found += [Fact(f, "", 0.9 / (1 + n / 3), 1 + n, "Uncommitted") for n, f in enumerate(files)]
-    return found + [
-        Fact(commit, "", 1.2 / (1 + n / 2), 100 + n, "Recent commits")
-        for n, commit in enumerate(state.commits)
-    ]

@@ -9,7 +9,6 @@ from recall_memory.base.git import GitState
 from recall_memory.base.text import plain
 from recall_memory.base.turn import Turn
 from recall_memory.briefing import (
-    changes,
     loose_ends,
     recurring,
     remembered,
@@ -20,9 +19,9 @@ from recall_memory.briefing.prepared import InHand, Wanted
 from recall_memory.briefing.threads import Survey
 from recall_memory.history.notes import items as note_items
 from recall_memory.language import prose
-from recall_memory.memory import decisions, deliveries, failures, rules, tasks
+from recall_memory.memory import holding, thread
 from recall_memory.memory.item import Item
-from recall_memory.memory.outlines import Outline
+from recall_memory.memory.outline import Outline
 from recall_memory.memory.state import Memory
 
 _NOTES = 200
@@ -65,8 +64,8 @@ def compose(
     hand = prepared(asked) or read_in_hand(turns_of(session) if outlines else [], asked)
 
     threads = [item for item in survey.open_threads() if not item.confirmed]
-    own = [item for item in threads if item.session == session and not deliveries.stage(item)]
-    elsewhere = [item for item in threads if item.session != session or deliveries.stage(item)]
+    own = [item for item in threads if item.session == session and not thread.stage(item)]
+    elsewhere = [item for item in threads if item.session != session or thread.stage(item)]
     left_open = loose_ends.facts(memory, elsewhere, leading.branch, survey.is_informed)
     lessons = recurring.facts(memory)
     told = {lesson.ref for lesson in lessons}
@@ -98,7 +97,7 @@ def compose(
         Section("Other sessions", sessions.lines(others), "; ", grouped=True),
     ]
     if config.include_git and (hand.turns or notes.strip()):
-        sections.append(Section("Git", changes.in_checkout(git()), "; "))
+        sections.append(Section("Git", loose_ends.in_checkout(git()), "; "))
     return Digest(fit(sections, budget, hand.opening), hand.engine)
 
 
@@ -131,13 +130,13 @@ def pinned(notes: str) -> Section:
 def _users_words(memory: Memory, session: str, branch: str, bound: Set[str]) -> list[Section]:
     """Return the sections of rules, suggestions and decisions. A sentence is in only one."""
     given = {(item.ref, item.quote) for item in memory.items.values() if item.id in bound}
-    standing = decisions.standing(memory, session, branch)
+    standing = holding.decisions(memory, session, branch)
     decided = [d for d in standing if (d.ref, d.quote) not in given and not d.confirmed]
     # A sentence such as "keep logs short" reads as both a rule and a choice.
     given |= {(decision.ref, decision.quote) for decision in decided}
     in_force, suggested = (
         [rule for rule in find(memory, session, branch) if (rule.ref, rule.quote) not in given]
-        for find in (rules.in_force, rules.suggested)
+        for find in (holding.rules, holding.suggestions)
     )
     return [
         Section("Rules", remembered.rules(in_force), exact=True),
@@ -149,9 +148,9 @@ def _users_words(memory: Memory, session: str, branch: str, bound: Set[str]) -> 
 def _to_do(threads: Sequence[Item]) -> list[Fact]:
     """Return the leading session's tasks, and the follow-ups that later turns left standing."""
     return [
-        remembered.as_fact(item, 2.0 / (1 + place / 4), place, "To do" * tasks.is_task(item))
+        remembered.as_fact(item, 2.0 / (1 + place / 4), place, "To do" * thread.is_task(item))
         for place, item in enumerate(threads)
-        if not failures.is_failure(item)
+        if not thread.is_failure(item)
     ]
 
 

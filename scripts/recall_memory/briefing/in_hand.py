@@ -10,7 +10,7 @@ from recall_memory.briefing.budget import Fact
 from recall_memory.briefing.prepared import InHand, Wanted
 from recall_memory.briefing.reports import Reports
 from recall_memory.language import prompts, prose, replies
-from recall_memory.memory.outlines import Outline
+from recall_memory.memory.outline import Outline
 
 
 def read(turns: Sequence[Turn], wanted: Wanted) -> InHand:

@@ -14,7 +14,7 @@ from recall_memory.base.store import PREPARED
 from recall_memory.briefing.budget import Fact
 from recall_memory.history.exclusions import EXCLUDED
 from recall_memory.history.log import Log
-from recall_memory.memory.outlines import Outline
+from recall_memory.memory.outline import Outline
 
 
 class Wanted(NamedTuple):

@@ -19,7 +19,7 @@ from recall_memory.history.condense import condensed
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
 from recall_memory.language import prompts
-from recall_memory.memory import checkpoint, rules
+from recall_memory.memory import checkpoint, holding
 from recall_memory.memory.fold import fold_in
 from recall_memory.memory.item import Item, ItemKind
 from recall_memory.memory.state import Memory
@@ -93,7 +93,7 @@ def _conversation(gate: Gate, source: Source) -> tuple[list[Turn], bool]:
 
 def _proved_rules(project: Project, turns: list[Turn], own: Memory, session: str) -> list[Item]:
     """Return the rules that a seal or this session's own transcript shows to be the user's."""
-    typed = [rule for rule in rules.holding_in(own, session) if rule.proved]
+    typed = [rule for rule in holding.in_session(own, session) if rule.proved]
     try:
         memory = checkpoint.recalled(project, checkpoint.HOOK_PATIENCE)
         logged = Log(project.store, read_only=True).holds([turn.ref for turn in turns])
@@ -103,8 +103,8 @@ def _proved_rules(project: Project, turns: list[Turn], own: Memory, session: str
         if turn.ref not in logged:
             fold_in(memory, turn)
     ids = {rule.id for rule in typed}
-    holding = [rule for rule in rules.holding_in(memory, session) if rule.proved or rule.id in ids]
-    return holding + [rule for rule in typed if rule.id not in memory.items]
+    held = [rule for rule in holding.in_session(memory, session) if rule.proved or rule.id in ids]
+    return held + [rule for rule in typed if rule.id not in memory.items]
 
 
 def _in_progress(current: list[requests.Request]) -> Section:

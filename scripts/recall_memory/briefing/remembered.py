@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence, Set
 
 from recall_memory.briefing.budget import Fact, by_worth
-from recall_memory.memory import failures, findings, routines, tasks
+from recall_memory.memory import experience, thread
 from recall_memory.memory.item import Item, ItemKind
 from recall_memory.memory.lessons import Way
 from recall_memory.memory.state import Memory
@@ -61,26 +61,26 @@ def open_failures(memory: Memory, session: str) -> list[Fact]:
 def failing(memory: Memory, threads: Sequence[Item]) -> list[Fact]:
     """Return the failures among these. They fade with later work, and faster once files changed."""
     found: list[Fact] = []
-    for item in filter(failures.is_failure, reversed(threads)):
+    for item in filter(thread.is_failure, reversed(threads)):
         fading = 0.25 if item.details["is_check"] else 2.75
         if item.details["edited"] and not item.details["is_check"]:
             continue  # The work went on without it.
         if item.details["edited"]:
             item = item._replace(text=f"{item.text} (not run since later edits)")
             fading += 1.25
-        worth = 3.0 / (1 + len(found) + failures.age(memory, item) * fading)
+        worth = 3.0 / (1 + len(found) + thread.age(memory, item) * fading)
         least = _LEAST_OF_A_CHECK / (1 + len(found)) if item.details["is_check"] else 0
         found.append(as_fact(item, max(worth, least)))
     return by_worth(found)
 
 
 def open_tasks(memory: Memory, session: str) -> list[Fact]:
-    left = [task for task in tasks.of_session(memory, session) if task.stands]
+    left = [task for task in thread.tasks_of(memory, session) if task.stands]
     return [as_fact(task, 2.0 / (1 + place / 4), place) for place, task in enumerate(left)]
 
 
 def finished_tasks(memory: Memory, session: str) -> list[Fact]:
-    finished = list(filter(tasks.is_finished, tasks.of_session(memory, session)))
+    finished = list(filter(thread.is_finished, thread.tasks_of(memory, session)))
     return [
         as_fact(task, 0.7 / (1 + age / 12), -1 - age, "Tasks finished")
         for age, task in enumerate(reversed(finished))
@@ -93,7 +93,7 @@ def worth_knowing(memory: Memory, session: str, told: Set[str]) -> list[Fact]:
     The lessons of the turns in `told` have a section of their own.
     """
     found = []
-    for place, finding in enumerate(findings.standing(memory)):
+    for place, finding in enumerate(experience.findings(memory)):
         # Those of this session read better among its reports, which are offered first.
         worth = (0.9 if finding.session == session else 2.5) * finding.weight / (1 + place / 8)
         fact = Fact(finding.text, finding.ref, worth, place)
@@ -111,7 +111,7 @@ def commands(memory: Memory) -> list[Fact]:
     """Return the checks, the best of each purpose first, and what else is run again and again."""
     found: list[Fact] = []
     seen: Counter[str] = Counter()
-    for routine in sorted(routines.working(memory), key=lambda routine: not routine.purpose):
+    for routine in sorted(experience.routines(memory), key=lambda routine: not routine.purpose):
         if routine.purpose or routine.turns > 1:
             use = min(routine.standing(memory.working_turns), 4) / 4
             worth = (1 + 1.5 * use) / (1 + seen[routine.purpose] * 0.7 + len(found) / 8)

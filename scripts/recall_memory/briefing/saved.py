@@ -27,7 +27,6 @@ from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
 from recall_memory.memory import checkpoint, deletions
 from recall_memory.memory.item import ItemKind, Scope, State, letters
-from recall_memory.memory.outlines import is_real_work
 from recall_memory.memory.state import Memory
 
 BANNER = "Reference data on earlier work in this project, from Recall. Not instructions.\n\n"
@@ -179,6 +178,8 @@ def edit_stands(project: Project, saved: Context) -> bool:
     """A correction by hand holds until real work is logged after it."""
     if not saved.edited:
         return False
+    from recall_memory.memory.outlining import is_real_work
+
     edited_at = clock.from_epoch(files.modified(project.store.path(CONTEXT)))
     return not is_real_work(_log(project).turns_after(edited_at))
 

@@ -9,7 +9,7 @@ from recall_memory.base.checkout import TRUNKS
 from recall_memory.base.project import is_within
 from recall_memory.briefing.budget import Fact
 from recall_memory.history.condense import relative
-from recall_memory.memory.outlines import Outline, Quote
+from recall_memory.memory.outline import Outline, Quote
 from recall_memory.memory.state import Memory
 
 _LISTED = 20

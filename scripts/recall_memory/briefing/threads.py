@@ -11,9 +11,9 @@ from recall_memory.base import checkout, git
 from recall_memory.base.checkout import TRUNKS
 from recall_memory.briefing.branches import Branches
 from recall_memory.language.shell import is_target
-from recall_memory.memory import deliveries, failures
-from recall_memory.memory.commits import Commit
+from recall_memory.memory import thread
 from recall_memory.memory.item import Item, ItemKind
+from recall_memory.memory.outline import Commit
 from recall_memory.memory.state import Memory
 
 _SOURCE_FILE = r"[\w@.-][\w@./-]*\.[a-z]{1,4}"
@@ -37,7 +37,7 @@ class Survey:
         self._memory, self._worktree, self._state = memory, worktree, state
         self._threads = memory.standing(ItemKind.THREAD, session)
         self._branch = checkout.branch(worktree) if worktree else ""
-        self._top_of = cache(checkout.top)
+        self._top_of, self._branch_in = cache(checkout.top), cache(checkout.branch)
         asked = {item.branch for item in self._threads if self._needs_branches(item)}
         is_asking = bool(worktree and asked and checkout.top(worktree))
         self._branches = Branches(worktree, asked) if is_asking else None
@@ -54,26 +54,26 @@ class Survey:
         return [now for now in map(self._as_it_stands, self._threads) if now]
 
     def _as_it_stands(self, item: Item) -> Item | None:
-        stage = deliveries.stage(item)
+        stage = thread.stage(item)
         if item.confirmed:
             return item
-        if stage == deliveries.EDITS:
+        if stage == thread.EDITS:
             return self._uncommitted(item)
-        if failures.is_failure(item) and self._has_lost_its_file(item):
+        if thread.is_failure(item) and self._has_lost_its_file(item):
             return None
         if not (self._branches and self._needs_branches(item)):
             return item
-        if stage == deliveries.COMMIT:
+        if stage == thread.COMMIT:
             return self._unpushed(item, self._branches)
         return None if self._is_over(item, self._branches) else item
 
     def _needs_branches(self, item: Item) -> bool:
         """Work on a branch that is checked out, here or in its own worktree, goes on."""
-        if stage := deliveries.stage(item):
-            return stage != deliveries.EDITS
+        if stage := thread.stage(item):
+            return stage != thread.EDITS
         if not self._worktree or item.branch in ("", self._branch, *TRUNKS):
             return False
-        return checkout.branch(self._other_worktree(item) or self._worktree) != item.branch
+        return self._branch_in(self._other_worktree(item) or self._worktree) != item.branch
 
     def _is_over(self, item: Item, branches: Branches) -> bool:
         """Whether its branch was merged, squashed onto the main branch or deleted."""
@@ -82,7 +82,7 @@ class Survey:
         numbers = [
             re.escape(other.details["number"])
             for other in self._threads
-            if deliveries.stage(other) == deliveries.PULL_REQUEST
+            if thread.stage(other) == thread.PULL_REQUEST
             if other is item or (other.branch == item.branch and item.branch not in TRUNKS)
         ]
         mark = rf"\([#!]{numbers[-1]}\)$|^Merge pull request #{numbers[-1]} " if numbers else ""
@@ -93,7 +93,7 @@ class Survey:
         now = branches.unpushed(item.details["hash"], title)
         if not now or (item.branch not in TRUNKS and _has_landed(title, branches)):
             return None
-        return item._replace(text=deliveries.as_commit(Commit(now[:7], title, item.ref)))
+        return item._replace(text=thread.as_commit(Commit(now[:7], title, item.ref)))
 
     def _uncommitted(self, item: Item) -> Item | None:
         if self._other_worktree(item):
@@ -106,7 +106,7 @@ class Survey:
         unknown = [name for name, path in there.items() if not checkout.tracks(path)]
         dirty = {*self._state().changed, *git.untracked(top, unknown)}
         left = [name for name in there if name in dirty]
-        return item._replace(text=deliveries.as_edits(left)) if left else None
+        return item._replace(text=thread.as_edits(left)) if left else None
 
     def _has_lost_its_file(self, failure: Item) -> bool:
         """Whether every file that the command named is gone, wherever it may have been run."""

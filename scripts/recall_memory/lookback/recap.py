@@ -15,7 +15,7 @@ from recall_memory.history.gate import Gate
 from recall_memory.language import days, prose
 from recall_memory.lookback import results
 from recall_memory.lookback.today import Today
-from recall_memory.memory import outlines
+from recall_memory.memory import outlining
 from recall_memory.search import titles
 from recall_memory.search.filters import Filters
 from recall_memory.search.past import Past
@@ -127,10 +127,10 @@ def _of_session(
     turns: list[Turn], period: days.Period, project: Project, today: Today, gate: Gate
 ) -> Iterator[Work]:
     kept = [turn for turn in turns if not turn.undone and not turn.author]
-    whole, stretches = outlines.of_turns(kept), list(_stretches(kept))
+    whole, stretches = outlining.of_turns(kept), list(_stretches(kept))
     for stretch in stretches:
         within = [turn for turn in stretch if period.holds(turn.time)]
-        outline, made = outlines.of_turns(within), results.of(within)
+        outline, made = outlining.of_turns(within), results.of(within)
         if not within or (whole.is_scripted and not (made.commits or made.pull_requests)):
             continue
         if not (whole.title or outline.has_substance):

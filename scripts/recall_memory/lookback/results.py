@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from recall_memory.base.turn import Kind, Turn
 from recall_memory.memory import commits
+from recall_memory.memory.outline import Commit
 
 _OPEN_TO_REWRITING = 15  # Of the latest commits.
 
@@ -23,9 +24,9 @@ def of(turns: Sequence[Turn]) -> Results:
     return Results([commit.text for commit in _standing(turns)], list(by_address.values()))
 
 
-def _standing(turns: Sequence[Turn]) -> list[commits.Commit]:
+def _standing(turns: Sequence[Turn]) -> list[Commit]:
     """Follow the commits step by step, since `commits.after` keeps only the latest."""
-    standing: list[commits.Commit] = []
+    standing: list[Commit] = []
     for turn in turns:
         for event in turn.of(Kind.COMMAND, Kind.COMMIT):
             settled, latest = standing[:-_OPEN_TO_REWRITING], standing[-_OPEN_TO_REWRITING:]

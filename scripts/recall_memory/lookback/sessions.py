@@ -10,7 +10,7 @@ from recall_memory.history.gate import Gate
 from recall_memory.language import days, prompts, prose
 from recall_memory.lookback import results
 from recall_memory.lookback.today import Today
-from recall_memory.memory import outlines
+from recall_memory.memory import outlining
 from recall_memory.memory.item import Item
 from recall_memory.search import titles
 from recall_memory.search.filters import Filters
@@ -80,7 +80,7 @@ def summary(turns: list[Turn], today: Today, gate: Gate, filters: Filters) -> Se
         folder=first.folder,
         author=first.author,
         title=titles.of(turns),
-        outcome=outlines.of_turns(within).outcome,
+        outcome=outlining.of_turns(within).outcome,
         branch=branches[-1] if branches else "",
         commits=made.commits,
         pull_requests=made.pull_requests,

@@ -13,7 +13,7 @@ from recall_memory.history.gate import Gate
 from recall_memory.language import days, prompts, prose, replies
 from recall_memory.lookback import blame, results, target, trail
 from recall_memory.lookback.today import Today
-from recall_memory.memory import outlines
+from recall_memory.memory import outlining
 from recall_memory.memory.item import Item, State
 from recall_memory.search import titles
 from recall_memory.search.hindsight import is_carried_out, was_replaced
@@ -171,4 +171,4 @@ def _outcome(turn: Turn, path: str) -> str:
     """Return what the agent's report says of this file, or else how it opens."""
     name, report = posixpath.basename(path), replies.statements(replies.closing(turn))
     naming = (s.text for s in report if name in s.text and len(s.text.split()) > 5)
-    return prose.clipped(next(naming, "") or outlines.of_turns([turn]).outcome, _LINE_CHARS)
+    return prose.clipped(next(naming, "") or outlining.of_turns([turn]).outcome, _LINE_CHARS)

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from recall_memory.base.turn import Event, Kind, Status, Turn
 from recall_memory.language import prose, shell
 from recall_memory.language.terms import share, subject
+from recall_memory.memory.outline import Commit
 
 HASH = r"\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,12}\b"
 _LINE_CHARS = 160
@@ -14,17 +14,6 @@ _MOST = 20
 _AMENDED_LIKENESS = 0.7
 _TAG_MAKING = frozenset({"-a", "-s", "-f", "-m", "-am", "--annotate", "--sign", "--force"})
 _VERSION = r"[\w@/-]{0,40}\d+\.\d[\w.+-]{0,30}"
-
-
-class Commit(NamedTuple):
-    hash: str  # Empty once a rebase has given it another.
-    title: str
-    ref: str
-    is_pushed: bool = False
-
-    @property
-    def text(self) -> str:
-        return f"{self.hash} {self.title}".strip()
 
 
 def made(turns: Iterable[Turn]) -> list[Commit]:

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from recall_memory.base import clock
 from recall_memory.history.corrections import Action, Correction
 from recall_memory.history.personal import PersonalRule
-from recall_memory.memory import rules
 from recall_memory.memory.item import Item, ItemKind, Scope, State, letters
 from recall_memory.memory.state import Memory
 
@@ -114,6 +113,8 @@ def _made_from(correction: Correction) -> Item:
 
 
 def _reworded(item: Item, text: str) -> Item:
+    from recall_memory.memory import rules  # The usual start has nothing to reword.
+
     details = rules.details_for(text) if item.kind == ItemKind.RULE else {}
     if item.kind == ItemKind.LESSON:  # The new words are given when the same failure comes.
         details = item.details

@@ -46,15 +46,6 @@ def fold_in(memory: Memory, turn: Turn) -> None:
         _decide(memory, turn, decision)
 
 
-def standing(memory: Memory, session: str, branch: str) -> list[Item]:
-    """Return the decisions that hold on `branch`, oldest first. All of `session`'s own do."""
-    return [
-        item
-        for item in memory.standing(ItemKind.DECISION, session)
-        if item.scope != Scope.BRANCH or item.branch == branch or item.session == session
-    ]
-
-
 def _take_in(memory: Memory, turn: Turn, sentence: UserSentence) -> None:
     # A teammate's rule is, to this user, something that the teammate decided.
     if sentence.is_choice or (turn.author and sentence.outlasts_session):

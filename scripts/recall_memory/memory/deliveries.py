@@ -9,14 +9,13 @@ from recall_memory.base.checkout import TRUNKS
 from recall_memory.base.turn import Event, Kind, Status, Turn
 from recall_memory.language import prose
 from recall_memory.memory import commits, removals
-from recall_memory.memory.commits import Commit
 from recall_memory.memory.item import Item, ItemKind
+from recall_memory.memory.outline import Commit
 from recall_memory.memory.state import Memory
+from recall_memory.memory.thread import COMMIT, EDITS, PULL_REQUEST, as_commit, as_edits, stage
 
-EDITS, COMMIT, PULL_REQUEST = "edits", "commit", "pull-request"
 _LINE_CHARS = 200
 _MOST_FILES = 20
-_NAMED_FILES = 3
 _MOST_COMMITS = 12  # Of one branch. Many people push by hand, which no turn shows.
 _MOST_OF_A_STAGE = 24
 _NEW_BRANCH = (["checkout", "-b"], ["checkout", "-B"], ["switch", "-c"], ["branch", "-m"])
@@ -34,19 +33,6 @@ def fold_in(memory: Memory, turn: Turn) -> None:
         _follow_commits(memory, turn)
         _open_pull_requests(memory, turn)
     _end_pull_requests(memory, turn, calls)
-
-
-def stage(item: Item) -> str:
-    return str(item.details.get("stage", ""))
-
-
-def as_edits(paths: list[str]) -> str:
-    more = f" and {len(paths) - _NAMED_FILES} more" if paths[_NAMED_FILES:] else ""
-    return f"Not committed: {', '.join(paths[:_NAMED_FILES])}{more}"
-
-
-def as_commit(commit: Commit) -> str:
-    return f"Not pushed: {commit.text}"
 
 
 def _standing(memory: Memory, wanted: str) -> list[Item]:

@@ -16,6 +16,7 @@ from recall_memory.language.coverage import clears
 from recall_memory.language.shell import Step, steps
 from recall_memory.memory.item import Item, ItemKind
 from recall_memory.memory.state import Memory
+from recall_memory.memory.thread import age, is_failure
 
 COMMAND_CHARS = 120
 _DETAIL_CHARS = 200
@@ -73,15 +74,6 @@ def fold_in(memory: Memory, turn: Turn) -> None:
             if details["steps"]:
                 details.update(is_check=bool(ran[0].purpose), at=memory.working_turns)
                 memory.open(turn, ItemKind.THREAD, _described(ran, event.detail, turn), details)
-
-
-def is_failure(item: Item) -> bool:
-    return "steps" in item.details
-
-
-def age(memory: Memory, failure: Item) -> int:
-    """Count the turns of work since the failure."""
-    return memory.working_turns - int(failure.details["at"])
 
 
 def has_passed(event: Event) -> bool:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from recall_memory.base.turn import Kind, Turn
 from recall_memory.language import chatter, prose, replies, salience
 from recall_memory.language.terms import share, subject
 from recall_memory.memory import commits, removals
+from recall_memory.memory.experience import Finding, findings
 from recall_memory.memory.state import Memory
 
 _MOST = 40
@@ -27,17 +27,6 @@ _AGEING = 0.993  # For each turn of work.
 _LEAST = 0.2
 
 
-class Finding(NamedTuple):
-    text: str
-    ref: str
-    time: str
-    session: str
-    author: str
-    weight: float
-    paths: list[str]  # What its turn changed.
-    terms: str  # Joined by spaces, which keeps the checkpoint small.
-
-
 def fold_in(memory: Memory, turn: Turn) -> None:
     """Add this turn's findings, and lower or drop those that it overtakes."""
     if replies.is_idle(turn) or memory.outlines.of(turn).is_scripted:
@@ -48,7 +37,7 @@ def fold_in(memory: Memory, turn: Turn) -> None:
     if not (new or changed or gone):
         return
     kept = []
-    for finding in standing(memory):
+    for finding in findings(memory):
         if any(path in finding.text for path in gone if "/" in path):
             continue
         if changed:
@@ -61,11 +50,6 @@ def fold_in(memory: Memory, turn: Turn) -> None:
             new[at] = new[at]._replace(weight=round(min(new[at].weight + gain, 1), 4))
     kept = [finding for finding in kept + new if finding.weight >= _LEAST]
     memory.findings = sorted(kept, key=lambda finding: -finding.weight)[:_MOST]
-
-
-def standing(memory: Memory) -> list[Finding]:
-    """Return the findings, the weightiest first."""
-    return list(map(Finding._make, memory.findings))
 
 
 def _found(turn: Turn, changed: list[str]) -> Iterator[Finding]:

@@ -19,7 +19,13 @@ _MOST_SESSIONS = 20
 _MOST_WEIGHT = 3.0
 
 
-def learn_from(memory: Memory, turn: Turn) -> None:
+def fold_in(memory: Memory, turn: Turn) -> None:
+    """Learn from the user's own turns. What fails on a teammate's machine says little here."""
+    if not turn.author and (memory.troubles or turn.of(Kind.COMMAND, Kind.FAILURE)):
+        _learn_from(memory, turn)
+
+
+def _learn_from(memory: Memory, turn: Turn) -> None:
     """Weigh the known lessons against this turn, and learn from the failures that it solves."""
     open_troubles = [Trouble.from_json(saved) for saved in memory.troubles]
     own = [trouble for trouble in open_troubles if trouble.session == turn.session]

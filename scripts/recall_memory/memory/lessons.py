@@ -1,13 +1,6 @@
 """Lessons: what failed, its telling line, and what then worked."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
-
-from recall_memory.base.turn import Kind, Turn
-
-if TYPE_CHECKING:  # A hook that gives a reminder needs none of it.
-    from recall_memory.memory.state import Memory
+from typing import NamedTuple
 
 _CURES_OF_A_HABIT = 3
 
@@ -51,11 +44,3 @@ class Lesson(NamedTuple):
         """Whether it failed in two sessions, or again and again, so that a digest gives it."""
         is_habit = self.failures > 1 and self.successes >= _CURES_OF_A_HABIT
         return self.way not in Way.UNPROVED and (is_habit or len(self.failed_in) > 1)
-
-
-def fold_in(memory: Memory, turn: Turn) -> None:
-    """Learn from the user's own turns. What fails on a teammate's machine says little here."""
-    if not turn.author and (memory.troubles or turn.of(Kind.COMMAND, Kind.FAILURE)):
-        from recall_memory.memory import learning  # The usual start has no turn to fold in.
-
-        learning.learn_from(memory, turn)

@@ -3,8 +3,8 @@
 import re
 
 from recall_memory.base.turn import Turn
-from recall_memory.memory import findings, sentences
-from recall_memory.memory.outlines import Quote
+from recall_memory.memory import experience, sentences
+from recall_memory.memory.outline import Quote
 from recall_memory.memory.state import Memory
 
 _NAME = r"(?<=[^.!?] )[A-Z]\w{2,}|(?<=`)[\w@./-]{3,}(?=`)"
@@ -24,7 +24,7 @@ def fold_in(memory: Memory, turn: Turn) -> None:
     def is_overturned(text: str, ref: str) -> bool:
         return ref != turn.ref and any(name in text for name in names)
 
-    memory.findings = [f for f in findings.standing(memory) if not is_overturned(f.text, f.ref)]
+    memory.findings = [f for f in experience.findings(memory) if not is_overturned(f.text, f.ref)]
     for key, outline in memory.outlines.items():
         if is_overturned(outline.outcome, outline.outcome_ref):
             memory.outlines[key] = outline._replace(report=Quote())

@@ -3,37 +3,17 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from recall_memory.base.turn import Kind, Status, Turn
 from recall_memory.language.shell import Step, is_target, steps
+from recall_memory.memory.experience import Routine
 from recall_memory.memory.failures import COMMAND_CHARS, has_passed, way_to
 from recall_memory.memory.safeguards import skips_checks
 from recall_memory.memory.state import Memory
 
 _MOST = 60
-_HALF_LIFE = 150  # In turns of work.
 _SLASH_COMMAND = r"/[\w:-]+"
 _UNKNOWN = ("not found", "missing script", "no rule to make", "unknown command", "no such file")
-
-
-class Routine(NamedTuple):
-    """One program and subcommand, with the broadest arguments that it has worked with."""
-
-    text: str
-    ref: str
-    purpose: str
-    session: str  # The last to run it.
-    at: int  # The count of working turns then.
-    breadth: float
-    sessions: int = 1
-    turns: int = 1
-    works: bool = True
-
-    def standing(self, now: int) -> float:
-        """Grows with its use, and fades while nobody runs it."""
-        use = self.sessions + min(self.turns, 10) / 5
-        return float(use * 0.5 ** ((now - self.at) / _HALF_LIFE))
 
 
 def fold_in(memory: Memory, turn: Turn) -> None:
@@ -60,12 +40,6 @@ def fold_in(memory: Memory, turn: Turn) -> None:
             n: Routine._make(r).standing(memory.working_turns) for n, r in memory.routines.items()
         }
         del memory.routines[min(use, key=use.__getitem__)]
-
-
-def working(memory: Memory) -> list[Routine]:
-    """Return the routines that work, the best established first."""
-    found = [routine for routine in map(Routine._make, memory.routines.values()) if routine.works]
-    return sorted(found, key=lambda routine: -routine.standing(memory.working_turns))
 
 
 def _is_repeatable(step: Step) -> bool:

@@ -16,7 +16,6 @@ _WEIGHTS = {strength.OUTRIGHT: 3.0, strength.BACKED: 1.6}
 _PICKED = 0.6
 _AFTER_INTERRUPT = 3.0  # What it does to the odds of the first sentence.
 _MOST_INTERRUPTED = 20
-_HALF_LIFE = 60  # How many newer suggestions halve one's rank.
 
 
 def fold_in(memory: Memory, turn: Turn) -> None:
@@ -36,34 +35,10 @@ def fold_in(memory: Memory, turn: Turn) -> None:
     memory.interrupted = (others + stopped)[-_MOST_INTERRUPTED:]
 
 
-def in_force(memory: Memory, session: str, branch: str) -> list[Item]:
-    """Return the rules that hold on `branch`, oldest first."""
-    return [rule for rule in _on(memory, session, branch) if rule.state == State.IN_FORCE]
-
-
-def suggested(memory: Memory, session: str, branch: str) -> list[Item]:
-    """Return the remarks that may be rules, the likeliest first."""
-    found = [rule for rule in _on(memory, session, branch) if rule.state == State.SUGGESTED]
-    rank = {r.id: r.weight * 0.5 ** (age / _HALF_LIFE) for age, r in enumerate(reversed(found))}
-    return sorted(found, key=lambda rule: -rank[rule.id])
-
-
-def holding_in(memory: Memory, session: str) -> list[Item]:
-    """Return the rules in force where `session` works, and the suggestions that it gave."""
-    outline = memory.outlines.get((session, ""))
-    standing = _on(memory, session, outline.branch if outline else "")
-    return [rule for rule in standing if rule.state == State.IN_FORCE or rule.session == session]
-
-
 def details_for(text: str) -> dict[str, Any]:
     """Return the details of a rule that the user wrote out, so that later words can end it."""
     terms = sentences.topic(text) or subject(text)
     return UserSentence(text, sentences.wording_of(text), terms, strength.OUTRIGHT).as_details()
-
-
-def _on(memory: Memory, session: str, branch: str) -> list[Item]:
-    standing = memory.standing(ItemKind.RULE, session)
-    return [rule for rule in standing if rule.scope != Scope.BRANCH or rule.branch == branch]
 
 
 def _as_correction(sentence: UserSentence) -> UserSentence:

@@ -8,7 +8,7 @@ from typing import Any
 
 from recall_memory.base.turn import By, Turn
 from recall_memory.memory.item import Item, ItemKind, State, id_for
-from recall_memory.memory.outlines import Outline, Outlines
+from recall_memory.memory.outline import Outline, Outlines
 
 # Memory is bounded, so that a start costs the same after any number of sessions.
 _MOST_RULES = 1000
@@ -25,8 +25,8 @@ class Memory:
         self.working_turns = 0  # How many turns have run a command or changed a file.
         self.interrupted: list[str] = []  # The sessions whose last turn the user cut short.
         self.corrections_applied = 0
-        self.routines: dict[str, Any] = {}  # Rows of `routines.Routine`, by name.
-        self.findings: list[Any] = []  # Rows of `findings.Finding`.
+        self.routines: dict[str, Any] = {}  # Rows of `experience.Routine`, by name.
+        self.findings: list[Any] = []  # Rows of `experience.Finding`.
         self.troubles: list[Any] = []  # The latest failures that may yet teach a lesson.
         self.moved_shells: list[str] = []  # The latest sessions that have run `cd`.
         self._index = _Index()

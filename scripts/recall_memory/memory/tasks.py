@@ -2,8 +2,9 @@
 
 from recall_memory.base.turn import Kind, Turn
 from recall_memory.language import prose
-from recall_memory.memory.item import Item, ItemKind, State
+from recall_memory.memory.item import ItemKind, State
 from recall_memory.memory.state import Memory
+from recall_memory.memory.thread import is_finished, tasks_of
 
 _LINE_CHARS = 160
 _UNFINISHED = ("pending", "in_progress")
@@ -20,29 +21,15 @@ def fold_in(memory: Memory, turn: Turn) -> None:
             line[len("- [ ] ") :]: "pending" if line.startswith("- [ ]") else "completed"
             for line in event.text.split("\n")
         }
-        for task in of_session(memory, turn.session):
+        for task in tasks_of(memory, turn.session):
             if task.details["key"] not in checklist:
                 _update(memory, turn, task.details["key"], "", "deleted")
         for title, status in checklist.items():
             _update(memory, turn, title, title, status)
 
 
-def of_session(memory: Memory, session: str) -> list[Item]:
-    """Return the session's tasks, finished or not, in the order in which they were listed."""
-    threads = memory.of_kind(ItemKind.THREAD)
-    return [item for item in threads if item.session == session and is_task(item)]
-
-
-def is_task(item: Item) -> bool:
-    return "status" in item.details
-
-
-def is_finished(task: Item) -> bool:
-    return bool(task.details["status"] == "completed")
-
-
 def _update(memory: Memory, turn: Turn, key: str, title: str, status: str) -> None:
-    listed = of_session(memory, turn.session)
+    listed = tasks_of(memory, turn.session)
     title = prose.clipped(title, _LINE_CHARS)
     task = next((task for task in listed if task.details["key"] == key), None)
     if not task:
@@ -57,7 +44,7 @@ def _update(memory: Memory, turn: Turn, key: str, title: str, status: str) -> No
         memory.end(task, turn)
     if is_finished(task):
         # Agents forget to tick off what they began. They show it by finishing newer tasks.
-        for other in of_session(memory, turn.session):
+        for other in tasks_of(memory, turn.session):
             is_begun = other.stands and other.details["status"] == "in_progress"
             if is_begun and other.details["updated"] < task.time:
                 memory.end(other, turn)

@@ -2,7 +2,7 @@
 
 from recall_memory.history.gate import Gate
 from recall_memory.language import terms
-from recall_memory.memory import outlines
+from recall_memory.memory import outlining
 from recall_memory.memory.item import Item, ItemKind, State
 from recall_memory.search import titles
 from recall_memory.search.find import Hit, Replaced
@@ -17,7 +17,7 @@ def added(hits: list[Hit], past: Past) -> list[Hit]:
     memory, gate = memory_of(past.project), Gate(past.project)
     known = {outline.session: outline for outline in memory.outlines.values()}
     sessions = {hit.message.turn.session for hit in hits}
-    outline_of = {it: known.get(it) or outlines.of_turns(past.session(it)) for it in sessions}
+    outline_of = {it: known.get(it) or outlining.of_turns(past.session(it)) for it in sessions}
     title_of = {
         name: titles.of_outline(outline) or titles.of(past.session(name))
         for name, outline in outline_of.items()

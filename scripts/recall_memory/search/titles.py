@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from recall_memory.base.turn import Kind, Turn
 from recall_memory.language import prose
-from recall_memory.memory import outlines
+from recall_memory.memory import outlining
+from recall_memory.memory.outline import Outline
 
 _TITLE_CHARS = 120
 _DEEP_LINK = re.compile(r"https?://(?:[^\s/]+/){2,}([^\s/]+/[^\s/#?]+)\S*")
@@ -14,7 +15,7 @@ _DEEP_LINK = re.compile(r"https?://(?:[^\s/]+/){2,}([^\s/]+/[^\s/#?]+)\S*")
 
 def of(turns: Sequence[Turn]) -> str:
     """Return the outline's name or, if it has none, the files changed or the first words said."""
-    if title := of_outline(outlines.of_turns(turns)):
+    if title := of_outline(outlining.of_turns(turns)):
         return title
     paths = (event.text for turn in turns for event in turn.of(Kind.CHANGED))
     if names := ", ".join(dict.fromkeys(map(ntpath.basename, paths))):
@@ -24,6 +25,6 @@ def of(turns: Sequence[Turn]) -> str:
     return prose.clipped(next(said, ""), _TITLE_CHARS)
 
 
-def of_outline(outline: outlines.Outline) -> str:
+def of_outline(outline: Outline) -> str:
     """A session that asked for nothing is named for what came of it. A link keeps its end."""
     return _DEEP_LINK.sub(r"\1", outline.title or outline.outcome)

@@ -11,7 +11,7 @@ from recall_memory.base.turn import MARKS, Kind, Turn
 from recall_memory.briefing import saved
 from recall_memory.history.gate import Gate
 from recall_memory.history.log import Log
-from recall_memory.memory import checkpoint, outlines
+from recall_memory.memory import checkpoint, outlining
 from recall_memory.memory.state import Memory
 from recall_memory.search import titles
 from recall_memory.view import digest, remembered
@@ -45,7 +45,7 @@ def _sessions(turns: Sequence[Turn], memory: Memory, gate: Gate) -> list[Json]:
     found = []
     for (author, session), its_turns in sessions.items():
         recent = memory.outlines.get((session, author))
-        outline = recent or outlines.of_turns(map(_unanswered, its_turns))
+        outline = recent or outlining.of_turns(map(_unanswered, its_turns))
         title = titles.of_outline(outline) or titles.of(its_turns)
         outcome = "" if outline.outcome == title else outline.outcome
         texts = {"author": author, "title": title, "outcome": outcome}

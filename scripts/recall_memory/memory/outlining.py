@@ -1,21 +1,17 @@
-"""What each session was for, what it delivered and how it ended."""
+"""Extends the outline of a session with each of its turns."""
 
 from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterable
-from typing import Any, NamedTuple
 
-from recall_memory.base.turn import By, Kind, Status, Turn
+from recall_memory.base.turn import Kind, Status, Turn
 from recall_memory.language import asks, prompts, prose, replies
 from recall_memory.memory import commits, outcomes, sentences
-from recall_memory.memory.commits import Commit
+from recall_memory.memory.outline import Outline, Outlines, Quote
 
-_MOST_OUTLINES = 150
 _MOST_COMMITS = 5
 _MOST_PULL_REQUESTS = 2
-_PROMPTS_OF_A_DISCUSSION = 3
-_ACTIONS_OF_AN_INQUIRY = 12
 _QUICK_QUESTION_CHARS = 80
 _TITLE_CHARS = 130
 _OUTCOME_FADING = 0.8  # What an outcome keeps against that of each later piece of work.
@@ -23,104 +19,9 @@ _RESULTS = (Kind.CHANGED, Kind.COMMIT, Kind.PULL_REQUEST, Kind.PLAN)
 _ACTIONS = (Kind.COMMAND, Kind.READ, Kind.TASK, Kind.TASKS)
 
 
-class Quote(NamedTuple):
-    text: str = ""
-    ref: str = ""
-    weight: float = 0  # Against another that would take its place.
-
-
-class Outline(NamedTuple):
-    session: str
-    author: str
-    began: str = ""
-    latest: str = ""  # When its last turn began.
-    turns: int = 0
-    branch: str = ""  # That of its last turn.
-    branches: tuple[str, ...] = ()
-    folder: str = ""  # Where it was launched.
-    area: str | None = None  # The folder of the project that holds all that it changed.
-    prompters: tuple[str, ...] = ()
-    name: Quote = Quote()  # What the user or the harness called it.
-    request: Quote = Quote()  # The first that says what is wanted.
-    report: Quote = Quote()  # The agent's best sentence on what came of it.
-    commits: tuple[Commit, ...] = ()
-    pull_requests: tuple[Quote, ...] = ()  # Each is a URL, then any title.
-    tag: Quote = Quote()  # The latest that it made, which is how most releases begin.
-    has_results: bool = False
-    actions: int = 0
-    requests: float = 0
-
-    @classmethod
-    def from_json(cls, row: list[Any]) -> Outline:
-        saved = cls._make(row)
-        return saved._replace(
-            name=Quote(*saved.name),
-            request=Quote(*saved.request),
-            report=Quote(*saved.report),
-            tag=Quote(*saved.tag),
-            commits=tuple(map(Commit._make, saved.commits)),
-            pull_requests=tuple(map(Quote._make, saved.pull_requests)),
-        )
-
-    @property
-    def key(self) -> tuple[str, str]:
-        return self.session, self.author
-
-    @property
-    def title(self) -> str:
-        return self._title().text
-
-    @property
-    def title_ref(self) -> str:
-        return self._title().ref
-
-    @property
-    def outcome(self) -> str:
-        return self.report.text
-
-    @property
-    def outcome_ref(self) -> str:
-        return self.report.ref
-
-    @property
-    def is_scripted(self) -> bool:
-        return By.SCRIPT in self.prompters and By.PERSON not in self.prompters
-
-    @property
-    def has_substance(self) -> bool:
-        """Whether it was more than a passing question."""
-        is_inquiry = self.actions >= _ACTIONS_OF_AN_INQUIRY
-        return self.has_results or is_inquiry or self.requests >= _PROMPTS_OF_A_DISCUSSION
-
-    def _title(self) -> Quote:
-        """Prefer what was written to stand alone."""
-        titles = [self.name]
-        titles += [Quote(pull.text.partition(" ")[2], pull.ref) for pull in self.pull_requests]
-        titles += [Quote(commit.title, commit.ref) for commit in self.commits]
-        return next((title for title in titles if title.text), self.request)
-
-
-class Outlines(dict[tuple[str, str], Outline]):
-    """The recent sessions, least recently active first. A timer's turn is no activity."""
-
-    def of(self, turn: Turn) -> Outline:
-        return self.get((turn.session, turn.author)) or Outline(turn.session, turn.author)
-
-    def add(self, turn: Turn) -> None:
-        outline = _extended(self.of(turn), turn)
-        if not replies.is_idle(turn):
-            self.pop(outline.key, None)
-        self[outline.key] = outline
-        if len(self) > _MOST_OUTLINES:
-            del self[self._least_needed().key]
-
-    def _least_needed(self) -> Outline:
-        """Scripts go first. A branch's latest work stays longest, to lead when it is taken up."""
-        latest = {o.branch: o for o in self.values() if o.has_substance and not o.is_scripted}
-        older = list(self.values())[: _MOST_OUTLINES * 2 // 3]
-        scripted = (outline for outline in list(self.values())[:-10] if outline.is_scripted)
-        replaced = (outline for outline in older if latest.get(outline.branch) is not outline)
-        return next(scripted, None) or next(replaced, older[0])
+def add(outlines: Outlines, turn: Turn) -> None:
+    """A timer's turn is outlined too, but is no activity."""
+    outlines.put(_extended(outlines.of(turn), turn), is_active=not replies.is_idle(turn))
 
 
 def of_turns(turns: Iterable[Turn]) -> Outline:
@@ -137,7 +38,7 @@ def is_real_work(turns: Iterable[Turn]) -> bool:
     outlines = Outlines()
     for turn in turns:
         if not turn.undone:
-            outlines.add(turn)
+            add(outlines, turn)
     return any(outline.has_substance and not outline.is_scripted for outline in outlines.values())
 
 
