@@ -57,18 +57,26 @@ def start_reading(checkout: str) -> Callable[[], GitState]:
     """Set git to work beside the caller. The function returned waits for its answer."""
     if not programs.repository_folders(checkout):
         return GitState
+    found = [GitState()]
+    reader = threading.Thread(target=lambda: found.append(_read(checkout)), daemon=True)
+    reader.start()
+
+    def state() -> GitState:
+        reader.join()  # Each process that it waits for has a time limit.
+        return found[-1]
+
+    return state
+
+
+def _read(checkout: str) -> GitState:
     log = Run(checkout, _LOG.split())
     config = filters_off(checkout)
     if config is None:
-        return lambda: GitState(commits=_commits(log))
+        return GitState(commits=_commits(log))
     diff = Run(checkout, _DIFF.split(), config)
-
-    def state() -> GitState:
-        changes = _changes(diff, checkout, config)
-        changed = frozenset(change.path for change in changes)
-        return GitState(_describe(changes, diff.was_cut), _commits(log), changed)
-
-    return state
+    changes = _changes(diff, checkout, config)
+    changed = frozenset(change.path for change in changes)
+    return GitState(_describe(changes, diff.was_cut), _commits(log), changed)
 
 
 def untracked(checkout: str, paths: Sequence[str]) -> list[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ _LOG = [
     *("--encoding=UTF-8", "--no-color", "--no-notes"),
 ]
 _GRAPH = ["--decorate=full", "--decorate-refs=refs/", "--format=%H%n%P%n%D%n%s"]
+_REMOTES = "refs/remotes/"
 _LOCAL_TRUNKS = [f"refs/heads/{name}" for name in TRUNKS]
 _REMOTE_TRUNKS = [f"--remotes=*/{name}" for name in ("HEAD", *TRUNKS)]
 
@@ -46,8 +47,7 @@ class Branches:
 
     def is_unmerged(self, branch: str) -> bool:
         """Say whether the branch exists, here or on a remote, and has commits of its own."""
-        remote = rf"refs/remotes/[^/]+/{re.escape(branch)}"
-        tips = self._tips(rf"refs/heads/{re.escape(branch)}|{remote}")
+        tips = self._tips(lambda ref: _branch_of(ref) == branch)
         return bool(tips - self._in_local_trunk)
 
     def unpushed(self, short_hash: str, title: str) -> str:
@@ -78,18 +78,17 @@ class Branches:
 
     @cached_property
     def _in_local_trunk(self) -> set[str]:
-        return self._ancestors(self._tips("|".join(_LOCAL_TRUNKS)))
+        return self._ancestors(self._tips(lambda ref: ref in _LOCAL_TRUNKS))
 
     @cached_property
     def _delivered(self) -> set[str]:
         # Only a remote's main branch keeps the list from running on to the first commit.
         is_whole = not all(commit.parents for commit in self._commits.values())
         has_no_remote = is_whole or len(self._commits) == _MOST_COMMITS
-        pushed = self._ancestors(self._tips("refs/remotes/.*"))
+        pushed = self._ancestors(self._tips(lambda ref: ref.startswith(_REMOTES)))
         return pushed | self._in_local_trunk if has_no_remote else pushed
 
-    def _tips(self, pattern: str) -> set[str]:
-        matches = re.compile(pattern).fullmatch
+    def _tips(self, matches: Callable[[str], bool]) -> set[str]:
         return {name for name, commit in self._commits.items() if any(map(matches, commit.refs))}
 
     def _ancestors(self, tips: set[str]) -> set[str]:
@@ -100,3 +99,10 @@ class Branches:
                 found.add(name)
                 pending += self._commits[name].parents
         return found
+
+
+def _branch_of(ref: str) -> str | None:
+    """Return the name of the branch that a full ref stands for, here or on a remote."""
+    if ref.startswith(_REMOTES):
+        return ref.removeprefix(_REMOTES).partition("/")[2]
+    return ref.removeprefix("refs/heads/") if ref.startswith("refs/heads/") else None

@@ -10,7 +10,6 @@ from functools import cache
 from recall_memory.base import checkout, git
 from recall_memory.base.checkout import TRUNKS
 from recall_memory.briefing.branches import Branches
-from recall_memory.language.shell import is_target
 from recall_memory.memory import thread
 from recall_memory.memory.item import Item, ItemKind
 from recall_memory.memory.outline import Commit
@@ -115,7 +114,7 @@ class Survey:
         places = [
             os.path.join(root, folder, name)
             for _, words, _, folder, *_ in failure.details["steps"]
-            for name in (word.partition("::")[0] for word in words if is_target(word))
+            for name in (word.partition("::")[0] for word in words)
             if re.fullmatch(_SOURCE_FILE, name) and "/" in name
             for root in roots
         ]

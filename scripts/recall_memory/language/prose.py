@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-_BREAK = re.compile(r"[.!?؟।。！？](?:(?<=[。！？])[。！？」）]*\s*|[\"')”]?\s+)")
+_BREAK = r"[.!?؟।。！？](?:(?<=[。！？])[。！？」）]*\s*|[\"')”]?\s+)"
 _ABBREVIATIONS = (
     "e.g.",
     "i.e.",
@@ -17,7 +17,7 @@ _ABBREVIATIONS = (
     " Dr.",
     "...",
 )
-_ITEM = re.compile(r"(?:[-*+•]|\d{1,2}[.)])\s+(?:\[[ xX]\]\s+)?")
+_ITEM = r"(?:[-*+•]|\d{1,2}[.)])\s+(?:\[[ xX]\]\s+)?"
 _CODE = r"`[^`]*`"
 # Each of these matches a code span first, so that nothing within one is taken for markup.
 _LINK = rf"{_CODE}|(?<![A-Za-z0-9_)\]])\[([^\[\]]{{1,200}})\]\(([^()\s]{{1,300}})\)"
@@ -45,7 +45,7 @@ class Sentence(NamedTuple):
 def split(text: str) -> list[str]:
     """The sentences of one line. Code spans, brackets and abbreviations are not broken."""
     found, start, checked, ticks, depth = [], 0, 0, 0, 0
-    for match in _BREAK.finditer(text):
+    for match in re.finditer(_BREAK, text):
         end = match.end()
         piece, checked = text[checked:end], end
         if depth or "`" in piece or "(" in piece:
@@ -96,7 +96,7 @@ def is_question(sentence: str) -> bool:
 
 
 def is_item(line: str) -> bool:
-    return bool(_ITEM.match(line.lstrip()))
+    return bool(re.match(_ITEM, line.lstrip()))
 
 
 def error_line(output: list[str]) -> str:
@@ -164,7 +164,7 @@ def _lines(lines: list[str]) -> Iterator[tuple[str, str]]:
             columns = _cells(line)
         elif line[0] == "|" and len(cells := _cells(line)) == len(columns) > 0:
             yield "item", _row(cells, columns)
-        elif item := _ITEM.match(line):
+        elif item := re.match(_ITEM, line):
             yield "item", _unmarked(line[item.end() :])
         elif line[:2] == "**" == line[-2:] and line.count("**") == 2 and line[-3] not in ".!?。":
             yield "heading", _unmarked(line).rstrip(":：")
