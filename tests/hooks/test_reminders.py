@@ -224,7 +224,16 @@ def test_a_number_in_a_reports_heading_draws_the_text_under_it(world):
     report = "**#88 — Slow export**\nIt is built in memory, row by row. So. It needs a stream."
     world.hook("SessionEnd", world.session().turn("Size up the open issues.", report))
     line = ask(world, world.session(), "Do issue 88.")
-    assert "Slow export: It is built in memory, row by row. … It needs a" in line
+    assert "Slow export: It is built in memory, row by row. So. It needs a stream.”" in line
+
+
+def test_a_long_paragraph_loses_whole_sentences_and_keeps_its_verdict(world):
+    steps = " ".join(f"Step {n} reads another table of the shop." for n in range(40))
+    report = f"**#88 — Slow export**\nIt is built in memory. {steps} It needs a stream."
+    world.hook("SessionEnd", world.session().turn("Size up the open issues.", report))
+    line = ask(world, world.session(), "Do issue 88.").split("\n")[2]
+    assert "of the shop. … It needs a stream.”" in line
+    assert len(line) < 800
 
 
 def test_an_identifier_that_was_only_talked_of_draws_nothing(world):

@@ -219,6 +219,14 @@ def test_a_folder_lesson_allows_for_a_shell_that_stayed_there():
     assert not lessons(first, turn("Again.", passed("cargo build"), session="two"))
 
 
+def test_a_folder_lesson_names_the_latest_other_folder_that_its_program_passed_in():
+    first = turn("Build.", failed("cargo build", NO_MANIFEST), passed("cd engine && cargo build"))
+    later = [turn("Test.", passed(f"cd {name} && cargo test")) for name in ("tools", "server")]
+    [lesson] = lessons(first, *later)
+    assert lesson.text.endswith("cargo build`. The same program has since passed in `server`.")
+    assert "since" not in lessons(first, turn("Test.", passed("cd engine && cargo test")))[0].text
+
+
 def test_a_teammates_failures_teach_nothing():
     assert not lessons(by_launcher("one")._replace(author="Someone"))
 

@@ -15,6 +15,8 @@ from recall_memory.language.names import Name, NameKind, names_in
 _MOST_TURNS = 8
 _SEQUEL_TURNS = 6  # After more, a session has moved on to something else.
 _PART_CHARS = 220
+_SENTENCE_CHARS = 400  # A reason or a verdict tends to come late in a long sentence.
+_PARAGRAPH_CHARS = 700
 _LEAST_NEWS_CHARS = 25
 _REPORT_CHARS = 400
 _CLOSING_CHARS = 3000
@@ -79,25 +81,31 @@ def _delivered(event: Event, turn: Turn) -> str:
 
 
 def _reported(name: Name, turn: Turn) -> str:
-    """Quote the first sentence of a report that says something of the name."""
+    """Quote the first sentence of a report that tells of the name, with any paragraph it opens."""
     closing = replies.closing(turn)
     for report in reversed([event.text for event in turn.of(Kind.REPLY) if name.is_in(event.text)]):
         if report in closing or len(report) >= _REPORT_CHARS:  # Any other is narration.
             sentences = prose.sentences(re.sub(_HEADING, r"\n\1\2: ", report))
             for at, sentence in enumerate(sentences):
-                text = re.sub(r" ?\(\w+://\S+\)", "", sentence.text)
+                text = _without_urls(sentence.text)
                 if name.is_meant_in(text) and len(text) > len(name.text) + _LEAST_NEWS_CHARS:
-                    ending = _conclusion(sentences[at + 1 :]) if sentence.opens else ""
-                    quoted = f"{_around(name, text)}{ending}".replace("… …", "…")
-                    return f"“{quoted}” [{turn.ref}]"
+                    rest = takewhile(lambda later: not later.opens, sentences[at + 1 :])
+                    said = [_without_urls(later.text) for later in rest if sentence.opens]
+                    return f"“{_paragraph([_around(name, text), *said])}” [{turn.ref}]"
     return ""
 
 
-def _conclusion(following: list[prose.Sentence]) -> str:
-    """Give the last sentence of the paragraph that these go on with."""
-    rest = list(takewhile(lambda sentence: not sentence.opens, following))
-    gap = " … " if len(rest) > 1 else " "
-    return gap + prose.clipped(rest[-1].text, _PART_CHARS) if rest else ""
+def _without_urls(sentence: str) -> str:
+    return re.sub(r" ?\(\w+://\S+\)", "", sentence)
+
+
+def _paragraph(sentences: list[str]) -> str:
+    """Leave out whole sentences before the last, which is the conclusion, until the rest fits."""
+    *body, last = (prose.clipped(sentence, _SENTENCE_CHARS) for sentence in sentences)
+    gap = []
+    while len(body) > 1 and len(" ".join([*body, last])) > _PARAGRAPH_CHARS:
+        body, gap = body[:-1], ["…"]
+    return " ".join([*body, *gap, last]).replace("… …", "…")
 
 
 def _is_subject(name: Name, prompt: str) -> bool:
@@ -106,9 +114,9 @@ def _is_subject(name: Name, prompt: str) -> bool:
 
 def _around(name: Name, sentence: str) -> str:
     start = sentence.index(name.text)
-    if start < _PART_CHARS // 2:
-        return prose.clipped(sentence, _PART_CHARS)
-    return "…" + prose.clipped(sentence[start - 30 :].partition(" ")[2], _PART_CHARS)
+    if start < _SENTENCE_CHARS // 2:
+        return prose.clipped(sentence, _SENTENCE_CHARS)
+    return "…" + prose.clipped(sentence[start - 30 :].partition(" ")[2], _SENTENCE_CHARS)
 
 
 def _asked_and_ended(work: Sequence[Turn]) -> str:
@@ -156,9 +164,9 @@ def _quoted(turn: Turn) -> str:
     """Quote how the turn's closing reply opens, and the conclusion that it comes to further on."""
     said = [sentence.text for sentence in prose.sentences(replies.closing(turn)[:_CLOSING_CHARS])]
     said = [text for text in said if not chatter.is_git_news(text)]
-    outcome = prose.clipped(prose.joined(said[:3]), _PART_CHARS)
+    outcome = prose.clipped(prose.joined(said[:3]), _SENTENCE_CHARS)
     conclusion = next((text for text in said[1:] if re.search(_CONCLUDES, text)), "")
     if conclusion not in outcome:
         opening = prose.clipped(said[0], _PART_CHARS // 2).removesuffix("…").rstrip()
-        outcome = f"{opening} … {prose.clipped(conclusion, _PART_CHARS)}"
+        outcome = f"{opening} … {prose.clipped(conclusion, _SENTENCE_CHARS)}"
     return outcome and f"“{outcome}” [{turn.ref}]"

@@ -9,6 +9,7 @@ from recall_memory.memory.following import Remedy
 from recall_memory.memory.lessons import Way
 
 _FAILED_CHARS, _LINE_CHARS, _REMEDY_CHARS = 60, 110, 140
+_SINCE = " The same program has since passed in "
 
 
 def written(complaint: Complaint, remedy: Remedy, folder: str) -> str:
@@ -38,17 +39,28 @@ def written(complaint: Complaint, remedy: Remedy, folder: str) -> str:
     return f"{failure} What worked: {cure}"
 
 
+def with_other_folder(account: str, call: Call, folder: str) -> str:
+    """Add the latest other folder that the program passed in, which may be the one wanted."""
+    place = _place(call, folder)
+    return f"{account.partition(_SINCE)[0]}{_SINCE}`{place}`." if place else account
+
+
+def _place(call: Call, folder: str) -> str:
+    """Return the folder that the call ran in, or "" for the project's top."""
+    typed = f"{call.folder}/"
+    inside = relative(typed, folder)
+    return inside and (call.folder if inside == typed else f"./{inside[:-1]}")
+
+
 def _commands(remedy: Remedy, folder: str) -> str:
     *before, last = (_shown(call, folder, _REMEDY_CHARS) for call in remedy.calls)
     if remedy.files:
         name = remedy.files[0].replace("\\", "/").rpartition("/")[2]
         return f"the script in a file, as in `{remedy.calls[0].program} {name}`."
     if remedy.way == Way.FOLDER:
-        typed = f"{remedy.calls[-1].folder}/"
-        inside = relative(typed, folder)
-        if not inside:
+        place = _place(remedy.calls[-1], folder)
+        if not place:
             return f"`{last}`, in the project's top folder."
-        place = typed[:-1] if inside == typed else f"./{inside[:-1]}"
         last = f'cd "{place}" && {last}' if " " in place else f"cd {place} && {last}"
     listed = ", then ".join(f"`{command}`" for command in (*before, last))
     return f"{listed}, then the same command." if remedy.way == Way.STEP else f"{listed}."

@@ -6,7 +6,7 @@ from recall_memory.base.text import counted
 from recall_memory.base.turn import Event, Kind, Status, Turn
 from recall_memory.language import complaints, signatures
 from recall_memory.language.calls import Call, calls
-from recall_memory.memory import drafting, following, recognition, troubles
+from recall_memory.memory import accounts, drafting, following, recognition, troubles
 from recall_memory.memory.following import Remedy
 from recall_memory.memory.item import Item, ItemKind, State
 from recall_memory.memory.lessons import Lesson, Way
@@ -124,6 +124,15 @@ def _note_pass(memory: Memory, turn: Turn, event: Event, concerned: list[str]) -
                 _update(memory, item, _worked(lesson, turn))
         elif lesson.failing in (call.form for call in ran) and _was_unaided(memory, turn, lesson):
             memory.end(item, turn)
+        elif moved := [call for call in ran if _is_in_other_folder(lesson, call)]:
+            account = accounts.with_other_folder(lesson.account, moved[-1], turn.folder)
+            if account != lesson.account:
+                _update(memory, item, lesson._replace(account=account))
+
+
+def _is_in_other_folder(lesson: Lesson, call: Call) -> bool:
+    is_same_program = lesson.way == Way.FOLDER and call.program == lesson.programs[0]
+    return is_same_program and bool(call.folder) and not call.folder.endswith(lesson.marks[0])
 
 
 def _applies_remedy(lesson: Lesson, call: Call) -> bool:
