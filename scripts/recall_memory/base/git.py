@@ -3,15 +3,13 @@
 No git, no repository, no commits and a git that hangs are all ordinary: they give empty results.
 """
 
-from __future__ import annotations
-
 import os
 import re
 import subprocess  # nosec B404
 import threading
 import time
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from recall_memory.base import programs
 from recall_memory.base.text import counted
@@ -109,7 +107,7 @@ class Run:
         self,
         checkout: str,
         arguments: Sequence[str],
-        config: dict[str, str] | None = None,
+        config: Optional[dict[str, str]] = None,
         *,
         errors: int = subprocess.DEVNULL,
     ) -> None:
@@ -131,12 +129,12 @@ class Run:
         # `git config` exits 1 when nothing matches.
         self._succeeded = self.was_cut or self._process.returncode in (0, 1)
 
-    def records(self) -> list[str] | None:
+    def records(self) -> Optional[list[str]]:
         """Wait for the whole NUL-terminated records, or for None as `text` does."""
         text = self.text()
         return None if text is None else text.split("\0")[:-1]
 
-    def text(self) -> str | None:
+    def text(self) -> Optional[str]:
         """Wait for the output, and return None if git failed or ran out of time."""
         self._reader.join(self._deadline - time.monotonic())
         if self._succeeded:
@@ -148,7 +146,7 @@ class Run:
 
 def _start(
     checkout: str, arguments: Sequence[str], config: dict[str, str], errors: int
-) -> subprocess.Popen[bytes] | None:
+) -> Optional[subprocess.Popen[bytes]]:
     program = programs.find("git", checkout)
     if not program:
         return None
@@ -166,7 +164,7 @@ def _start(
         return None
 
 
-def filters_off(checkout: str) -> dict[str, str] | None:
+def filters_off(checkout: str) -> Optional[dict[str, str]]:
     """Return the settings that turn every filter off, or None if that cannot be done."""
     filters, version = Run(checkout, _FILTERS.split()), Run(checkout, ["version"])
     keys = filters.records()

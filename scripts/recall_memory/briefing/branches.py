@@ -1,11 +1,9 @@
 """Asks git what has become of some branches: what is unmerged, unpushed or has landed."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from recall_memory.base.checkout import TRUNKS
 from recall_memory.base.git import Run
@@ -101,7 +99,7 @@ class Branches:
         return found
 
 
-def _branch_of(ref: str) -> str | None:
+def _branch_of(ref: str) -> Optional[str]:
     """Return the name of the branch that a full ref stands for, here or on a remote."""
     if ref.startswith(_REMOTES):
         return ref.removeprefix(_REMOTES).partition("/")[2]

@@ -1,10 +1,8 @@
 """The one budgeter: it chooses the facts that fit, and sets them out as Markdown."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from recall_memory.base.text import shortened
 from recall_memory.language import prose
@@ -39,7 +37,7 @@ class Section(NamedTuple):
     heading: str
     facts: Sequence[Fact]
     joiner: str = ""  # What joins one turn's facts on a line. With none, each has its own line.
-    limit: int | None = None
+    limit: Optional[int] = None
     exact: bool = False  # Its facts are never left out for repeating others.
     verbatim: bool = False  # Its facts keep their line breaks, and are shortened in the middle.
     grouped: bool = False  # Facts with one label and time share a line, each with its own ref.
@@ -145,7 +143,7 @@ def _rendered(section: Section, facts: list[Fact]) -> str:
     return "\n".join([f"## {section.heading}", *(line(fact, section) for fact in lines)])
 
 
-def _joined(last: Fact, fact: Fact, section: Section) -> Fact | None:
+def _joined(last: Fact, fact: Fact, section: Section) -> Optional[Fact]:
     """Return both facts as one line, if they belong on one."""
     is_alike = (last.label, last.time, last.author) == (fact.label, fact.time, fact.author)
     if not is_alike or (len(last.text) + len(fact.text) >= _LINE_CHARS and not section.grouped):

@@ -1,12 +1,10 @@
 """`context.md`: writing it, and telling whether it is current or was corrected by hand."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from contextlib import nullcontext
 from itertools import chain, count
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from recall_memory import __version__
 from recall_memory.base import checkout, clock, files, git
@@ -41,7 +39,7 @@ class Context(NamedTuple):
     engine: str = ""
     edited: bool = False
     binding: Binding = Binding()
-    memory: Memory | None = None  # What the binding block was made from.
+    memory: Optional[Memory] = None  # What the binding block was made from.
 
     @property
     def text(self) -> str:
@@ -55,10 +53,10 @@ class Context(NamedTuple):
 
 def build(
     project: Project,
-    turns: Sequence[Turn] | None = None,
+    turns: Optional[Sequence[Turn]] = None,
     *,
     engine: str = "auto",
-    limit: int | None = None,
+    limit: Optional[int] = None,
     patience: float = math.inf,
     without: str = "",
     is_start: bool = False,
@@ -111,7 +109,7 @@ def prepare(project: Project) -> None:
 
 
 def save(
-    project: Project, turns: Sequence[Turn] | None = None, engine: str = "auto"
+    project: Project, turns: Optional[Sequence[Turn]] = None, engine: str = "auto"
 ) -> tuple[Context, str]:
     """`build`, then `write` if there is anything to say. Return the results of both."""
     store = project.store
@@ -156,7 +154,7 @@ def load(project: Project) -> Context:
     return Context(text, through, inputs, edited=bool(text) and checksum != fingerprint(text))
 
 
-def current(project: Project, limit: int | None = None, patience: float = math.inf) -> Context:
+def current(project: Project, limit: Optional[int] = None, patience: float = math.inf) -> Context:
     """What a new session should be told: `context.md` if it still stands, else a fresh digest."""
     try:
         saved = load(project)

@@ -4,11 +4,9 @@ Records are only ever added. Each is whole in itself and they apply in order of 
 merge as the union of their records.
 """
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
 from recall_memory.base import checkout, files
 from recall_memory.base.errors import RecallError
@@ -51,7 +49,7 @@ class Correction(NamedTuple):
 
 class Line(NamedTuple):
     text: str
-    correction: Correction | None  # None if the line is no record.
+    correction: Optional[Correction]  # None if the line is no record.
     is_proved: bool = False  # Whether this user's seal is on it.
 
 

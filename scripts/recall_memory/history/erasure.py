@@ -1,10 +1,8 @@
 """What a `forget` is to erase. It is saved first, so that one that is cut short can be finished."""
 
-from __future__ import annotations
-
 import json
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
 from recall_memory.base.errors import RecallError
 from recall_memory.base.seal import sealed
@@ -24,7 +22,7 @@ class Erasure(NamedTuple):
     before: str = ""
     by_text: bool = False  # Then words may linger in what was derived from turns that are gone.
 
-    def joined(self, other: Erasure) -> Erasure:
+    def joined(self, other: "Erasure") -> "Erasure":
         return Erasure(
             refs=self.refs | other.refs,
             sessions=self.sessions | other.sessions,
@@ -55,7 +53,7 @@ def save(store: Store, erasure: Erasure) -> None:
             store.save(PENDING, state)
 
 
-def pending(store: Store) -> Erasure | None:
+def pending(store: Store) -> Optional[Erasure]:
     inside, outside = store.load(PENDING), _outside(store)
     return _parsed(inside).joined(_parsed(outside)) if inside or outside else None
 

@@ -1,8 +1,6 @@
 """What a session was for, what it delivered and how it ended."""
 
-from __future__ import annotations
-
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
 from recall_memory.base.turn import By, Turn
 
@@ -37,7 +35,7 @@ class Outline(NamedTuple):
     branch: str = ""  # That of its last turn.
     branches: tuple[str, ...] = ()
     folder: str = ""  # Where it was launched.
-    area: str | None = None  # The folder of the project that holds all that it changed.
+    area: Optional[str] = None  # The folder of the project that holds all that it changed.
     prompters: tuple[str, ...] = ()
     name: Quote = Quote()  # What the user or the harness called it.
     request: Quote = Quote()  # The first that says what is wanted.
@@ -50,7 +48,7 @@ class Outline(NamedTuple):
     requests: float = 0
 
     @classmethod
-    def from_json(cls, row: list[Any]) -> Outline:
+    def from_json(cls, row: list[Any]) -> "Outline":
         saved = cls._make(row)
         return saved._replace(
             name=Quote(*saved.name),

@@ -1,7 +1,5 @@
 """Knows a lesson's failure when it comes again."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
