@@ -124,3 +124,10 @@ def test_a_failure_ends_with_the_turn_that_cleared_it():
     turns = [turn("a", failed("pytest")), turn("b", passed("pytest"), session="two")]
     (item,) = folded(turns).items.values()
     assert (item.kind, item.state, item.ended_by) == ("thread", "ended", turns[1].ref)
+
+
+def test_the_arm_of_a_case_statement_is_read_without_its_pattern():
+    assigning = "case $f in *.lua) mark=- ;; *) mark=+ ;; esac; grep $mark $f"
+    assert not open_failures([turn("Look", failed(assigning))])
+    checking = failed("case $f in\n  a|b) pytest -q ;;\nesac", "KeyError: 'id'")
+    assert texts(open_failures([turn("Test", checking)])) == ["`pytest -q` failed: KeyError: 'id'"]

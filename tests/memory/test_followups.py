@@ -48,3 +48,16 @@ def test_less_needs_to_be_said_of_it_by_work_on_the_same_file():
     assert left in digest(start, turn("Send Retry-After", edit("b.py"), session="2"), work("3"))
     done = turn("Send Retry-After with each 429", edit("tax.py"), session="2")
     assert left not in digest(start, done, work("3"))
+
+
+@pytest.mark.parametrize(
+    ("said", "is_open"),
+    [
+        ("The suite passes, apart from two pre-existing failures in the payroll export.", True),
+        ("The calendar sync test fails now and then, and is flaky on the main branch too.", True),
+        ("I also fixed two pre-existing failures in the payroll export on the way.", False),
+        ("The timeout in the payroll export test may be a pre-existing failure.", False),
+    ],
+)
+def test_a_fault_that_was_left_as_old_or_flaky_is_a_thread(said, is_open):
+    assert (said in section(digest(first(said), work("two")), "Open threads")) == is_open

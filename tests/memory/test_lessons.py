@@ -224,7 +224,9 @@ def test_a_folder_lesson_names_the_latest_other_folder_that_its_program_passed_i
     later = [turn("Test.", passed(f"cd {name} && cargo test")) for name in ("tools", "server")]
     [lesson] = lessons(first, *later)
     assert lesson.text.endswith("cargo build`. The same program has since passed in `server`.")
-    assert "since" not in lessons(first, turn("Test.", passed("cd engine && cargo test")))[0].text
+    for own in ("engine", "engine/src"):
+        [lesson] = lessons(first, turn("Test.", passed(f"cd {own} && cargo test")))
+        assert "since" not in lesson.text
 
 
 def test_a_teammates_failures_teach_nothing():

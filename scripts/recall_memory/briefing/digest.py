@@ -70,6 +70,7 @@ def compose(
     lessons = recurring.facts(memory)
     told = {lesson.ref for lesson in lessons}
     others = [outline for outline in outlines if outline is not leading]
+    documents = remembered.documents(memory, {fact.text for fact in hand.changed}, survey.has)
     sections = [
         pinned(notes),
         Section("Kept by the user", remembered.kept(memory, bound), exact=True),
@@ -93,6 +94,7 @@ def compose(
         *_users_words(memory, session, branch or leading.branch, bound),
         Section("Failures that keep coming back", lessons, limit=3, yielding=True),
         Section("Commands", remembered.commands(memory), ", ", exact=True, grouped=True),
+        Section("Documents", documents, ", ", exact=True, grouped=True),
         Section("Worth knowing", remembered.worth_knowing(memory, session, told), limit=3),
         Section("Other sessions", sessions.lines(others), "; ", grouped=True),
     ]

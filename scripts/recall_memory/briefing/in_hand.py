@@ -5,7 +5,7 @@ from collections.abc import Sequence, Set
 from recall_memory.base import clock
 from recall_memory.base.text import counted
 from recall_memory.base.turn import By, Kind, Turn
-from recall_memory.briefing import changes, paths, requests
+from recall_memory.briefing import changes, descriptions, paths, requests
 from recall_memory.briefing.budget import Fact
 from recall_memory.briefing.prepared import InHand, Wanted
 from recall_memory.briefing.reports import Reports
@@ -27,7 +27,7 @@ def read(turns: Sequence[Turn], wanted: Wanted) -> InHand:
         goal=requests.goal(work, withdrawn.union(wanted.bound), listed),
         latest=requests.latest_request(work),
         earlier=requests.former_goal(work, listed) + between,
-        done=reports.done,
+        done=reports.done + descriptions.facts(work, reports.hindsight),
         commits=changes.delivered(work),
         summary=reports.summary,
         left_off=reports.left_off,

@@ -1,7 +1,7 @@
 """How much a successor needs each remembered item."""
 
 from collections import Counter
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 
 from recall_memory.briefing.budget import Fact, by_worth
 from recall_memory.memory import experience, thread
@@ -11,6 +11,7 @@ from recall_memory.memory.state import Memory
 
 _LEAST_OF_A_CHECK = 1.0
 _ROUTINES = 8
+_DOCUMENTS = 4
 
 
 def as_fact(item: Item, worth: float, place: int = 0, label: str = "") -> Fact:
@@ -105,6 +106,19 @@ def worth_knowing(memory: Memory, session: str, told: Set[str]) -> list[Fact]:
         if item.details["way"] in (Way.COMMAND, Way.STEP)
     ]
     return found + [as_fact(item, 0.8 / (1 + age)) for age, item in enumerate(reversed(learned))]
+
+
+def documents(memory: Memory, in_hand: Set[str], is_there: Callable[[str], bool]) -> list[Fact]:
+    """Return the most used document of each folder, other than the files `in_hand`."""
+    found: dict[str, Fact] = {}
+    for document in map(experience.Document._make, memory.documents):
+        folder = document.path.rpartition("/")[0]
+        if folder not in found and document.path not in in_hand and is_there(document.path):
+            worth = min(document.standing(memory.working_turns), 2) / (1 + len(found) / 4)
+            found[folder] = Fact(document.path, document.ref, worth, len(found))
+        if len(found) == _DOCUMENTS:
+            break
+    return list(found.values())
 
 
 def commands(memory: Memory) -> list[Fact]:

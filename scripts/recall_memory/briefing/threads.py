@@ -52,6 +52,10 @@ class Survey:
             return self._threads
         return [now for now in map(self._as_it_stands, self._threads) if now]
 
+    def has(self, path: str) -> bool:
+        """Whether a file is in the checkout, or the checkout cannot tell."""
+        return not self.is_informed or os.path.isfile(os.path.join(self._worktree, path))
+
     def _as_it_stands(self, item: Item) -> Item | None:
         stage = thread.stage(item)
         if item.confirmed:

@@ -18,7 +18,8 @@ _ALL_CLEAR = (
 )
 _CAVEAT = (
     r"(?i)\b(?:but|though|although|however|unless|until|must|yet|only (?:if|when|after|with|on|in)"
-    r"|(?:have|has)(?: not|n't)|still need|needs|needing|requires|except|pero|mais|aber)\b"
+    r"|(?:have|has)(?: not|n't)|still need|needs|needing|requires|except|other than"
+    r"|(?:apart|aside) from|pero|mais|aber)\b"
     r"|が、|場合|必要"
 )
 _GIT_NEWS = r"(?i)\b(?:commit(?:s|ted)?|pushed|staged|working (?:tree|directory))\b"

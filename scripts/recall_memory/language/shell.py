@@ -63,6 +63,7 @@ _TOOLS = _RUNNERS | WHOLE_BUILDS | {"python", "python3", "go", "cargo", "deno", 
 _PUBLISHING = frozenset({"commit", "push", "merge", "rebase", "pull", "create"})
 _STEPS = re.compile(r"""(?:"[^"]*"|'[^']*'|\d?>&\d|[^;&\n])+""")
 _PLUMBING = re.compile(r"""\s(?:\||\d?>|<<)(?![^"']*["'](?:\s|$))""")
+_CASE_PATTERN = re.compile(r"^[^\s(]+\)\s+")
 _DOCUMENT = r"""(?s)(<<-? ?["'\\]?(\w+)\b[^\n]*)\n.*?(?:(?<=\n)[ \t]*\2(?=[\n)]|\Z)|\Z)"""
 _NAMES = re.compile(r"[a-z][a-z0-9]*")
 
@@ -91,7 +92,8 @@ def parts(command: str) -> list[str]:
     script = command.replace("\\\n", " ")
     if "<<" in script:
         script = re.sub(_DOCUMENT, r"\1", script)
-    return [_PLUMBING.split(part, 1)[0].strip("() \t") for part in _STEPS.findall(script)]
+    found = (_PLUMBING.split(part, 1)[0].strip("() \t") for part in _STEPS.findall(script))
+    return [_CASE_PATTERN.sub("", part) for part in found]
 
 
 @lru_cache(maxsize=4096)

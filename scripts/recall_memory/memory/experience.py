@@ -1,10 +1,10 @@
-"""What memory holds of the project beside its items: traps, and the commands that work."""
+"""What memory holds of the project beside its items: traps, commands that work, documents."""
 
 from typing import NamedTuple
 
 from recall_memory.memory.state import Memory
 
-_HALF_LIFE = 150  # Of a routine, in turns of work.
+_HALF_LIFE = 150  # Of a routine or a document, in turns of work.
 
 
 class Finding(NamedTuple):
@@ -35,6 +35,17 @@ class Routine(NamedTuple):
         """Grows with its use, and fades while nobody runs it."""
         use = self.sessions + min(self.turns, 10) / 5
         return float(use * 0.5 ** ((now - self.at) / _HALF_LIFE))
+
+
+class Document(NamedTuple):
+    path: str
+    ref: str = ""  # The last turn to change it.
+    session: str = ""  # The last to change or read it.
+    at: int = 0  # The count of working turns then.
+    use: float = 0  # How many sessions had done so by then. Each counts less as it ages.
+
+    def standing(self, now: int) -> float:
+        return float(self.use * 0.5 ** ((now - self.at) / _HALF_LIFE))
 
 
 def findings(memory: Memory) -> list[Finding]:

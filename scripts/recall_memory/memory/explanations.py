@@ -32,6 +32,8 @@ _COMES_AND_GOES = r"(?i)flak(?:y|iness)|intermittent"
 _DISMISSES = (
     rf"{_COMES_AND_GOES}|pre-?existing|unrelated|not related|known (?:issue|failure)|also fails on"
 )
+_FAULT = r"(?i)\b(?:fail(?:s|ed|ing|ures?)?|errors?|warnings?|timeouts?)\b"
+_MENDED = r"(?i)(?<!not )\b(?:fix|resolv)(?:es|ed)\b"
 
 
 def reason(reply: str) -> str:
@@ -62,6 +64,12 @@ def dismissal(reply: str) -> str:
         if re.search(_DISMISSES, sentence) and is_sure(sentence):
             return prose.clipped(sentence, _REASON_CHARS).rstrip(":")
     return ""
+
+
+def leaves_a_fault(sentence: str) -> bool:
+    """Say whether a report's sentence tells of a failing check that was not the work's own."""
+    is_left = re.search(_DISMISSES, sentence) and not re.search(_MENDED, sentence)
+    return bool(is_left and re.search(_FAULT, sentence)) and is_sure(sentence)
 
 
 def is_sure(said: str) -> bool:

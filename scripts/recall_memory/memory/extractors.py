@@ -4,6 +4,7 @@ from recall_memory.base.turn import SYNCED, Turn
 from recall_memory.memory import (
     decisions,
     deliveries,
+    documents,
     failures,
     findings,
     followups,
@@ -26,6 +27,7 @@ _EXTRACTORS = (
     findings,
     overturned,
     routines,
+    documents,
     learning,
 )
 

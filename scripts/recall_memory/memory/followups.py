@@ -3,6 +3,7 @@
 from recall_memory.base.turn import Kind, Turn
 from recall_memory.language import chatter, prompts, prose, replies, salience
 from recall_memory.language.terms import share, subject
+from recall_memory.memory import explanations
 from recall_memory.memory.item import Item, ItemKind
 from recall_memory.memory.state import Memory
 
@@ -32,6 +33,9 @@ def fold_in(memory: Memory, turn: Turn) -> None:
             _follow(memory, item, turn, about)
     report = salience.of_report(replies.closing(turn))
     found = [(judged.unfinished, s) for s, judged in report if judged.unfinished >= _SURE]
+    others = (s for s, judged in report if judged.unfinished < _SURE)
+    faults = [(_SURE, s) for s in others if explanations.leaves_a_fault(s.text)]
+    found += faults[:1]
     found = [(weight, s) for weight, s in found if not chatter.reassures(s.text)]
     for last, judged in report[-1:]:
         if prose.is_question(last.text) and judged.unfinished < _SURE:

@@ -131,8 +131,10 @@ def _note_pass(memory: Memory, turn: Turn, event: Event, concerned: list[str]) -
 
 
 def _is_in_other_folder(lesson: Lesson, call: Call) -> bool:
-    is_same_program = lesson.way == Way.FOLDER and call.program == lesson.programs[0]
-    return is_same_program and bool(call.folder) and not call.folder.endswith(lesson.marks[0])
+    """A folder below the lesson's own is no other module."""
+    if lesson.way != Way.FOLDER or call.program != lesson.programs[0] or not call.folder:
+        return False
+    return f"/{lesson.marks[0]}/" not in f"/{call.folder}/"
 
 
 def _applies_remedy(lesson: Lesson, call: Call) -> bool:

@@ -27,6 +27,7 @@ class Memory:
         self.corrections_applied = 0
         self.routines: dict[str, Any] = {}  # Rows of `experience.Routine`, by name.
         self.findings: list[Any] = []  # Rows of `experience.Finding`.
+        self.documents: list[Any] = []  # Rows of `experience.Document`, the most used first.
         self.troubles: list[Any] = []  # The latest failures that may yet teach a lesson.
         self.moved_shells: list[str] = []  # The latest sessions that have run `cd`.
         self._index = _Index()
