@@ -10,7 +10,7 @@ from recall_memory.base.turn import By, Turn
 from recall_memory.memory.item import Item, ItemKind, State, id_for
 from recall_memory.memory.outline import Outline, Outlines
 
-# Memory is bounded, so that a start costs the same after any number of sessions.
+# Memory is bounded, and with it the cost of a start.
 _MOST_RULES = 1000
 _MOST_OF_A_KIND = 150  # In each state.
 
