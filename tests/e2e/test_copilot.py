@@ -8,6 +8,10 @@ from e2e.rig.memory import fenced, log
 RULE = "Never edit the files under vendor/."
 FAILING = "python3 -c 'import tapir'"
 WORKING = "PYTHONPATH=lib python3 -c 'import tapir'"
+WAIT_FOR_COMPACTION = (
+    "for i in 1 2 3; do "
+    "grep -qs 'compaction_[c]omplete' ~/.copilot/session-state/*/events.jsonl || sleep 1; done"
+)
 
 
 def bash(command, **options):
@@ -64,8 +68,10 @@ def test_from_installing_to_uninstalling(copilot, plugin, sandbox, project):
 
 def test_the_next_tool_result_restores_what_a_compaction_dropped(copilot, plugin, sandbox, project):
     memory.recall(sandbox, plugin, "install", "--copilot")
-    steps = [bash("true"), bash("true", fills_context=True), bash("sleep 2"), bash("true")]
-    copilot.model.script(*steps, bash("true"), say("The exporter is written."))
+    # Copilot compacts in the background, applies that between calls, and writes it down later.
+    waits = [bash(WAIT_FOR_COMPACTION)] * 4
+    steps = [bash("true"), bash("true", fills_context=True), *waits]
+    copilot.model.script(*steps, say("The exporter is written."))
     copilot.run(f"Write the exporter for the feed. {RULE}")
     assert len(copilot.model.compactions) == 1
     restored = [block for block in fenced(copilot.model.turns[-1]) if RULE in block]
