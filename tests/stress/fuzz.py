@@ -100,7 +100,7 @@ def log(world, data):
     (world.store / "history.md").write_bytes(data)
     with contextlib.suppress(RecallError):
         history = Log(world.project.store, read_only=True)
-        turns = history.turns(ref for session in history.sessions() for ref in session.refs)
+        turns = history.turns(history.timeline())
         assert all(format.readable(turn) for turn in turns)
         digest(turns)
 
