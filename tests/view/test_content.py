@@ -34,7 +34,7 @@ def test_an_id_that_a_shell_would_run_gets_no_command(world):
 def test_a_session_keeps_its_title_when_memory_no_longer_outlines_it(world, monkeypatch):
     world.logged(("Add a cache for the price list.", "Added a cache that keeps prices an hour."))
     [recent] = content.gather(world.project)["sessions"]
-    monkeypatch.setattr("recall_memory.memory.outlines.Outlines.get", lambda *_: None)
+    monkeypatch.setattr("recall_memory.memory.outline.Outlines.get", lambda *_: None)
     [old] = content.gather(world.project)["sessions"]
     assert old["title"] == recent["title"] == "Add a cache for the price list."
     assert (bool(recent["outcome"]), old["outcome"]) == (True, "")
