@@ -2,11 +2,15 @@
 
 import io
 import json
+import os
+import time
 
 import pytest
 
 from recall_memory import harness
+from recall_memory.base import clock
 from recall_memory.base.turn import By, Kind
+from recall_memory.harness.copilot import sessions
 from recall_memory.mcp.server import serve
 from recall_memory.mcp.tools import Tools
 from support.agents import Copilot
@@ -210,3 +214,24 @@ def test_a_new_kind_of_record_is_noticed(world):
     assert reader.unknown_types(source) == []
     session.event("human.said", content="These words would be lost. " * 200)
     assert reader.unknown_types(source) == ["human.said"]
+
+
+@pytest.mark.parametrize("event", ["Stop", "SessionEnd"])
+def test_a_hook_waits_for_the_turn_that_copilot_has_yet_to_write(world, monkeypatch, event):
+    session, fired = Copilot(world, "plain", lines=1), time.time() + 60
+
+    def write_late(_seconds):
+        session.turn("Write the exporter.", "The exporter is written.")
+        os.utime(session.path, (fired + 1, fired + 1))
+
+    monkeypatch.setattr(sessions, "_LONGEST_LAG", 60)
+    monkeypatch.setattr(time, "sleep", write_late)
+    session.hook(event, timestamp=clock.from_epoch(fired))
+    [logged] = world.turns()
+    assert [reply.text for reply in logged.of(Kind.REPLY)] == ["The exporter is written."]
+
+
+def test_a_hook_gives_up_on_a_write_that_never_comes(world):
+    session = Copilot(world, "plain", lines=1).turn("Write the exporter.")
+    session.hook("Stop", timestamp=clock.from_epoch(time.time() + 3600))
+    assert len(world.turns()) == 1

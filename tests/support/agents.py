@@ -37,7 +37,8 @@ class _Session:
         return {"id": str(uuid.uuid4()), "timestamp": clock.from_epoch(self.time)}
 
     def fire(self, payload, **environment):
-        payload = {"timestamp": clock.now(), "cwd": str(self.world.root), **payload}
+        fired = clock.from_epoch(time.time() - 60)  # So that no hook waits for a late write.
+        payload = {"timestamp": fired, "cwd": str(self.world.root), **payload}
         with mock.patch.dict(os.environ, environment):
             printed = hooks.respond(json.dumps(payload).encode(), "Stop")
         return {k: v for line in printed.splitlines() for k, v in json.loads(line).items()}

@@ -6,6 +6,7 @@ import json
 import os
 import re
 
+from recall_memory.base import clock
 from recall_memory.base.turn import Status
 from recall_memory.harness import json_hooks
 from recall_memory.harness.copilot import reader, sessions, tools
@@ -27,6 +28,7 @@ _CAUSES = {"new": "startup", "resume": "reopen"}  # A resumed session has lost i
 _OWN_TOOL = "recall-"
 _SHELLS = ("Bash", "bash", "powershell")
 _IN_A_SUBAGENT = (Moment.SUBAGENT_START, Moment.TOOL_USE, Moment.TOOL_RESULT)
+_NEED_THE_TRANSCRIPT = (Moment.SUBAGENT_START, Moment.TOOL_USE, Moment.STOP, Moment.END)
 
 
 def recognizes(payload: Json) -> bool:
@@ -37,9 +39,11 @@ def recognizes(payload: Json) -> bool:
 def parse(payload: Json, expected: str) -> HookEvent:
     session = os.path.basename(text_at(payload, "parent_agent_id", "session_id", "sessionId"))
     path = text_at(payload, "transcript_path", "transcriptPath") or sessions.transcript(session)
-    source = reader.identify(path) or Source(sessions.NAME, session, path)
     if "agentName" in payload:  # This event alone does not name itself.
         expected = "SubagentStart"
+    if MOMENTS.get(text_at(payload, "hook_event_name") or expected) in _NEED_THE_TRANSCRIPT:
+        sessions.wait_until_written(path, _fired(payload))
+    source = reader.identify(path) or Source(sessions.NAME, session, path)
     event = json_hooks.parse(payload, expected, MOMENTS, reader.launch_folder(source))
     if event.agent and event.moment not in _IN_A_SUBAGENT:
         return event._replace(moment="")
@@ -67,6 +71,12 @@ def render(event: HookEvent, reply: Reply) -> str:
     # A line of progress is the one thing of a hook's that Copilot shows.
     progress = {"type": "progress", "message": reply.notice} if reply.notice else {}
     return "\n".join(json.dumps(line) for line in (progress, answer) if line)
+
+
+def _fired(payload: Json) -> float:
+    """An event with a name of Claude Code's has an ISO time, and any other has milliseconds."""
+    stamp = payload.get("timestamp")
+    return stamp / 1000 if isinstance(stamp, int) else clock.to_epoch(text_at(payload, "timestamp"))
 
 
 def _verbatim(text: str) -> str:

@@ -1,6 +1,7 @@
 """Where Copilot keeps its sessions, and what it says of each beside the conversation."""
 
 import os
+import time
 from collections.abc import Iterator
 from itertools import islice
 
@@ -15,6 +16,7 @@ NAME = "copilot"
 FOLDER = "session-state"
 EVENTS = "events.jsonl"
 _RECORDS_TO_INSTRUCTIONS = 4
+_LONGEST_LAG = 1.0  # Seconds. What comes later still is logged by the next hook.
 
 
 def home() -> str:
@@ -23,6 +25,13 @@ def home() -> str:
 
 def transcript(session: str) -> str:
     return os.path.join(home(), FOLDER, session, EVENTS)
+
+
+def wait_until_written(path: str, fired: float) -> None:
+    """Wait for all that came before a hook was `fired`. Copilot writes only after a lull."""
+    deadline = min(fired, time.time()) + _LONGEST_LAG
+    while files.modified(path) < fired and time.time() < deadline:
+        time.sleep(0.01)
 
 
 def about(path: str) -> Json:
