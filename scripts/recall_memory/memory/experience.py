@@ -34,7 +34,7 @@ class Routine(NamedTuple):
     def standing(self, now: int) -> float:
         """Grows with its use, and fades while nobody runs it."""
         use = self.sessions + min(self.turns, 10) / 5
-        return float(use * 0.5 ** ((now - self.at) / _HALF_LIFE))
+        return _faded(use, now - self.at)
 
 
 class Document(NamedTuple):
@@ -45,7 +45,7 @@ class Document(NamedTuple):
     use: float = 0  # How many sessions had done so by then. Each counts less as it ages.
 
     def standing(self, now: int) -> float:
-        return float(self.use * 0.5 ** ((now - self.at) / _HALF_LIFE))
+        return _faded(self.use, now - self.at)
 
 
 def findings(memory: Memory) -> list[Finding]:
@@ -57,3 +57,7 @@ def routines(memory: Memory) -> list[Routine]:
     """Return the routines that work, the best established first."""
     found = [routine for routine in map(Routine._make, memory.routines.values()) if routine.works]
     return sorted(found, key=lambda routine: -routine.standing(memory.working_turns))
+
+
+def _faded(use: float, turns: int) -> float:
+    return float(use * 0.5 ** (turns / _HALF_LIFE))
